@@ -1,0 +1,75 @@
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+/** What each folder of lib/ may import besides `domain`. Data flows one way. */
+const LAYERS = {
+  domain: [],
+  formats: [],
+  git: [],
+  oci: [],
+  store: [],
+  rules: [],
+  extract: ['formats'],
+  projects: ['formats', 'extract'],
+  config: ['formats', 'extract', 'projects'],
+  bundle: ['formats', 'config'],
+  ingest: ['formats', 'extract', 'projects', 'config', 'bundle', 'git', 'oci', 'rules', 'store'],
+  local: ['formats', 'extract', 'projects', 'config', 'bundle', 'git', 'oci', 'rules', 'ingest'],
+  backend: ['config', 'bundle', 'ingest', 'store'],
+  views: ['rules'],
+  share: ['views'],
+  api: ['views', 'share'],
+};
+
+/** Packages and modules that one place alone may use. */
+const OWNERS = [
+  { owners: ['git'], group: ['node:child_process'] },
+  { owners: ['oci'], group: ['undici'] },
+  { owners: ['store'], group: ['@prisma/*', '@electric-sql/*', 'pg'] },
+];
+
+const onlyFrom = (allowed) => ({
+  regex: `^@/(?!lib/(${['domain', ...allowed].join('|')})/)`,
+  message: 'See the layers in docs/design.md.',
+});
+
+const restrictImports = (files, patterns) => ({
+  files,
+  ignores: ['**/*.test.ts'],
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+
+export default defineConfig(
+  globalIgnores(['.next', '.build', 'dist', 'lib/store/generated', 'next-env.d.ts']),
+  js.configs.recommended,
+  typescript.configs.strict,
+  { rules: { 'no-undef': 'off', eqeqeq: 'error' } },
+  {
+    files: ['{app,components,lib,bench,scripts}/**/*.{ts,tsx}'],
+    ignores: ['**/*.test.ts'],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+    },
+  },
+  { files: ['{app,components}/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
+  ...Object.entries(LAYERS).map(([layer, allowed]) =>
+    restrictImports(
+      [`lib/${layer}/**`],
+      [
+        onlyFrom([layer, ...allowed]),
+        { group: ['../*'], message: 'Import from @/lib/… so that the layers are checked.' },
+        ...OWNERS.filter(({ owners }) => !owners.includes(layer)).map(({ group }) => ({ group })),
+      ],
+    ),
+  ),
+  restrictImports(
+    ['app/**', 'components/**'],
+    [{ regex: '^@/(?!components/|lib/(domain|views|share|api)/)' }],
+  ),
+);

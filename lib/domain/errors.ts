@@ -1,0 +1,31 @@
+export interface Suggestion {
+  label: string;
+  /** A page path, when the suggestion has a page. */
+  path: string | null;
+}
+
+const STATUS = { 'bad-request': 400, 'not-found': 404, unavailable: 503 } as const;
+
+export type UserErrorCode = keyof typeof STATUS;
+
+/** A failure that the person asking can act on. Its message is shown as it is, with no stack. */
+export class UserError extends Error {
+  override readonly name = 'UserError';
+  readonly status: number;
+
+  constructor(
+    message: string,
+    readonly code: UserErrorCode = 'bad-request',
+    readonly suggestions: readonly Suggestion[] = [],
+  ) {
+    super(message);
+    this.status = STATUS[code];
+  }
+}
+
+export const errorMessage = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);
+
+/** The `code` of a system error, such as `ENOENT`. */
+export const errorCode = (error: unknown): string | null =>
+  error instanceof Error && 'code' in error ? String(error.code) : null;

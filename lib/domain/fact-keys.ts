@@ -1,0 +1,36 @@
+import { compareText, indexBy } from './collections';
+import type { Collection, Items, JudgedFacts } from './facts';
+
+export const releaseKey = ({ project, ref }: { project: string; ref: string }): string =>
+  `${project} ${ref}`;
+
+/** What identifies a fact across snapshots. Stored rows and exports carry these keys. */
+export const FACT_KEYS: { [C in Collection]: (item: Items[C]) => string } = {
+  projects: ({ id }) => id,
+  advisories: ({ id }) => id,
+  reviews: ({ minor }) => minor,
+  etcdReleases: ({ version }) => version,
+  supportLines: ({ project, line }) => `${project} ${line}`,
+  releases: releaseKey,
+  changes: ({ project, commit, role }) => `${project} ${commit} ${role}`,
+  images: ({ reference }) => reference,
+  judgements: releaseKey,
+};
+
+export const COLLECTIONS = Object.keys(FACT_KEYS) as Collection[];
+
+/** Builds a value for every collection. */
+export function forEachCollection(
+  build: <C extends Collection>(name: C) => Items[C][],
+): JudgedFacts {
+  return Object.fromEntries(COLLECTIONS.map((name) => [name, build(name)])) as JudgedFacts;
+}
+
+export const noFacts = (): JudgedFacts => forEachCollection(() => []);
+
+/** Later lists win. The result is in key order, so equal facts always read the same. */
+export function mergeByKey<C extends Collection>(name: C, ...lists: Items[C][][]): Items[C][] {
+  return [...indexBy(lists.flat(), FACT_KEYS[name])]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, item]) => item);
+}

@@ -1,0 +1,28 @@
+import { z } from 'zod';
+
+export const levelSchema = z.enum(['known-bad', 'caution', 'note']);
+export type Level = z.infer<typeof levelSchema>;
+
+export const verdictSchema = z.enum(['known-bad', 'unknown', 'caution', 'ok']);
+export type Verdict = z.infer<typeof verdictSchema>;
+
+export const findingSchema = z.object({
+  id: z.string().describe("An advisory's id, or a rule's"),
+  level: levelSchema,
+  about: z.enum(['client', 'server', 'image', 'release', 'upgrade']),
+  label: z.string().describe('A few words, for a table cell'),
+  message: z.string(),
+  version: z.string().nullable().describe('The etcd version it concerns'),
+  fixedIn: z.string().nullable().describe('The lowest patch of that etcd minor with the fix'),
+  subjects: z.array(z.string()).describe('The pin sites or platforms it concerns'),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+export const judgementSchema = z.object({
+  project: z.string(),
+  ref: z.string(),
+  verdict: verdictSchema,
+  findings: z.array(findingSchema),
+});
+export type Judgement = z.infer<typeof judgementSchema>;
+export type Assessment = Pick<Judgement, 'verdict' | 'findings'>;

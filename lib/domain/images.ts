@@ -1,0 +1,43 @@
+import { unique } from './collections';
+import type { Image } from './image';
+import { platformFamily } from './platform';
+
+export const blankImage = (reference: string, state: Image['state']): Image => ({
+  reference,
+  origin: 'ingest',
+  state,
+  digest: null,
+  kind: null,
+  platforms: null,
+  basis: null,
+  basisSource: null,
+  entrypoint: null,
+  contents: null,
+  sightings: [],
+});
+
+export const BASIS_LABELS: Readonly<Record<NonNullable<Image['basis']>, string>> = {
+  manifest: 'its manifest',
+  'promoted-arch-tags': 'the per-architecture tags promoted beside it',
+  recipe: 'its build recipe',
+};
+
+export const platformsOf = (image: Image | undefined): string[] | null =>
+  image?.platforms ? unique(image.platforms.map(({ platform }) => platform)) : null;
+
+export const linuxAmd64Digest = (image: Image): string | null =>
+  image.platforms?.find(({ platform }) => platformFamily(platform) === 'linux/amd64')?.digest ??
+  null;
+
+/** Two lists can differ in their own bytes and still hold the same images. */
+export function hasSameContent(a: Image, b: Image): boolean {
+  if (a.digest !== null && a.digest === b.digest) return true;
+  const children = (image: Image): string | null =>
+    image.platforms?.length && image.platforms.every(({ digest }) => digest !== null)
+      ? image.platforms
+          .map(({ digest }) => digest)
+          .sort()
+          .join()
+      : null;
+  return children(a) !== null && children(a) === children(b);
+}

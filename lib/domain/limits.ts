@@ -1,0 +1,27 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+const GIB = 1024 * MIB;
+
+/** Bounds on outside input, each well above anything real. `docs/operations.md` lists them. */
+export const LIMITS = {
+  fileBytes: 4 * MIB,
+  configBytes: MIB,
+  refs: 50_000,
+  refNameLength: 200,
+  valuesPerFile: 2000,
+  manifestBytes: 4 * MIB,
+  tokenBytes: 64 * KIB,
+  indexDepth: 4,
+  manifestsPerImage: 256,
+  redirects: 8,
+  layersPerImage: 256,
+  layerBytes: 2 * GIB,
+  unpackedLayerBytes: 4 * GIB,
+  expansionRatio: 200,
+  zstdWindowBytes: 32 * MIB,
+  imageEntries: 100_000,
+  imagePathBytes: 12 * MIB,
+  urlLength: 8 * KIB,
+  searchLength: 2000,
+  exportLineBytes: 32 * MIB,
+} as const;

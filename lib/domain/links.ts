@@ -1,0 +1,75 @@
+import type { Project } from './facts';
+import type { Pin, Release } from './release';
+import { minorOf } from './version';
+
+export type Query = Readonly<Record<string, string | null | undefined>>;
+
+/** Keeps the characters of refs and image names that are safe in a path, so links stay legible. */
+const encodePath = (text: string): string =>
+  encodeURIComponent(text.toWellFormed())
+    .replace(/%(?:2F|3A|2B)/g, decodeURIComponent)
+    .replace(/[()]/g, (bracket) => (bracket === '(' ? '%28' : '%29'));
+
+export function withQuery(path: string, query: Query): string {
+  const [base = '', hash] = path.split('#');
+  const pairs = Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  const search = new URLSearchParams(pairs)
+    .toString()
+    .replace(/%(?:2C|2F|3A)/g, decodeURIComponent);
+  const separator = base.includes('?') ? '&' : '?';
+  return `${base}${search ? separator + search : ''}${hash ? `#${hash}` : ''}`;
+}
+
+export const DEFAULT_PROJECT = 'kubernetes';
+
+export const paths = {
+  matrix: (project: string): string => (project === DEFAULT_PROJECT ? '/' : `/${project}`),
+  release: (project: string, ref: string): string =>
+    `/${project}/${encodePath(ref).replaceAll('/', '%2F')}`,
+  line: (project: string, line: string): string => `/${project}/${line}`,
+  history: (project: string): string => `/${project}/history`,
+  advisory: (id: string): string => `/advisories/${id}`,
+  etcd: (version: string): string => `/etcd/${version}`,
+  image: (reference: string): string => `/images/${encodePath(reference)}`,
+  compare: (project: string, from: string, to: string): string =>
+    withQuery('/compare', { project, from, to }),
+  upgrade: (project: string, from: string, to: string): string =>
+    withQuery('/upgrade', { project, from, to }),
+  backports: (project: string, advisory: string): string =>
+    withQuery('/backports', { project, advisory }),
+};
+
+/** A snapshot, and the day on which its support dates are read if that is not its own. */
+export interface Moment {
+  snapshot: string;
+  on: string | null;
+}
+
+export function frozenPath(path: string, { snapshot, on }: Moment): string {
+  const isPage = !/^\/(?:api\/|badge\/|feed\.atom|preview\.png)/.test(path);
+  return isPage
+    ? withQuery(`/at/${snapshot}${path.replace(/^\/(?=$|[?#])/, '')}`, { on })
+    : withQuery(path, { at: snapshot, on });
+}
+
+/** The pin's own line at a fixed commit. Null when the commit or file is not known. */
+export function evidenceUrl(
+  project: Pick<Project, 'repository'>,
+  release: Pick<Release, 'commit'>,
+  pin: Pick<Pin, 'upstream' | 'path' | 'lineNumber'>,
+): string | null {
+  const { repository, commit } = pin.upstream ?? { ...project, commit: release.commit };
+  if (commit === null || pin.path === null || pin.lineNumber === null) return null;
+  const plain = pin.path.endsWith('.md') ? '?plain=1' : '';
+  return `https://${repository}/blob/${commit}/${encodePath(pin.path)}${plain}#L${pin.lineNumber}`;
+}
+
+export const commitUrl = (repository: string, commit: string): string =>
+  `https://${repository}/commit/${commit}`;
+
+export const pullRequestUrl = (repository: string, number: number): string =>
+  `https://${repository}/pull/${number}`;
+
+export const changelogUrl = (version: string, date: string): string =>
+  `https://github.com/etcd-io/etcd/blob/main/CHANGELOG/CHANGELOG-${minorOf(version)}.md` +
+  `#v${version.replaceAll('.', '')}-${date}`;

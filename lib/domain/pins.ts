@@ -1,0 +1,73 @@
+import type { Pin, Release } from './release';
+import { parseReleaseTag } from './release-tag';
+import { isPrerelease, minorOf } from './version';
+
+type Pinned = Pick<Release, 'pins'>;
+
+export const BLANK_PIN: Omit<Pin, 'site' | 'role'> = {
+  audience: 'users',
+  path: null,
+  lineNumber: null,
+  raw: null,
+  version: null,
+  commitsAhead: 0,
+  image: null,
+  kubernetes: [],
+  followsServer: false,
+  upstream: null,
+  note: null,
+  problem: null,
+};
+
+export const AUDIENCE_LABELS: Readonly<Record<Pin['audience'], string>> = {
+  users: 'users',
+  fallback: 'fallback',
+  ci: 'CI',
+  tests: 'tests',
+  example: 'example',
+  'image-build': 'image build',
+  'external-etcd': 'users with their own etcd',
+};
+
+export const isShippedServer = (pin: Pin): boolean =>
+  pin.role === 'server' && pin.audience === 'users';
+
+export const clientPin = (release: Pinned): Pin | undefined =>
+  release.pins.find((pin) => pin.role === 'client');
+
+/** The server that users get by default. */
+export const serverPin = (release: Pinned): Pin | undefined => release.pins.find(isShippedServer);
+
+/** Every server that users can get, the default first. */
+export const serverPins = (release: Pinned): Pin[] => release.pins.filter(isShippedServer);
+
+export const serverPinFor = (release: Pinned, kubernetes: string): Pin | undefined =>
+  serverPins(release).find(
+    (pin) => pin.kubernetes.length === 0 || pin.kubernetes.includes(minorOf(kubernetes)),
+  );
+
+export const externalMinimumPin = (release: Pinned): Pin | undefined =>
+  release.pins.find((pin) => pin.role === 'external-minimum');
+
+export const clientVersion = (release: Pinned): string | null =>
+  clientPin(release)?.version ?? null;
+
+export const serverVersion = (release: Pinned): string | null =>
+  serverPin(release)?.version ?? null;
+
+export const pinLocation = (pin: Pin): string =>
+  pin.path === null ? pin.site : pin.path + (pin.lineNumber === null ? '' : `:${pin.lineNumber}`);
+
+export function isStableTag(release: Pick<Release, 'kind' | 'ref'>): boolean {
+  const tag = release.kind === 'tag' ? parseReleaseTag(release.ref) : null;
+  return tag !== null && !isPrerelease(tag.version);
+}
+
+/** Equal for two refs whose pins say the same, wherever in their files the pins stand. */
+export const pinValues = (release: Pinned): string =>
+  JSON.stringify(
+    release.pins.map((pin) => [
+      [pin.site, pin.role, pin.path, pin.raw, pin.version, pin.image],
+      [pin.kubernetes, pin.upstream?.commit, pin.note, pin.problem],
+    ]),
+  );

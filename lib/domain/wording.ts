@@ -1,0 +1,56 @@
+import type { Level, Verdict } from './finding';
+
+const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
+const DAY_MS = 86_400_000;
+
+export const VERDICT_LABELS: Readonly<Record<Verdict, string>> = {
+  'known-bad': 'Known bad',
+  unknown: 'Could not read',
+  caution: 'Caution',
+  ok: 'No known issues',
+};
+
+export const LEVEL_LABELS: Readonly<Record<Level, string>> = {
+  'known-bad': 'Known bad',
+  caution: 'Caution',
+  note: 'Note',
+};
+
+export const dayOf = (instant: Date): string => instant.toISOString().slice(0, 10);
+
+export const daysBetween = (from: string, to: string): number =>
+  Math.round((Date.parse(to) - Date.parse(from)) / DAY_MS);
+
+/** `23 Aug 2026` from an ISO day or instant, the same in every locale and time zone. */
+export function formatDay(iso: string): string {
+  const month = MONTHS[Number(iso.slice(5, 7)) - 1] ?? '';
+  return `${Number(iso.slice(8, 10))} ${month} ${iso.slice(0, 4)}`;
+}
+
+export const formatInstant = (iso: string): string => `${formatDay(iso)}, ${iso.slice(11, 16)} UTC`;
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${count} ${count === 1 ? one : many}`;
+
+export function listed(items: readonly string[], conjunction = 'and'): string {
+  const last = items.at(-1) ?? '';
+  return items.length < 2 ? last : `${items.slice(0, -1).join(', ')} ${conjunction} ${last}`;
+}
+
+export const shortCommit = (commit: string): string => commit.slice(0, 10);
+
+export const shortDigest = (digest: string): string => digest.slice(0, digest.indexOf(':') + 13);
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1e3) return `${bytes} B`;
+  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+/** Outside text made safe to store and print: one line, no control characters, bounded. */
+export function printable(text: string, maxLength = 300): string {
+  const cut = text.length > maxLength ? `${text.slice(0, maxLength)}…` : text;
+  return cut
+    .replace(/\s+/g, ' ')
+    .replace(/[\p{Cc}\p{Cf}]/gu, '\uFFFD')
+    .toWellFormed();
+}

@@ -1,0 +1,61 @@
+import { escapeRegExp, found, linesWith, unquote, unreadable, type Value } from './text';
+
+const LITERAL = /^[\w.+:/@-]+$/;
+
+const literalOrProblem = (text: string, line: number, name: string): Value =>
+  LITERAL.test(text)
+    ? found(text, line)
+    : unreadable(text, line, `${name} is ${text === '' ? 'empty' : 'computed, not a literal'}`);
+
+const withoutComment = (text: string): string => (text.split(/\s#/)[0] ?? '').trim();
+
+/** Each `NAME=value` of a shell script, where the value may be `${NAME:-default}`. */
+export function readShellVariable(text: string, name: string): Value[] {
+  const variable = escapeRegExp(name);
+  const assignment = new RegExp(`^(?:(?:export|readonly|local|declare -\\w+) +)?${variable}=(.*)$`);
+  const withDefault = new RegExp(`^\\$\\{${variable}:?[-=](.*)\\}$`);
+  return linesWith(text, name).flatMap(({ text: source, line }) => {
+    const written = assignment.exec(source)?.[1] ?? /^: +("?\$\{\w+:?=.*)$/.exec(source)?.[1];
+    if (written === undefined) return [];
+    const value = unquote(withoutComment(written));
+    const fallback = withDefault.exec(value)?.[1];
+    if (source.startsWith(':') && fallback === undefined) return [];
+    return literalOrProblem(unquote(fallback ?? value), line, name);
+  });
+}
+
+/** Each `NAME = value` of a Makefile (also `:=` and `?=`) or a Bazel file. */
+export function readMakeVariable(text: string, name: string): Value[] {
+  const assignment = new RegExp(
+    `^(?:(?:export|override) +)?${escapeRegExp(name)}\\s*[:?]{0,2}=(.*)$`,
+  );
+  return linesWith(text, name).flatMap(({ text: source, line }) => {
+    const written = assignment.exec(source)?.[1];
+    return written === undefined
+      ? []
+      : literalOrProblem(unquote(withoutComment(written)), line, name);
+  });
+}
+
+/** The default of each `pillar.get('name', 'default')` in a Salt-style template. */
+export function readPillarDefault(text: string, name: string): Value[] {
+  const call = new RegExp(
+    `pillar\\.get\\(\\s*(['"])${escapeRegExp(name)}\\1\\s*(?:,([^)]{0,300}))?`,
+  );
+  return linesWith(text, name).flatMap(({ text: source, line }) => {
+    const match = call.exec(source);
+    if (!match) return [];
+    const argument = (match[2] ?? '').trim();
+    return argument === unquote(argument)
+      ? unreadable(argument, line, `the default of ${name} is not a quoted string`)
+      : literalOrProblem(unquote(argument), line, name);
+  });
+}
+
+/** What follows `prefix` on each line that has it, up to the end of that word. */
+export function readWordAfter(text: string, prefix: string): Value[] {
+  return linesWith(text, prefix).map(({ text: source, line }) => {
+    const rest = source.slice(source.indexOf(prefix) + prefix.length);
+    return found(/^[^\s"']*/.exec(rest)?.[0] ?? '', line);
+  });
+}

@@ -1,0 +1,118 @@
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { escapeRegExp, FormatError, found, lineFinder, unreadable, type Value } from './text';
+
+/** YAML with every scalar kept as text (`1.30` is not 1.3) and every node's line. */
+export type YamlNode = { line: number } & (
+  | { kind: 'scalar'; text: string }
+  | { kind: 'list'; items: YamlNode[] }
+  | { kind: 'map'; entries: { key: string; line: number; value: YamlNode }[] }
+  | { kind: 'alias' }
+);
+
+const MAX_PARSED_LENGTH = 1024 * 1024;
+const MAX_NESTING = 64;
+
+export function parseYaml(text: string, firstLine = 1): YamlNode {
+  if (text.length > MAX_PARSED_LENGTH) throw new FormatError('its YAML is over 1 MiB', firstLine);
+  const lineCounter = new LineCounter();
+  // The library's own check for repeated keys takes quadratic time.
+  const options = { schema: 'failsafe', lineCounter, prettyErrors: false, uniqueKeys: false };
+  const document = parseDocument(text, options);
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line + firstLine - 1;
+  const [error] = document.errors;
+  if (error) throw new FormatError(`it is not valid YAML: ${error.message}`, lineAt(error.pos[0]));
+
+  const convert = (node: unknown, depth: number): YamlNode => {
+    const line = lineAt(isNode(node) ? (node.range?.[0] ?? 0) : 0);
+    if (depth > MAX_NESTING) throw new FormatError('its YAML is nested too deeply', line);
+    if (isSeq(node)) {
+      return { line, kind: 'list', items: node.items.map((item) => convert(item, depth + 1)) };
+    }
+    if (isMap(node)) {
+      const entries = node.items.map((pair) => {
+        const key = convert(pair.key, depth + 1);
+        return {
+          key: scalarText(key) ?? '',
+          line: key.line,
+          value: convert(pair.value, depth + 1),
+        };
+      });
+      return { line, kind: 'map', entries };
+    }
+    if (isNode(node) && !isScalar(node)) return { line, kind: 'alias' };
+    return {
+      line,
+      kind: 'scalar',
+      text: isScalar(node) && typeof node.value === 'string' ? node.value : '',
+    };
+  };
+  return convert(document.contents, 0);
+}
+
+export const scalarText = (node: YamlNode | undefined): string | null =>
+  node?.kind === 'scalar' ? node.text : null;
+
+export const itemsOf = (node: YamlNode | undefined): YamlNode[] =>
+  node?.kind === 'list' ? node.items : [];
+
+export function childOf(node: YamlNode | undefined, key: string): YamlNode | undefined {
+  if (node?.kind === 'list') return /^\d+$/.test(key) ? node.items[Number(key)] : undefined;
+  return node?.kind === 'map'
+    ? node.entries.findLast((each) => each.key === key)?.value
+    : undefined;
+}
+
+/** Parses from the line at `start` up to the next line that is indented no deeper. */
+function parseBlock(text: string, start: number, continues: RegExp): YamlNode {
+  const indent = /^ */.exec(text.slice(start, start + 200))?.[0].length ?? 0;
+  const outdented = new RegExp(`\\n {0,${indent}}([^ \\n#].?)`, 'g');
+  outdented.lastIndex = start;
+  let next = outdented.exec(text);
+  while (next && continues.test(next[1] ?? '')) next = outdented.exec(text);
+  return parseYaml(text.slice(start, next?.index), lineFinder(text)(start));
+}
+
+/** The node at a key path. Only its top-level block is parsed, as these files can be large. */
+export function yamlNode(text: string, path: readonly string[]): YamlNode | undefined {
+  const [first] = path;
+  if (first === undefined) return parseYaml(text);
+  if (!text.includes(first)) return undefined;
+  const starts = [
+    ...text.matchAll(new RegExp(`^["']?${escapeRegExp(first)}["']?:(?=\\s|$)`, 'gm')),
+  ];
+  const start = starts.at(-1)?.index;
+  const root = start === undefined ? parseYaml(text) : parseBlock(text, start, /^(?:- |[\]}])/);
+  return path.reduce<YamlNode | undefined>(childOf, root);
+}
+
+/** The item with this `name` in the list under a top-level key. */
+export function yamlListItem(text: string, list: string, name: string): YamlNode | undefined {
+  const heading = new RegExp(`^ {0,40}- name: *["']?${escapeRegExp(name)}["']? *$`, 'm').exec(text);
+  const items = heading ? parseBlock(text, heading.index, /^$/) : yamlNode(text, [list]);
+  return itemsOf(items).find((item) => scalarText(childOf(item, 'name')) === name);
+}
+
+export function scalarValue(node: YamlNode, what: string, key: string | null = null): Value {
+  return node.kind === 'scalar'
+    ? found(node.text, node.line, key)
+    : unreadable('', node.line, `${what} is not a plain value`, key);
+}
+
+export function readYamlValue(text: string, path: readonly string[]): Value[] {
+  const node = yamlNode(text, path);
+  return node ? [scalarValue(node, path.join('.'))] : [];
+}
+
+/** Each entry of the map at a key path, in the file's order. */
+export function readYamlEntries(text: string, path: readonly string[]): Value[] {
+  const node = yamlNode(text, path);
+  if (!node) return [];
+  const what = path.join('.') || 'the file';
+  if (node.kind !== 'map') return [unreadable('', node.line, `${what} is not a map`)];
+  return node.entries.map(({ key, value }) => scalarValue(value, `${what}.${key}`, key));
+}
+
+export const readYamlKeys = (text: string, path: readonly string[]): Value[] =>
+  readYamlEntries(text, path).map((entry) =>
+    entry.key === null ? entry : { ...entry, key: null, text: entry.key, problem: null },
+  );
