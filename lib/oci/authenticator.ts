@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { LIMITS } from '@/lib/domain/limits';
+import { basicAuthorization, type Credentials } from '@/lib/domain/source';
+import { hostOf } from './connections';
+import { type Challenge, parseChallenges } from './headers';
+import { RegistryError } from './registry-error';
+import { parseJson, readDocument, type Reply, validate } from './reply';
+import type { HttpRequest, Transport } from './transport';
+
+/** Servers that take a token as a password want some user name, and ignore which. */
+const TOKEN_USERNAME = 'token';
+
+const tokenSchema = z.string().regex(/^[!-~]+$/);
+const tokenReplySchema = z.union([
+  z.object({ token: tokenSchema }).transform((reply) => reply.token),
+  z.object({ access_token: tokenSchema }).transform((reply) => reply.access_token),
+]);
+
+/** Sends requests with a repository's authorization, renewing it once when it is turned down. */
+export class Authenticator {
+  readonly #authorizations = new Map<string, Promise<string>>();
+
+  constructor(
+    private readonly transport: Pick<Transport, 'exchange'>,
+    private readonly credentials: Credentials | null,
+  ) {}
+
+  async exchange<T>(
+    repository: string,
+    request: Omit<HttpRequest, 'authorization'>,
+    read: (reply: Reply) => Promise<T>,
+  ): Promise<T> {
+    const used = this.#authorizations.get(repository);
+    const outcome = await this.transport.exchange(
+      { ...request, authorization: (await used) ?? this.#bareToken() },
+      async (reply) => {
+        const challenge = this.#answerableChallenge(reply, request.url);
+        return challenge ? { challenge } : { value: await read(reply) };
+      },
+    );
+    if (!outcome.challenge) return outcome.value;
+
+    const latest = this.#authorizations.get(repository);
+    const isRenewedMeanwhile = latest !== undefined && latest !== used;
+    const renewed = isRenewedMeanwhile
+      ? latest
+      : this.#renew(repository, outcome.challenge, request.url);
+    return this.transport.exchange({ ...request, authorization: await renewed }, read);
+  }
+
+  /** A challenge from behind a redirect is ignored: it could name any realm for our credentials. */
+  #answerableChallenge(reply: Reply, registry: URL): Challenge | undefined {
+    if (reply.status !== 401 || reply.origin !== registry.origin) return undefined;
+    const challenges = parseChallenges(reply.header('www-authenticate'));
+    return (
+      challenges.find(({ scheme, parameters }) => scheme === 'bearer' && parameters.has('realm')) ??
+      challenges.find(({ scheme }) => scheme === 'basic' && this.credentials)
+    );
+  }
+
+  #renew(repository: string, challenge: Challenge, registry: URL): Promise<string> {
+    const password = this.#password();
+    const authorization =
+      challenge.scheme === 'basic' && password
+        ? Promise.resolve(password)
+        : this.#fetchToken(repository, challenge, registry);
+    this.#authorizations.set(repository, authorization);
+    authorization.catch(() => this.#authorizations.delete(repository));
+    return authorization;
+  }
+
+  async #fetchToken(repository: string, { parameters }: Challenge, registry: URL): Promise<string> {
+    const url = URL.parse(parameters.get('realm') ?? '');
+    if (!url) throw new RegistryError(`${hostOf(registry)} named a token service that is no URL`);
+    if (this.credentials && registry.protocol === 'https:' && url.protocol !== 'https:') {
+      throw new RegistryError(`refused to send credentials to ${hostOf(url)} over plain http`);
+    }
+    const service = parameters.get('service');
+    if (service) url.searchParams.set('service', service);
+    const scopes = parameters.get('scope') || `repository:${repository}:pull`;
+    for (const scope of scopes.split(' ')) url.searchParams.append('scope', scope);
+
+    const subject = `the token for ${repository}`;
+    const bytes = await this.transport.exchange(
+      { method: 'GET', url, accept: 'application/json', authorization: this.#password(), subject },
+      (reply) => readDocument(reply, LIMITS.tokenBytes, subject),
+    );
+    return `Bearer ${validate(tokenReplySchema, parseJson(bytes, subject), subject)}`;
+  }
+
+  #bareToken(): string | null {
+    return this.credentials?.username === null ? `Bearer ${this.credentials.secret}` : null;
+  }
+
+  #password(): string | null {
+    if (!this.credentials) return null;
+    return basicAuthorization(this.credentials.username ?? TOKEN_USERNAME, this.credentials.secret);
+  }
+}

@@ -1,0 +1,120 @@
+import { uniqueBy } from '@/lib/domain/collections';
+import type { Image, ImagePlatform } from '@/lib/domain/image';
+import type { ImageReference } from '@/lib/domain/image-reference';
+import { LIMITS } from '@/lib/domain/limits';
+import { platformFamily } from '@/lib/domain/platform';
+import { shortDigest } from '@/lib/domain/wording';
+import { CONFIG_TYPES, type ImageConfig } from './image-config';
+import type { Manifest } from './manifest';
+import type { Registry } from './registry';
+import { overLimit, RegistryError } from './registry-error';
+
+export type ImageReading = Pick<Image, 'kind' | 'entrypoint'> & {
+  digest: string;
+  platforms: ImagePlatform[];
+};
+
+export type ImageOutcome =
+  { state: 'missing' } | { state: 'unchanged' } | { state: 'found'; image: ImageReading };
+
+/** A manifest that is not itself a list, with the platform that its list gave it. */
+interface Leaf {
+  manifest: Exclude<Manifest, { kind: 'list' }>;
+  listedAs: string | null;
+}
+
+interface Build {
+  platform: ImagePlatform;
+  entrypoint: string[] | null;
+}
+
+/** Reads an image whole, or throws a `RegistryError`: a failure never looks like a lost platform. */
+export async function readImage(
+  registry: Registry,
+  reference: ImageReference,
+  knownDigest: string | null,
+): Promise<ImageOutcome> {
+  const { repository } = reference;
+  const tagOrDigest = reference.digest ?? reference.tag ?? 'latest';
+  if (knownDigest !== null) {
+    const hint = await registry.peekManifest(repository, tagOrDigest);
+    if (hint.state === 'missing') return { state: 'missing' };
+    if (hint.state === 'found' && hint.digest === knownDigest) return { state: 'unchanged' };
+  }
+
+  const manifest = await registry.findManifest(repository, tagOrDigest);
+  if (!manifest) return { state: 'missing' };
+  const { kind, digest } = manifest;
+  if (digest === knownDigest) return { state: 'unchanged' };
+
+  const leaves = await leavesOf(registry, repository, manifest);
+  const builds = (
+    await Promise.all(leaves.map((leaf) => buildOf(registry, repository, leaf)))
+  ).flat();
+  if (kind !== 'list' && builds.length === 0) {
+    throw new RegistryError(`manifest ${shortDigest(digest)} is not a container image`);
+  }
+  const platforms = uniqueBy(
+    builds.map(({ platform }) => platform),
+    (one) => `${one.platform}@${one.digest ?? ''}`,
+  );
+  const main = builds.find(({ platform }) => platformFamily(platform.platform) === 'linux/amd64');
+  const entrypoint = (main ?? builds[0])?.entrypoint ?? null;
+  return { state: 'found', image: { kind, digest, platforms, entrypoint } };
+}
+
+function leavesOf(registry: Registry, repository: string, top: Manifest): Promise<Leaf[]> {
+  const subject = `index ${shortDigest(top.digest)}`;
+  let entryCount = 0;
+
+  async function walk(manifest: Manifest, listedAs: string | null, depth: number): Promise<Leaf[]> {
+    if (manifest.kind !== 'list') return [{ manifest, listedAs }];
+    if (depth > LIMITS.indexDepth) throw overLimit(subject, LIMITS.indexDepth, 'nested indexes');
+    entryCount += manifest.entries.length;
+    if (entryCount > LIMITS.manifestsPerImage) {
+      throw overLimit(subject, LIMITS.manifestsPerImage, 'manifests');
+    }
+    const branches = manifest.entries.map(async ({ digest, platform }) =>
+      walk(await registry.manifest(repository, digest), platform, depth + 1),
+    );
+    return (await Promise.all(branches)).flat();
+  }
+
+  return walk(top, null, 1);
+}
+
+/** Nothing for an artifact that is stored like an image and has no platform, such as a signature. */
+async function buildOf(
+  registry: Registry,
+  repository: string,
+  { manifest, listedAs }: Leaf,
+): Promise<Build[]> {
+  const { digest } = manifest;
+  const config = await configOf(registry, repository, manifest);
+  if (!config && !listedAs) return [];
+  const configPlatform = config?.platform ?? null;
+  const platform = listedAs ?? configPlatform;
+  if (!platform) throw new RegistryError(`image ${shortDigest(digest)} states no platform`);
+  return [
+    {
+      platform: { platform, configPlatform, digest, size: sizeOf(manifest) },
+      entrypoint: config?.entrypoint ?? null,
+    },
+  ];
+}
+
+async function configOf(
+  registry: Registry,
+  repository: string,
+  manifest: Leaf['manifest'],
+): Promise<ImageConfig | null> {
+  if (manifest.kind === 'legacy') return manifest.config;
+  const { mediaType, digest } = manifest.config;
+  return CONFIG_TYPES.has(mediaType) ? registry.config(repository, digest) : null;
+}
+
+/** Schema 1 does not state its layers' sizes. */
+const sizeOf = (manifest: Leaf['manifest']): number | null =>
+  manifest.kind === 'legacy'
+    ? null
+    : manifest.layers.reduce((sum, layer) => sum + layer.size, manifest.config.size);
