@@ -1,6 +1,8 @@
+import { LIMITS } from './limits';
 import { compareRanks, minorOf, versionRank } from './version';
 
-const TAG = /^\D*(\d{1,4}\.\d{1,4}\.\d{1,4})(?:-(alpha|beta|rc)\.?(\d{1,4}))?([-+][\w.+-]*)?$/;
+const TAG =
+  /(?<![\d.])(\d{1,4}\.\d{1,4}\.\d{1,4})(?:-(alpha|beta|rc)\.?(\d{1,4}))?([-+][\w.+-]*)?$/;
 
 export interface ReleaseTag {
   /** Without prefix or build suffix: `1.34.2`, `1.35.0-rc.1`. */
@@ -11,7 +13,7 @@ export interface ReleaseTag {
 }
 
 export function parseReleaseTag(ref: string): ReleaseTag | null {
-  const match = TAG.exec(ref);
+  const match = ref.length <= LIMITS.refNameLength ? TAG.exec(ref) : null;
   if (!match) return null;
   const [, numbers = '', stage, stageNumber, suffix = ''] = match;
   return {

@@ -1,0 +1,77 @@
+import { parseReleaseTag } from '@/lib/domain/release-tag';
+import { compareVersions, isOlder, isPrerelease, minorOf, shiftMinor } from '@/lib/domain/version';
+
+/** Which of a repository's refs are releases. Patterns match whole names. */
+export interface RefRules {
+  tagPrefix: string;
+  tags: RegExp;
+  branchPrefix: string;
+  /** Its first group is the line. */
+  branches: RegExp;
+  /** Where the next line is developed; the first that exists. */
+  defaultBranches: readonly string[];
+  firstLine?: string;
+  /** Refs older than this day are left out. */
+  since?: string;
+}
+
+export interface NamedRef {
+  name: string;
+  kind: 'tag' | 'branch';
+  date: string | null;
+}
+
+export type LineRef<R extends NamedRef> = R & { line: string; tracked: boolean };
+
+const STANDARD_TAG = /^v\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)\.?\d+)?$/;
+
+export const standardRefs = (rules: Partial<RefRules> = {}): RefRules => ({
+  tagPrefix: 'v',
+  tags: STANDARD_TAG,
+  branchPrefix: 'release-',
+  branches: /^release-(\d{1,4}\.\d{1,4})$/,
+  defaultBranches: ['main', 'master'],
+  ...rules,
+});
+
+/** Wildcards, since naming a branch that does not exist would fail the whole fetch. */
+export const refGlobs = (rules: RefRules): string[] => [
+  `refs/tags/${rules.tagPrefix}*`,
+  ...[rules.branchPrefix, ...rules.defaultBranches].map((start) => `refs/heads/${start}*`),
+];
+
+export function lineOfRef(rules: RefRules, { name, kind }: Omit<NamedRef, 'date'>): string | null {
+  if (kind === 'tag') return rules.tags.test(name) ? (parseReleaseTag(name)?.line ?? null) : null;
+  const line = rules.branches.exec(name)?.[1];
+  return line === undefined ? null : minorOf(line);
+}
+
+/** The line after the newest release branch, unless the tags have gone further. */
+function developmentLine(refs: readonly (NamedRef & { line: string })[]): string | undefined {
+  const lines = refs.map(({ kind, name, line }) => {
+    const isOpen = kind === 'tag' && isPrerelease(parseReleaseTag(name)?.version ?? '');
+    return isOpen ? line : shiftMinor(line, 1);
+  });
+  return lines.sort(compareVersions).at(-1);
+}
+
+/** The release refs, oldest line first. Untracked ones only mark where history stops. */
+export function selectRefs<R extends NamedRef>(rules: RefRules, refs: readonly R[]): LineRef<R>[] {
+  const releases = refs.flatMap((ref) => {
+    const line = lineOfRef(rules, ref);
+    return line === null ? [] : { ...ref, line };
+  });
+  const line = developmentLine(releases);
+  const development = rules.defaultBranches
+    .map((name) => refs.find((ref) => ref.kind === 'branch' && ref.name === name))
+    .find(Boolean);
+  if (development && line) releases.push({ ...development, line });
+
+  const { firstLine = '0', since = '' } = rules;
+  return releases
+    .map((ref) => ({
+      ...ref,
+      tracked: !isOlder(ref.line, firstLine) && (ref.date ?? since) >= since,
+    }))
+    .sort((a, b) => compareVersions(a.line, b.line));
+}

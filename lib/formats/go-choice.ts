@@ -1,0 +1,75 @@
+import type { SyntaxNode } from '@lezer/common';
+import { childrenOf, parseGo } from './go-syntax';
+import { FormatError } from './text';
+
+/** One arm of an if/else chain or a switch. The last may have no condition. */
+export interface Arm {
+  condition: string | null;
+  /** The right side of its assignment, and where that starts. */
+  source: string;
+  offset: number;
+}
+
+interface Branch {
+  condition: SyntaxNode | null;
+  body: SyntaxNode[];
+}
+
+function branchesOfIf(node: SyntaxNode): Branch[] {
+  const [, condition = null, block, , otherwise] = childrenOf(node);
+  const first = { condition, body: block?.name === 'Block' ? childrenOf(block) : [] };
+  if (!otherwise) return [first];
+  if (otherwise.name === 'IfStatement') return [first, ...branchesOfIf(otherwise)];
+  return [first, { condition: null, body: childrenOf(otherwise) }];
+}
+
+function branchesOfSwitch(node: SyntaxNode): Branch[] {
+  const [, block] = childrenOf(node);
+  const branches: Branch[] = [];
+  for (const child of block?.name === 'SwitchBlock' ? childrenOf(block) : []) {
+    if (child.name !== 'Case') branches.at(-1)?.body.push(child);
+    else branches.push({ condition: childrenOf(child)[1] ?? null, body: [] });
+  }
+  // Go tries `default` last wherever it is written.
+  return branches.sort((a, b) => Number(a.condition === null) - Number(b.condition === null));
+}
+
+function branchesOf(statement: SyntaxNode): Branch[] {
+  if (statement.name === 'IfStatement') return branchesOfIf(statement);
+  if (statement.name === 'SwitchStatement') return branchesOfSwitch(statement);
+  return [{ condition: null, body: [statement] }];
+}
+
+/**
+ * How `if x.Field == "" { … }` fills in a default: one assignment, or a flat choice between
+ * assignments. Returns the offset of the block with no arms if it does anything else.
+ */
+export function readDefaulting(
+  text: string,
+  field: string,
+): { offset: number; arms: Arm[] } | null {
+  const root = parseGo(text);
+  if (!root) throw new FormatError('it is not valid Go', 1);
+  const sourceOf = (node: SyntaxNode): string => text.slice(node.from, node.to);
+
+  const toArm = ({ condition, body: [statement, ...rest] }: Branch): Arm | null => {
+    if (statement?.name !== 'Assignment' || rest.length > 0) return null;
+    const [target, operator, value] = childrenOf(statement);
+    if (!target || operator?.name !== '=' || !value) return null;
+    if (!sourceOf(target).endsWith(`.${field}`)) return null;
+    return {
+      condition: condition && sourceOf(condition),
+      source: sourceOf(value),
+      offset: value.from,
+    };
+  };
+
+  const cursor = root.cursor();
+  while (cursor.next()) {
+    const [guard] = cursor.name === 'IfStatement' ? branchesOfIf(cursor.node) : [];
+    if (!guard?.condition || !sourceOf(guard.condition).endsWith(`.${field} == ""`)) continue;
+    const arms = guard.body.length === 1 ? guard.body.flatMap(branchesOf).map(toArm) : [null];
+    return { offset: cursor.from, arms: arms.every((arm) => arm !== null) ? arms : [] };
+  }
+  return null;
+}

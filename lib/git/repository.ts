@@ -1,0 +1,191 @@
+import { unique } from '@/lib/domain/collections';
+import { LIMITS } from '@/lib/domain/limits';
+import { dayOf } from '@/lib/domain/wording';
+import { splitBlobs, type Blob } from './blob-stream';
+import { GitError, gitLines, gitText, streamGit, type GitOptions } from './run-git';
+
+export interface GitRef {
+  name: string;
+  kind: 'tag' | 'branch';
+  commit: string;
+  date: string | null;
+}
+
+/** Blob ids by path. */
+export type BlobIds = ReadonlyMap<string, string>;
+
+/** For each path that differs, its blob id on either side; null where it does not exist. */
+export type Difference = Map<string, { before: string | null; after: string | null }>;
+
+const EMPTY_TREES: Readonly<Record<number, string>> = {
+  40: '4b825dc642cb6eb9a060e54bf8d69288fbee4904',
+  64: '6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321',
+};
+
+/** Later ones win: an ordinary clone has most branches only under `origin`. */
+const NAMESPACES = ['refs/remotes/origin/', 'refs/heads/', 'refs/tags/'];
+
+function dayOfUnixTime(seconds: string): string | null {
+  return /^\d{1,10}$/.test(seconds) ? dayOf(new Date(Number(seconds) * 1000)) : null;
+}
+
+/** Reads a git repository in bulk: the number of git processes does not grow with its refs. */
+export class Repository {
+  constructor(protected readonly options: Pick<GitOptions, 'gitDir' | 'signal'>) {}
+
+  async refs(): Promise<GitRef[]> {
+    const format =
+      '%(refname) %(objecttype):%(objectname) %(*objecttype):%(*objectname) %(creatordate:unix)';
+    const lines = await this.lines([
+      'for-each-ref',
+      `--count=${LIMITS.refs + 1}`,
+      `--format=${format}`,
+      ...NAMESPACES,
+    ]);
+    if (lines.length > LIMITS.refs)
+      throw new GitError(`it has over ${LIMITS.refs} branches and tags`);
+
+    const refs = new Map<string, GitRef>();
+    for (const namespace of NAMESPACES) {
+      const kind = namespace === 'refs/tags/' ? 'tag' : 'branch';
+      for (const line of lines.filter((each) => each.startsWith(namespace))) {
+        const [name = '', direct = '', peeled = '', time = ''] = line
+          .slice(namespace.length)
+          .split(' ');
+        const [type, id = ''] = (peeled === ':' ? direct : peeled).split(':');
+        const commit = type === 'tag' ? await this.resolve(id) : type === 'commit' && id;
+        if (!commit || name.length > LIMITS.refNameLength) continue;
+        refs.set(`${kind} ${name}`, { name, kind, commit, date: dayOfUnixTime(time) });
+      }
+    }
+    return [...refs.values()];
+  }
+
+  /** The commit that a revision names. It goes in on standard input, so it is never an option. */
+  async resolve(revision: string): Promise<string | null> {
+    if (/[\s:]/.test(revision) || revision === '') return null;
+    const [answer = ''] = await this.lines(
+      ['cat-file', '--batch-check=%(objectname)'],
+      [`${revision}^{commit}`],
+    );
+    return /^[0-9a-f]+$/.test(answer) ? answer : null;
+  }
+
+  async currentBranch(): Promise<string | null> {
+    const [name] = await this.lines(['branch', '--show-current']);
+    return name ?? null;
+  }
+
+  async fileNames(commit: string, folders: readonly string[]): Promise<string[]> {
+    return this.lines(['ls-tree', '--full-tree', '--name-only', commit, '--', ...folders]);
+  }
+
+  /** The blob of each of `paths` at each commit. */
+  async blobIds(
+    commits: readonly string[],
+    paths: readonly string[],
+  ): Promise<Map<string, BlobIds>> {
+    const distinct = unique(commits);
+    const trees = await this.lines(
+      ['cat-file', '--batch-check=%(objectname)'],
+      distinct.map((commit) => `${commit}^{tree}`),
+    );
+    const pairs = trees.map((tree) => {
+      const empty = EMPTY_TREES[tree.length];
+      if (!empty || tree.includes(' '))
+        throw new GitError(`the tree of a commit is missing: ${tree}`);
+      return `${empty} ${tree}`;
+    });
+    const differences = await this.differences(unique(pairs), paths);
+    return new Map(
+      distinct.map((commit, index) => {
+        const added = [...(differences.get(pairs[index] ?? '') ?? [])];
+        return [
+          commit,
+          new Map(added.flatMap(([path, { after }]) => (after ? [[path, after]] : []))),
+        ];
+      }),
+    );
+  }
+
+  /** Takes lines of two trees, or of a commit and its parent; answers by tree pair or by commit. */
+  async differences(
+    pairs: readonly string[],
+    paths: readonly string[],
+  ): Promise<Map<string, Difference>> {
+    const flags = ['--stdin', '--root', '-r', '--raw', '--no-renames', '--no-abbrev'];
+    const differences = new Map<string, Difference>();
+    const present = (id = ''): string | null => (/^0+$/.test(id) ? null : id);
+    let current: Difference = new Map();
+    for (const line of await this.lines(['diff-tree', ...flags, '--', ...paths], pairs)) {
+      if (!line.startsWith(':')) {
+        differences.set(line, (current = new Map()));
+        continue;
+      }
+      const [fields = '', path = ''] = line.split('\t');
+      const [beforeMode, afterMode, before, after] = fields.slice(1).split(' ');
+      const isSubmodule = [beforeMode, afterMode].includes('160000');
+      if (!isSubmodule) current.set(path, { before: present(before), after: present(after) });
+    }
+    return differences;
+  }
+
+  /** Each commit on the first-parent chains from `tips`, with its first parent. */
+  async firstParents(tips: readonly string[]): Promise<Map<string, string | undefined>> {
+    const lines = await this.lines(
+      ['rev-list', '--first-parent', '--parents', '--stdin'],
+      unique(tips),
+    );
+    return new Map(lines.map((line) => line.split(' ', 2) as [string, string | undefined]));
+  }
+
+  async commitDetails(
+    commits: readonly string[],
+  ): Promise<Map<string, { date: string; message: string }>> {
+    if (commits.length === 0) return new Map();
+    const args = ['rev-list', '--no-walk', '--stdin', '--format=%x00%H %ct %B%x00'];
+    const output = await gitText(args, { ...this.options, input: unique(commits) });
+    const records = output.split('\0').flatMap((record) => {
+      const [heading, commit = '', time = ''] = /^([0-9a-f]{40,64}) (\d+) /.exec(record) ?? [];
+      const date = dayOfUnixTime(time);
+      return heading && date
+        ? [[commit, { date, message: record.slice(heading.length) }] as const]
+        : [];
+    });
+    return new Map(records);
+  }
+
+  /** The nearest matching tag behind a commit. Null when the commit or such a tag is not here. */
+  async describe(
+    commit: string,
+    tagGlob: string,
+  ): Promise<{ tag: string; commitsAhead: number } | null> {
+    try {
+      const args = [
+        'describe',
+        '--tags',
+        '--long',
+        `--match=${tagGlob}`,
+        '--',
+        `${commit}^{commit}`,
+      ];
+      const [, tag, distance] =
+        /^(.+)-(\d+)-g[0-9a-f]+$/.exec((await this.lines(args))[0] ?? '') ?? [];
+      return tag ? { tag, commitsAhead: Number(distance) } : null;
+    } catch (error) {
+      if (error instanceof GitError) return null;
+      throw error;
+    }
+  }
+
+  async *blobs(ids: readonly string[]): AsyncGenerator<Blob> {
+    if (ids.length === 0) return;
+    yield* splitBlobs(
+      streamGit(['cat-file', '--batch', '--buffer'], { ...this.options, input: ids }),
+    );
+  }
+
+  protected async lines(args: readonly string[], input?: readonly string[]): Promise<string[]> {
+    return input?.length === 0 ? [] : gitLines(args, { ...this.options, input });
+  }
+}

@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import { LIMITS } from '@/lib/domain/limits';
+import type { ProjectDefinition } from '@/lib/extract/definition';
+import {
+  goConstant,
+  goModule,
+  makeVariable,
+  shellVariable,
+  yamlValue,
+  type Probe,
+} from '@/lib/extract/probe';
+import { standardRefs, type RefRules } from '@/lib/extract/refs';
+import {
+  clientSite,
+  kubernetesSite,
+  secondarySite,
+  serverSite,
+  type Site,
+} from '@/lib/extract/site';
+import { escapeRegExp } from '@/lib/formats/text';
+import { BUILT_IN_PROJECTS } from './built-in';
+
+const FORMATS = {
+  'go-mod': goModule,
+  go: goConstant,
+  shell: shellVariable,
+  make: makeVariable,
+  yaml: yamlValue,
+} satisfies Record<string, (file: string, name: string) => Probe>;
+
+/** First path segments that the site uses itself. */
+const RESERVED =
+  'advisories api at backports badge check compare etcd healthz images metrics projects readyz search status upgrade'.split(
+    ' ',
+  );
+
+const BUILT_IN_IDS = BUILT_IN_PROJECTS.map(({ id }) => id);
+
+const refPattern = (placeholder: string): z.ZodString =>
+  z
+    .string()
+    .max(LIMITS.refNameLength)
+    .regex(
+      new RegExp(String.raw`^(?:\w[\w./+-]*)?\{${placeholder}\}[\w.+-]*\*?$`),
+      `expected a name with {${placeholder}} in it, and * only at the end`,
+    );
+
+const pinSchema = z.strictObject({
+  role: z.enum(['server', 'client', 'kubernetes']),
+  file: z
+    .string()
+    .regex(/^(?!\.\.?\/)[\w.][\w./+@ -]*$/, "expected a path from the repository's root"),
+  format: z.enum(Object.keys(FORMATS) as (keyof typeof FORMATS)[]),
+  name: z.string().min(1).max(200),
+  audience: z.enum(['users', 'ci', 'tests', 'example']).default('users'),
+  image: z
+    .string()
+    .regex(/^[\w.:-]+(?:\/[\w.-]+)+$/, 'expected an image repository with no tag')
+    .optional(),
+});
+type DeclaredPin = z.infer<typeof pinSchema>;
+
+const isShipped = ({ role, audience }: DeclaredPin): boolean =>
+  role === 'server' && audience === 'users';
+
+export const declaredProjectSchema = z
+  .strictObject({
+    id: z
+      .string()
+      .regex(/^[a-z][a-z0-9-]{0,39}$/, 'expected lower-case letters, digits and dashes')
+      .refine((id) => ![...RESERVED, ...BUILT_IN_IDS].includes(id), 'this id is taken'),
+    name: z.string().min(1).max(60).optional(),
+    repository: z
+      .string()
+      .transform((text) => text.replace(/^https:\/\//, '').replace(/(?:\.git)?\/?$/, ''))
+      .pipe(
+        z
+          .string()
+          .regex(
+            /^[a-z0-9][a-z0-9.:-]*(?:\/[\w.~-]+)+$/i,
+            'expected host/owner/name; for a local path or a private URL, add it to "mirrors"',
+          ),
+      ),
+    like: z.enum(BUILT_IN_IDS).optional(),
+    tags: refPattern('version').optional(),
+    branches: refPattern('line').optional(),
+    defaultBranch: z
+      .string()
+      .regex(/^\w[\w./-]*$/, 'expected a branch name')
+      .optional(),
+    pins: z.array(pinSchema).max(50).default([]),
+  })
+  .refine(({ like, pins }) => like !== undefined || pins.some(isShipped), {
+    message: 'needs "like", or a pin with the role "server"',
+  });
+export type DeclaredProject = z.infer<typeof declaredProjectSchema>;
+
+function compilePattern(pattern: string, value: string): [prefix: string, whole: RegExp] {
+  const [prefix = '', rest = ''] = pattern.split(/\{\w+\}/);
+  const suffix = escapeRegExp(rest).replace(/\\\*$/, String.raw`[\w.+-]*`);
+  return [prefix, new RegExp(`^${escapeRegExp(prefix)}${value}${suffix}$`)];
+}
+
+function refsOf({ tags, branches, defaultBranch }: DeclaredProject, base: RefRules): RefRules {
+  const rules = { ...base };
+  const version = String.raw`\d{1,4}\.\d{1,4}\.\d{1,4}(?:-(?:alpha|beta|rc)\.?\d{1,4})?`;
+  if (tags) [rules.tagPrefix, rules.tags] = compilePattern(tags, version);
+  if (branches)
+    [rules.branchPrefix, rules.branches] = compilePattern(branches, String.raw`(\d{1,4}\.\d{1,4})`);
+  if (defaultBranch) rules.defaultBranches = [defaultBranch];
+  return rules;
+}
+
+function siteOf(pin: DeclaredPin): Site {
+  const { role, file, format, name, audience, image: repository } = pin;
+  const value = FORMATS[format](file, name);
+  if (role === 'client') return clientSite([value]);
+  if (role === 'kubernetes') return kubernetesSite(value);
+  return isShipped(pin)
+    ? serverSite(name, value, repository)
+    : secondarySite(name, value, { audience, repository });
+}
+
+/** A user's own fork or distribution. Its own pins come first, so they decide the default. */
+export function defineProject(declared: DeclaredProject): ProjectDefinition {
+  const { id, name = id, repository, like, pins } = declared;
+  const model = BUILT_IN_PROJECTS.find((project) => project.id === like);
+  const isCompiledIn = pins.some((pin) => isShipped(pin) && pin.format === 'go-mod');
+  const definition: ProjectDefinition = {
+    packaging: isCompiledIn ? 'embedded' : 'image',
+    clientIsApiserver: false,
+    ...model,
+    id,
+    name,
+    repository,
+    refs: refsOf(declared, model?.refs ?? standardRefs()),
+    sites: [...pins.map(siteOf), ...(model?.sites ?? [])],
+  };
+  // A fork keeps its own support dates, which are not known.
+  delete definition.schedule;
+  return definition;
+}
