@@ -9,6 +9,7 @@ export interface ImageConfig {
   entrypoint: string[];
 }
 
+const MAX_ARGUMENTS = 1000;
 const MAX_ARGUMENT_LENGTH = 4096;
 
 export const CONFIG_TYPES: ReadonlySet<string> = new Set([
@@ -38,8 +39,11 @@ export function statedPlatform(fields: z.infer<typeof platformFieldsSchema>): st
   return formatPlatform({ os, architecture, variant, ...(version && { 'os.version': version }) });
 }
 
+/** Counted first, since zod would otherwise build an issue for each of a million bad items. */
+const argumentsSchema = z.array(z.unknown()).max(MAX_ARGUMENTS).pipe(z.array(z.string()));
+
 const configSchema = platformFieldsSchema.extend({
-  config: z.object({ Entrypoint: z.union([z.array(z.string()), z.string()]).nullish() }).nullish(),
+  config: z.object({ Entrypoint: z.union([argumentsSchema, z.string()]).nullish() }).nullish(),
 });
 
 export function parseImageConfig(text: Buffer | string, subject: string): ImageConfig {

@@ -56,7 +56,7 @@ const outlineSchema = z.object({
   mediaType: z.string().optional(),
   manifests: z.array(z.unknown()).nullish(),
   layers: z.array(z.unknown()).nullish(),
-  signatures: z.array(z.object({ protected: z.string() })).optional(),
+  signatures: z.tuple([z.object({ protected: z.string() })], z.unknown()).optional(),
 });
 type Outline = z.infer<typeof outlineSchema>;
 
@@ -141,8 +141,8 @@ function imageEntries(json: unknown, subject: string): IndexEntry[] {
 
 /** Registries sign schema 1 afresh for each reply, so its digest covers the unsigned bytes. */
 function withoutSignatures(bytes: Buffer, { signatures }: Outline, subject: string): Buffer {
-  const [signature] = signatures ?? [];
-  if (!signature) return bytes;
+  if (!signatures) return bytes;
+  const [signature] = signatures;
   const about = `the signature of ${subject}`;
   const header = parseJson(Buffer.from(signature.protected, 'base64url'), about);
   const { formatLength, formatTail } = validate(signedFormatSchema, header, about);

@@ -25,7 +25,7 @@ export class Watchdog {
   /** undici heeds a signal only once it is connected, which a silent proxy can put off. */
   race<T>(work: Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
-      this.signal.addEventListener('abort', () => reject(new Error('Timed out')));
+      this.signal.onabort = () => reject(new Error('Timed out'));
       work.then(resolve, reject);
     });
   }

@@ -71,7 +71,8 @@ async function* unpackFrame(
 ): AsyncIterable<Uint8Array> {
   const unpacked: Uint8Array[] = [];
   const decoder = new Decompress((bytes) => unpacked.push(bytes));
-  for (let isFirst = true, isLast = false; !isLast; isFirst = false) {
+  decoder.push(header);
+  for (let isLast = false; !isLast;) {
     const blockHeader = await reader.take(BLOCK_HEADER_BYTES);
     const fields = blockHeader.readUIntLE(0, BLOCK_HEADER_BYTES);
     const [type, size] = [(fields >> 1) & 3, fields >> 3];
@@ -79,7 +80,9 @@ async function* unpackFrame(
     isLast = (fields & 1) === 1;
     const storedBytes = type === REPEATED_BYTE_BLOCK ? 1 : size;
     const block = await reader.take(storedBytes + (isLast && hasChecksum ? CHECKSUM_BYTES : 0));
-    decoder.push(Buffer.concat([...(isFirst ? [header] : []), blockHeader, block]), isLast);
+    // In two parts: fzstd lets go of earlier input only when it has parts to join.
+    decoder.push(blockHeader);
+    decoder.push(block, isLast);
     yield* unpacked.splice(0);
     // Unpacking is synchronous, and this process may be serving pages too.
     await nextTurn();
