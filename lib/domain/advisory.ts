@@ -12,11 +12,23 @@ export type Range = z.infer<typeof rangeSchema>;
 
 export const severitySchema = z.enum(['critical', 'high', 'medium', 'low']);
 
+/** What kind of harm it does, which decides whether a cherry-pick is eligible. */
+export const harmSchema = z.enum([
+  'security',
+  'data-loss',
+  'corruption',
+  'crash',
+  'hang',
+  'regression',
+  'wrong-results',
+]);
+
 export const advisorySchema = z.object({
   id: z.string(),
   position: z.int().describe('Its place in the catalogue'),
   level: levelSchema,
   severity: severitySchema,
+  harm: harmSchema.nullable(),
   appliesTo: z.enum(['server', 'client', 'upgrade']),
   title: z.string(),
   summary: z.string(),

@@ -1,0 +1,66 @@
+# The day of the last review, and the newest etcd patch it covered on each minor.
+reviewed: 2026-08-21
+reviewedThrough: [3.4.45, 3.5.33, 3.6.14, 3.7.1]
+
+# Breaks ties between advisories of one level and severity. Those not listed come last.
+order:
+  - watch-progress-unsupported
+  - data-inconsistency-3-5
+  - zombie-members-3-5-0
+  - defrag-crash-inconsistency
+  - single-node-durability
+  - auth-snapshot-inconsistency
+  - auth-startup-panic-3-5-3
+  - compaction-crash-revision-decrease
+  - snapshot-defrag-corruption
+  - stale-linearizable-reads
+  - txn-compacted-range-inconsistency
+  - defrag-leftover-file-corruption
+  - wal-purge-on-shutdown
+  - wal-crc-restart-crash
+  - mvcc-deadlock
+  - auth-consistent-index-corruption
+  - index-corruption-3-2-0
+  - watch-events-lost-starvation
+  - watch-delete-lost-on-compaction
+  - watch-delete-lost-after-restore
+  - watch-back-in-time
+  - watch-future-revision
+  - watch-unsynced-restore
+  - watch-restore-panic
+  - lease-revoked-by-old-leader
+  - lease-renew-slowdown
+  - compaction-pacing-regression
+  - data-dir-permission-refusal
+  - follower-lease-memory-leak
+  - learner-replay-startup-panic
+  - watch-memory-regression-3-6
+  - client-authority-header
+  - client-tls-failover
+  - client-balancer-cert-and-ipv6
+  - bad-release-3-3-16
+  - cve-2026-73500
+  - cve-2026-73499
+  - crl-bypass-grpc-listener
+  - cve-2026-44283
+  - cve-2026-33413
+  - cve-2026-33343
+  - cve-2023-32082
+  - cve-2021-28235
+  - cve-2020-15106
+  - audit-2020-minor-findings
+  - cve-2018-16886
+  - below-etcd-production-minimum
+  - end-of-life
+  - upgrade-one-minor-at-a-time
+  - downgrade-one-minor-at-a-time
+  - downgrade-3-5-to-3-4
+  - upgrade-3-6-learner-promotion
+  - upgrade-3-6-learner-propagation
+  - upgrade-3-6-zombie-members
+  - upgrade-3-6-documented-minimum
+  - upgrade-3-6-v2-data
+  - upgrade-3-7-documented-minimum
+  - upgrade-3-7-experimental-flags
+  - upgrade-3-5-auth-rolling
+  - upgrade-3-3-auth-leases

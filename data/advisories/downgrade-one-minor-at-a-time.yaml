@@ -1,0 +1,14 @@
+title: Downgrades go one minor at a time and need the documented procedure
+summary: >-
+  Replacing the binary is not enough to go back a minor; follow etcd's downgrade guide. There is one
+  each for 3.7 to 3.6, 3.6 to 3.5 and 3.5 to 3.4.
+level: known-bad
+severity: high
+appliesTo: upgrade
+condition: Target minor is more than one below the source minor; a single step back needs the guide.
+maxMinorsDown: 1
+references:
+  - https://etcd.io/docs/v3.7/downgrades/downgrading-etcd/
+verifiedBy: >-
+  Downgrade guides in the website repository.
+confidence: verified

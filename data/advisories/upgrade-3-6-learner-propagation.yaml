@@ -1,0 +1,22 @@
+title: Bad learner records survive the first fix
+summary: >-
+  When nodes are replaced one by one, an old member's snapshot can pass its wrong learner records to
+  a new one, and the upgrade to 3.6 fails all the same.
+level: known-bad
+severity: high
+harm: crash
+appliesTo: upgrade
+condition: The cluster once ran 3.5.19 or older; fresh installs of 3.5.20 to 3.5.23 are exempt from
+  this rule only.
+ranges:
+  - { introduced: 3.5.20, fixed: 3.5.24 }
+targetRanges:
+  - { introduced: 3.6.0, fixed: 3.7.0 }
+disclosed: 2025-10-21
+references:
+  - https://github.com/etcd-io/etcd/issues/20793
+  - https://etcd.io/blog/2025/upgrade_from_3.5_to_3.6_issue_followup/
+  - https://github.com/etcd-io/etcd/pull/20797
+verifiedBy: >-
+  git: PR #20797 (2e24a9845) first in v3.5.24. Range and exemption from the upstream post.
+confidence: verified

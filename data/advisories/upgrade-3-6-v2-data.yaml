@@ -1,0 +1,19 @@
+title: Custom v2 data or flags block 3.6
+summary: >-
+  The v2 API flags are gone in 3.6, and it refuses a v2 store with user data in it. etcdutl from
+  3.5.32 on can check for that beforehand.
+level: note
+severity: low
+appliesTo: upgrade
+condition: The v2 API was ever enabled on any member.
+ranges:
+  - { introduced: 3.5.0, fixed: 3.6.0 }
+targetRanges:
+  - { introduced: 3.6.0, fixed: 3.7.0 }
+references:
+  - https://etcd.io/docs/v3.6/upgrades/upgrade_3_6/
+  - https://github.com/etcd-io/etcd/pull/20370
+verifiedBy: >-
+  upgrade_3_6.md and the July 2026 release post. 3.6.0 to 3.6.2 also misjudge empty v2 auth entries
+  as data (#20370, first in v3.6.3).
+confidence: verified

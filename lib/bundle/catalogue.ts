@@ -1,0 +1,124 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { readYamlFile, yamlBoolean, yamlCount } from '@/lib/config/yaml-file';
+import { harmSchema, severitySchema, type Advisory, type Catalogue } from '@/lib/domain/advisory';
+import { errorMessage, UserError } from '@/lib/domain/errors';
+import { levelSchema } from '@/lib/domain/finding';
+import { daySchema } from '@/lib/domain/scalars';
+import { isOlder, isVersion, minorOf } from '@/lib/domain/version';
+
+const INDEX_FILE = 'catalogue.yaml';
+const ID = /^[a-z0-9][a-z0-9-]{0,79}$/;
+
+const orNull = <T extends z.ZodType>(schema: T): z.ZodDefault<z.ZodNullable<T>> =>
+  schema.nullable().default(null);
+
+const version = z
+  .string()
+  .refine((text) => text === '0' || (isVersion(text) && text.split('.').length >= 3), {
+    error: 'expected a version such as 3.5.13',
+    abort: true,
+  });
+
+const range = z
+  .strictObject({ introduced: version, fixed: orNull(version), until: orNull(version) })
+  .refine(
+    ({ fixed, until }) => fixed === null || until === null,
+    'give "fixed" or "until", not both',
+  )
+  .refine(
+    ({ introduced, fixed, until }) =>
+      [fixed, until].every((end) => end === null || isOlder(introduced, end)),
+    'the range must end after it starts',
+  );
+
+const advisoryFile = z
+  .strictObject({
+    title: z.string(),
+    summary: z.string(),
+    level: levelSchema,
+    severity: severitySchema,
+    harm: orNull(harmSchema),
+    appliesTo: z.enum(['server', 'client', 'upgrade']),
+    condition: orNull(z.string()),
+    needsEtcdAuth: yamlBoolean.default(false),
+    ranges: z.array(range).default([]),
+    targetRanges: z.array(range).default([]),
+    maxMinorsUp: orNull(yamlCount),
+    maxMinorsDown: orNull(yamlCount),
+    effects: z.array(z.strictObject({ kubernetes: range, effect: z.string() })).default([]),
+    aliases: z.array(z.string()).default([]),
+    disclosed: orNull(daySchema),
+    references: z
+      .array(z.url({ protocol: /^https?$/, error: 'expected an http or https link' }))
+      .min(1),
+    verifiedBy: z.string(),
+    confidence: z.enum(['verified', 'partial']),
+  })
+  .superRefine(
+    (
+      { appliesTo, ranges, targetRanges, maxMinorsUp, maxMinorsDown, needsEtcdAuth, level },
+      context,
+    ) => {
+      const complain = (key: string, message: string): void =>
+        context.addIssue({ code: 'custom', path: [key], message });
+      const limitsStep = maxMinorsUp !== null || maxMinorsDown !== null;
+      if (appliesTo !== 'upgrade' && (limitsStep || targetRanges.length > 0))
+        complain('appliesTo', 'only an upgrade rule has a target or a step limit');
+      if (!limitsStep && ranges.length === 0) complain('ranges', 'list the affected versions');
+      if (appliesTo === 'upgrade' && !limitsStep && targetRanges.length === 0)
+        complain('targetRanges', 'list the versions upgraded to');
+      if (needsEtcdAuth && level !== 'note')
+        complain('level', "an advisory that needs etcd's own auth is a note");
+    },
+  );
+
+const indexFile = z.strictObject({
+  reviewed: daySchema,
+  reviewedThrough: z.array(version).min(1),
+  order: z.array(z.string()).default([]),
+});
+
+function advisoryIds(folder: string): Map<string, string> {
+  let names: string[];
+  try {
+    names = readdirSync(folder).filter(
+      (name) => /^[^.].*\.ya?ml$/.test(name) && name !== INDEX_FILE,
+    );
+  } catch (error) {
+    throw new UserError(`The advisory folder cannot be read: ${errorMessage(error)}`);
+  }
+  const files = new Map<string, string>();
+  for (const name of names.sort()) {
+    const id = name.replace(/\.ya?ml$/, '');
+    if (!ID.test(id))
+      throw new UserError(
+        `${join(folder, name)}: the name is the advisory's id; use lower-case letters, digits and dashes`,
+      );
+    if (files.has(id))
+      throw new UserError(`${join(folder, name)}: another file has the id "${id}"`);
+    files.set(id, join(folder, name));
+  }
+  return files;
+}
+
+/** One file for each advisory. Those that `order` does not list follow it, by id. */
+export function loadCatalogue(folder: string): Catalogue {
+  const files = advisoryIds(folder);
+  const { reviewed, reviewedThrough, order } = readYamlFile(join(folder, INDEX_FILE), indexFile);
+  const advisories = [...new Set([...order, ...files.keys()])].map((id, position): Advisory => {
+    const file = files.get(id);
+    if (!file)
+      throw new UserError(`${join(folder, INDEX_FILE)}: "order" lists ${id}, which has no file`);
+    return { id, position, ...readYamlFile(file, advisoryFile) };
+  });
+  return {
+    advisories,
+    reviews: reviewedThrough.map((through) => ({
+      minor: minorOf(through),
+      through,
+      date: reviewed,
+    })),
+  };
+}

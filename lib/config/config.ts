@@ -1,0 +1,197 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { CronPattern } from 'croner';
+import { z } from 'zod';
+import { UserError } from '@/lib/domain/errors';
+import { parseImageReference } from '@/lib/domain/image-reference';
+import { didYouMean } from '@/lib/domain/nearest';
+import { ETCD_REPOSITORY, type Credentials } from '@/lib/domain/source';
+import { sourcesOf, type ProjectDefinition } from '@/lib/extract/definition';
+import { BUILT_IN_PROJECTS } from '@/lib/projects/built-in';
+import {
+  declaredProjectSchema,
+  defineProject,
+  type DeclaredProject,
+} from '@/lib/projects/declared';
+import { PACKAGE_ROOT } from './package-root';
+import { readYamlFile, yamlBoolean, yamlCount } from './yaml-file';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** `etcd-skew.yaml`, checked and resolved. Plain data, so it can cross to another process. */
+export interface Config {
+  schedule: string;
+  projects: (string | DeclaredProject)[];
+  baseline: boolean;
+  images: string[];
+  /** An absolute path or a URL, by source. */
+  mirrors: Record<string, string>;
+  /** By the host that is contacted. */
+  credentials: Record<string, Credentials>;
+  advisories: string;
+  inspectLayers: 'supported' | 'all' | 'none';
+  layerBudgetMB: number;
+  timeoutSeconds: number;
+  offline: boolean;
+}
+
+export const BUNDLED_ADVISORIES = resolve(PACKAGE_ROOT, 'data', 'advisories');
+
+const BUILT_IN_IDS = BUILT_IN_PROJECTS.map(({ id }) => id);
+const BUILT_IN_SOURCES = [
+  ETCD_REPOSITORY,
+  'registry.k8s.io',
+  ...BUILT_IN_PROJECTS.flatMap(sourcesOf),
+];
+
+function isCron(pattern: string): boolean {
+  try {
+    new CronPattern(pattern);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const idOf = (project: string | DeclaredProject): string =>
+  typeof project === 'string' ? project : project.id;
+
+const projectIdSchema = z.string().refine((id) => BUILT_IN_IDS.includes(id), {
+  error: ({ input }) =>
+    `"${String(input)}" is not a built-in project.${didYouMean(String(input), BUILT_IN_IDS) || ` They are ${BUILT_IN_IDS.join(', ')}.`}`,
+});
+
+const sourceId = (key: string): string =>
+  key.replace(/^https:\/\//, '').replace(/(?:\.git)?\/?$/, '');
+
+function mirrorTarget(text: string, folder: string): string | null {
+  const scp = /^([\w.-]+@[\w.-]+):(?!\/\/)(.+)$/.exec(text);
+  const address = scp ? `ssh://${scp[1] ?? ''}/${scp[2] ?? ''}` : text;
+  if (!address.includes('://')) {
+    return /^[\w.-]+:\d+(?:\/|$)/.test(address)
+      ? null
+      : resolve(folder, address.replace(/^~(?=\/)/, homedir()));
+  }
+  const url = URL.parse(address);
+  if (url?.protocol === 'file:') return url.host ? null : fileURLToPath(url);
+  const isUsable =
+    url && /^(?:https?|ssh|git):$/.test(url.protocol) && !url.search && /^[\w[]/.test(url.hostname);
+  return isUsable ? url.href : null;
+}
+
+function schemaFor(folder: string, env: Environment): z.ZodType<Omit<Config, 'offline'>> {
+  const mirror = z.string().transform((text, context) => {
+    const target = mirrorTarget(text, folder);
+    // The value stays out of the message: it may hold a password.
+    if (target === null)
+      context.addIssue('expected a local path, or an http, https or ssh URL with no query');
+    return target ?? '';
+  });
+  const credentials = z
+    .strictObject({
+      username: z.string().optional(),
+      tokenEnv: z
+        .string()
+        .refine((name) => env[name], 'no environment variable of that name is set'),
+    })
+    .transform(({ username, tokenEnv }) => ({
+      username: username ?? null,
+      secret: env[tokenEnv]?.trim() ?? '',
+    }));
+
+  return z
+    .strictObject({
+      schedule: z
+        .string()
+        .refine(isCron, 'expected a cron pattern such as "*/15 * * * *"')
+        .default('*/15 * * * *'),
+      projects: z
+        .array(z.union([projectIdSchema, declaredProjectSchema]))
+        .min(1, 'list at least one project')
+        .refine(
+          (projects) => new Set(projects.map(idOf)).size === projects.length,
+          'a project is listed twice',
+        )
+        .default(BUILT_IN_IDS),
+      baseline: yamlBoolean.default(true),
+      images: z
+        .array(
+          z
+            .string()
+            .refine(
+              (text) => text.includes('/') && parseImageReference(text),
+              'expected an image repository or reference',
+            ),
+        )
+        .default(['gcr.io/etcd-development/etcd']),
+      mirrors: z.record(z.string(), mirror).default({}),
+      credentials: z.record(z.string(), credentials).default({}),
+      advisories: z
+        .string()
+        .transform((path) => resolve(folder, path))
+        .default(BUNDLED_ADVISORIES),
+      inspectLayers: z.enum(['supported', 'all', 'none']).default('supported'),
+      layerBudgetMB: yamlCount.default(500),
+      timeoutSeconds: yamlCount.pipe(z.number().min(1).max(3600)).default(30),
+    })
+    .transform((config, context) => {
+      const known = [
+        ...BUILT_IN_SOURCES,
+        ...config.projects.flatMap((each) => (typeof each === 'string' ? [] : each.repository)),
+      ];
+      // A misspelt source would be read from the real host without a word.
+      for (const key of Object.keys(config.mirrors).filter(
+        (each) => !known.includes(sourceId(each)),
+      )) {
+        const hint = didYouMean(sourceId(key), known);
+        if (hint)
+          context.addIssue({
+            code: 'custom',
+            path: ['mirrors', key],
+            message: `nothing reads this source.${hint}`,
+          });
+      }
+      const mirrors = Object.entries(config.mirrors).map(
+        ([key, target]) => [sourceId(key), target] as const,
+      );
+      return { ...config, mirrors: Object.fromEntries(mirrors) };
+    });
+}
+
+function isOffline(env: Environment): boolean {
+  const value = env.ETCD_SKEW_OFFLINE?.trim() ?? '';
+  const offline = value === '' ? false : yamlBoolean.safeParse(value).data;
+  if (offline === undefined)
+    throw new UserError(`ETCD_SKEW_OFFLINE must be 1 or 0, not "${value}"`);
+  return offline;
+}
+
+export function loadConfig(env: Environment): Config {
+  const named = env.ETCD_SKEW_CONFIG?.trim() ?? '';
+  const file = named === '' ? 'etcd-skew.yaml' : named;
+  const schema = schemaFor(dirname(resolve(file)), env);
+  const config = named !== '' || existsSync(file) ? readYamlFile(file, schema) : schema.parse({});
+  return { ...config, offline: isOffline(env) };
+}
+
+export const enabledProjectIds = (config: Config): string[] => config.projects.map(idOf);
+
+/** The built-in projects, enabled or not, and then the user's own. */
+export const allProjects = (config: Pick<Config, 'projects'>): ProjectDefinition[] => [
+  ...BUILT_IN_PROJECTS,
+  ...config.projects.flatMap((project) =>
+    typeof project === 'string' ? [] : defineProject(project),
+  ),
+];
+
+export function projectNamed(config: Config, id: string): ProjectDefinition {
+  const projects = allProjects(config);
+  const project = projects.find((each) => each.id === id.toLowerCase());
+  if (project) return project;
+  const ids = projects.map((each) => each.id);
+  throw new UserError(
+    `There is no project "${id}".${didYouMean(id, ids) || ` The projects are ${ids.join(', ')}.`}`,
+  );
+}

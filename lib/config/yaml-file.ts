@@ -1,0 +1,113 @@
+import { readFileSync, statSync } from 'node:fs';
+import { z } from 'zod';
+import { errorCode, errorMessage, UserError } from '@/lib/domain/errors';
+import { LIMITS } from '@/lib/domain/limits';
+import { printable } from '@/lib/domain/wording';
+import { decodeText, FormatError } from '@/lib/formats/text';
+import { childOf, parseYaml, type YamlNode } from '@/lib/formats/yaml';
+
+/** `true`, `yes`, `off` and the like. Every scalar arrives as text, so that `3.10` stays 3.10. */
+export const yamlBoolean = z.stringbool({ error: 'expected true or false' });
+
+export const yamlCount = z
+  .string()
+  .regex(/^\d{1,9}$/, 'expected a whole number')
+  .transform(Number);
+
+const isEmpty = (node: YamlNode): boolean =>
+  node.kind === 'scalar' && ['', '~', 'null'].includes(node.text);
+
+function toPlain(node: YamlNode): unknown {
+  if (node.kind === 'alias')
+    throw new FormatError(
+      'YAML aliases are not supported; quote a value that starts with *',
+      node.line,
+    );
+  if (node.kind === 'scalar') return node.text.trim();
+  if (node.kind === 'list') return node.items.map(toPlain);
+  const seen = new Set<string>();
+  for (const { key, line } of node.entries) {
+    if (seen.has(key)) throw new FormatError(`"${key}" is set twice`, line);
+    seen.add(key);
+  }
+  return Object.fromEntries(
+    node.entries
+      .filter(({ value }) => !isEmpty(value))
+      .map(({ key, value }) => [key, toPlain(value)]),
+  );
+}
+
+function lineAt(node: YamlNode, [step, ...rest]: readonly PropertyKey[]): number {
+  const child = step === undefined ? undefined : childOf(node, String(step));
+  if (!child) return node.line;
+  const entry =
+    node.kind === 'map' && rest.length === 0
+      ? node.entries.find(({ key }) => key === step)
+      : undefined;
+  return entry?.line ?? lineAt(child, rest);
+}
+
+/** Of a union's failures, the one from the alternative that had the right type. */
+function specific(issue: z.core.$ZodIssue): z.core.$ZodIssue {
+  if (issue.code !== 'invalid_union') return issue;
+  const inner = issue.errors
+    .flat()
+    .find(({ code, path }) => code !== 'invalid_type' || path.length > 0);
+  return inner ? specific({ ...inner, path: [...issue.path, ...inner.path] }) : issue;
+}
+
+const SHAPES: Readonly<Record<string, string>> = {
+  array: 'a list',
+  object: 'a map',
+  record: 'a map',
+  string: 'a single value',
+};
+
+function explain(issues: readonly z.core.$ZodIssue[], root: YamlNode): FormatError {
+  const all = issues.map(specific);
+  // A misspelt key is also a missing one, and the spelling is the cause.
+  const issue = all.find(({ code }) => code === 'unrecognized_keys') ?? all[0];
+  if (!issue) return new FormatError('it is not valid', root.line);
+  const path =
+    issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
+  const where = path.join('.') || 'the file';
+  const line = lineAt(root, path);
+  if (issue.code === 'unrecognized_keys')
+    return new FormatError(`"${where}" is not a known setting`, line);
+  if (issue.code !== 'invalid_type') return new FormatError(`${where}: ${issue.message}`, line);
+  const exists = path.reduce<YamlNode | undefined>(
+    (node, step) => childOf(node, String(step)),
+    root,
+  );
+  const problem =
+    exists && !isEmpty(exists)
+      ? `must be ${SHAPES[issue.expected] ?? issue.expected}`
+      : 'is missing';
+  return new FormatError(`${where} ${problem}`, line);
+}
+
+function readText(file: string): string {
+  try {
+    if (statSync(file).size <= LIMITS.configBytes) return decodeText(readFileSync(file));
+  } catch (error) {
+    throw new UserError(
+      `${file}: ${errorCode(error) === 'ENOENT' ? 'no such file' : errorMessage(error)}`,
+    );
+  }
+  throw new UserError(`${file}: the file is over ${LIMITS.configBytes / 2 ** 20} MiB`);
+}
+
+/** Reads a file that a person wrote. Any mistake is one line with the file and line in it. */
+export function readYamlFile<T>(file: string, schema: z.ZodType<T>): T {
+  // Text pasted from a web page brings no-break spaces, which YAML does not take for indentation.
+  const text = readText(file).replaceAll('\u00a0', ' ');
+  try {
+    const root = parseYaml(text);
+    const result = schema.safeParse(isEmpty(root) ? {} : toPlain(root));
+    if (result.success) return result.data;
+    throw explain(result.error.issues, root);
+  } catch (error) {
+    if (!(error instanceof FormatError)) throw error;
+    throw new UserError(`${file}:${error.line ?? 1}: ${printable(error.message)}`);
+  }
+}

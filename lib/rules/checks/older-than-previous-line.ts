@@ -1,0 +1,21 @@
+import { serverVersion } from '@/lib/domain/pins';
+import { isOlder } from '@/lib/domain/version';
+import { finding, type Check } from '@/lib/rules/check';
+
+export const olderThanPreviousLine: Check = ({ release, index }) => {
+  const line = index.line(release.project, release.line);
+  if (line?.newest !== release || !line.previous) return [];
+  const { name, newest } = line.previous;
+  const [version, earlier] = [serverVersion(release), serverVersion(newest)];
+  if (version === null || earlier === null || !isOlder(version, earlier)) return [];
+  return [
+    finding({
+      id: 'older-than-previous-line',
+      level: 'caution',
+      about: 'server',
+      label: `older than ${name}'s ${earlier}`,
+      message: `The server, ${version}, is older than the ${earlier} that ${newest.ref} pins, so the pin goes down in an upgrade from ${name}.`,
+      version,
+    }),
+  ];
+};

@@ -1,0 +1,71 @@
+import { groupBy } from '@/lib/domain/collections';
+import type { Finding } from '@/lib/domain/finding';
+import { canonicalImage, imageRepository } from '@/lib/domain/image-reference';
+import { hasSameContent } from '@/lib/domain/images';
+import { isShippedServer } from '@/lib/domain/pins';
+import type { Pin } from '@/lib/domain/release';
+import { counted, listed } from '@/lib/domain/wording';
+import { finding, type Check } from '@/lib/rules/check';
+import type { FactIndex } from '@/lib/rules/fact-index';
+
+type Agreement = 'same' | 'version' | 'image' | 'unknown';
+
+function agreement(pin: Pin, lead: Pin, index: FactIndex): Agreement {
+  if (pin.version !== lead.version) return 'version';
+  if (!pin.image || !lead.image || pin.image === lead.image) return 'same';
+  if (canonicalImage(pin.image) === canonicalImage(lead.image)) return 'same';
+  if (imageRepository(pin.image) !== imageRepository(lead.image)) return 'same';
+  const [image, leadImage] = [index.image(pin.image), index.image(lead.image)];
+  if (!image?.digest || !leadImage?.digest) return 'unknown';
+  return hasSameContent(image, leadImage) ? 'same' : 'image';
+}
+
+const siteOf = (pin: Pin): string => (pin.path ? `${pin.site} (${pin.path})` : pin.site);
+
+function report(
+  lead: Pin,
+  pins: readonly Pin[],
+  level: Finding['level'],
+  claim: string,
+): Finding[] {
+  if (pins.length === 0) return [];
+  const values = [...groupBy(pins, (pin) => pin.raw ?? '')].map(
+    ([raw, group]) => `${raw} in ${listed(group.map(siteOf))}`,
+  );
+  return [
+    finding({
+      id: 'pin-drift',
+      level,
+      about: 'release',
+      label:
+        level === 'note' ? 'revisions differ' : counted(pins.length, 'pin differs', 'pins differ'),
+      message: `The ${lead.site} says ${lead.raw ?? ''}, but ${claim}: ${values.join('; ')}.`,
+      subjects: pins.map(siteOf),
+    }),
+  ];
+}
+
+export const pinDrift: Check = ({ release, index }) => {
+  const pins = release.pins.filter((pin) => pin.followsServer && pin.version !== null);
+  const shipped = pins.filter(isShippedServer);
+  const lead = shipped[0] ?? pins[0];
+  if (!lead) return [];
+  const groups = groupBy(pins, (pin) =>
+    agreement(pin, shipped.find(({ version }) => version === pin.version) ?? lead, index),
+  );
+  return [
+    ...report(lead, groups.get('version') ?? [], 'caution', 'other pins name another etcd version'),
+    ...report(
+      lead,
+      groups.get('image') ?? [],
+      'caution',
+      'other pins name an image with another digest',
+    ),
+    ...report(
+      lead,
+      groups.get('unknown') ?? [],
+      'note',
+      'other pins name a revision that may be another image (a digest is not known)',
+    ),
+  ];
+};

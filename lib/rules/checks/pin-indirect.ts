@@ -1,0 +1,14 @@
+import { pinLocation, serverPins } from '@/lib/domain/pins';
+import { finding, type Check } from '@/lib/rules/check';
+
+/** The server is known, but the release does not state it outright. */
+export const pinIndirect: Check = ({ release }) =>
+  serverPins(release).flatMap((pin) => {
+    const { note, upstream, version } = pin;
+    const base = { level: 'note', about: 'server', version } as const;
+    if (note) return finding({ ...base, id: 'pin-inferred', label: 'nearest key', message: note });
+    if (!upstream || version === null) return [];
+    const source = `${upstream.repository} ${upstream.ref} (${pinLocation(pin)})`;
+    const message = `The release has no pin of its own. It inherits ${version}, the default of ${source}.`;
+    return finding({ ...base, id: 'pin-inherited', label: 'inherited default', message });
+  });

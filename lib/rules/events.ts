@@ -1,0 +1,152 @@
+import { indexBy } from '@/lib/domain/collections';
+import { releaseKey } from '@/lib/domain/fact-keys';
+import type { FeedEvent, JudgedFacts } from '@/lib/domain/facts';
+import type { Judgement } from '@/lib/domain/finding';
+import { clientPin, clientVersion, serverPin, serverVersion } from '@/lib/domain/pins';
+import type { Release } from '@/lib/domain/release';
+import { compareTags } from '@/lib/domain/release-tag';
+import { isOlder } from '@/lib/domain/version';
+import { daysBetween, listed, VERDICT_LABELS } from '@/lib/domain/wording';
+import { FactIndex, membersOf, type Line } from './fact-index';
+import { findingsNewIn } from './verdict';
+
+/** When a project is first read, only releases this recent are news. */
+const NEWS_DAYS = 90;
+
+type Happening = Pick<FeedEvent, 'kind' | 'title' | 'summary'>;
+
+interface Judged {
+  release: Release;
+  judgement: Judgement;
+}
+
+function judgedReleases(
+  index: FactIndex<JudgedFacts>,
+): (release: Release | undefined) => Judged | undefined {
+  const judgements = indexBy(index.facts.judgements, releaseKey);
+  return (release) => {
+    const judgement = release && judgements.get(releaseKey(release));
+    return judgement && { release, judgement };
+  };
+}
+
+function pinChanges(name: string, before: Release, after: Release): Happening[] {
+  const changes = (
+    [
+      ['client', clientPin],
+      ['server', serverPin],
+    ] as const
+  ).flatMap(([role, pinOf]) => {
+    const [from = 'none', to = 'none'] = [before, after].map(
+      (release) => pinOf(release)?.raw ?? undefined,
+    );
+    return from === to ? [] : `${role} ${from} → ${to}`;
+  });
+  if (changes.length === 0) return [];
+  return [
+    {
+      kind: 'pin-changed',
+      title: `${name}: etcd ${listed(changes)}`,
+      summary: `On ${name}, the etcd pin changed: ${listed(changes)}.`,
+    },
+  ];
+}
+
+function findingEvents(
+  name: string,
+  now: Judged,
+  was: Judged | undefined,
+  index: FactIndex,
+): Happening[] {
+  const added = findingsNewIn(now.judgement.findings, was?.judgement.findings ?? []);
+  const lost = added.filter(({ id }) => id === 'platform-lost');
+  const isUnchanged =
+    was && [serverVersion, clientVersion].every((of) => of(was.release) === of(now.release));
+  const bad = isUnchanged
+    ? added.filter(({ id, level }) => level === 'known-bad' && index.advisory(id))
+    : [];
+  const turned =
+    was?.judgement.verdict === 'known-bad' ? 'has a new known-bad advisory' : 'is now known-bad';
+  return [
+    ...lost.map(({ label, message }): Happening => ({
+      kind: 'platform-lost',
+      title: `${name} ${label}`,
+      summary: message,
+    })),
+    ...bad.map(({ id, label, message }): Happening => ({
+      kind: 'turned-bad',
+      title: `${name} ${turned}: ${label}`,
+      summary: `Its pins did not change; the advisory ${id} now covers them. ${message}`,
+    })),
+  ];
+}
+
+function isNews(release: Release, before: FactIndex, day: string): boolean {
+  const knownLines = before.lines(release.project).filter(({ tags }) => tags.length > 0);
+  const newestLine = knownLines.at(-1);
+  if (!newestLine) return release.date !== null && daysBetween(release.date, day) <= NEWS_DAYS;
+  const newestTag = knownLines.find(({ name }) => name === release.line)?.tags.at(-1);
+  return newestTag
+    ? compareTags(newestTag.ref, release.ref) < 0
+    : isOlder(newestLine.name, release.line);
+}
+
+function releaseEvent(name: string, { release, judgement }: Judged): Happening {
+  const [server, client] = [serverVersion(release), clientVersion(release)];
+  const pins = `server ${server ?? 'unknown'}${client ? ` and client ${client}` : ''}`;
+  const verdict = VERDICT_LABELS[judgement.verdict];
+  return {
+    kind: 'release',
+    title: `${name} came out with etcd ${server ?? 'unknown'}`,
+    summary: `${name} pins etcd ${pins}. Verdict: ${verdict}.`,
+  };
+}
+
+/** What a subscriber would want to hear of the step from one snapshot to the next. */
+export function eventsBetween(previous: JudgedFacts, next: JudgedFacts, day: string): FeedEvent[] {
+  const [before, after] = [new FactIndex(previous), new FactIndex(next)];
+  const [judgedBefore, judgedAfter] = [judgedReleases(before), judgedReleases(after)];
+
+  const eventsOf = (projectName: string, line: Line, release: Release): Happening[] => {
+    const name = `${projectName} ${release.ref}`;
+    const now = judgedAfter(release);
+    const was = judgedBefore(before.release(release.project, release.ref));
+    if (!now) return [];
+    if (!was) {
+      const isNew = release.kind === 'tag' && isNews(release, before, day);
+      return isNew ? [releaseEvent(name, now), ...findingEvents(name, now, undefined, after)] : [];
+    }
+    // One entry for a stretch of patches that an advisory turns bad together, not one for each.
+    const following = line.stable[line.stable.indexOf(release) + 1];
+    const endsStretch =
+      release === line.newest ||
+      release.kind === 'branch' ||
+      (line.stable.includes(release) &&
+        (!following || [serverVersion, clientVersion].some((of) => of(following) !== of(release))));
+    const found = findingEvents(name, now, was, after).filter(
+      ({ kind }) => kind !== 'turned-bad' || endsStretch,
+    );
+    return [
+      ...(was.release.origin === 'ingest' ? pinChanges(name, was.release, release) : []),
+      ...found,
+    ];
+  };
+
+  return after.projects.flatMap((project) =>
+    after
+      .lines(project.id)
+      .toReversed()
+      .flatMap((line) =>
+        membersOf(line)
+          .toReversed()
+          .flatMap((release) =>
+            eventsOf(project.name, line, release).map((event) => ({
+              ...event,
+              project: project.id,
+              line: line.name,
+              ref: release.ref,
+            })),
+          ),
+      ),
+  );
+}

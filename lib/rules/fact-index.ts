@@ -1,0 +1,144 @@
+import type { Advisory } from '@/lib/domain/advisory';
+import { groupBy, indexBy, remembered } from '@/lib/domain/collections';
+import { releaseKey } from '@/lib/domain/fact-keys';
+import type { EtcdRelease, Facts, Project } from '@/lib/domain/facts';
+import type { Image } from '@/lib/domain/image';
+import { canonicalImage } from '@/lib/domain/image-reference';
+import { isStableTag, serverPin } from '@/lib/domain/pins';
+import type { Release } from '@/lib/domain/release';
+import { tagRank } from '@/lib/domain/release-tag';
+import {
+  compareRanks,
+  compareVersions,
+  isOlder,
+  isPrerelease,
+  minorOf,
+} from '@/lib/domain/version';
+
+export interface Line {
+  project: string;
+  name: string;
+  /** Oldest first, pre-releases included. */
+  tags: Release[];
+  stable: Release[];
+  branch: Release | undefined;
+  /** Its newest release; before the first, its newest pre-release; before that, its branch. */
+  newest: Release;
+  previous: Line | undefined;
+}
+
+function buildLines(releases: readonly Release[]): Line[] {
+  const lines: Line[] = [];
+  const groups = [...groupBy(releases, ({ line }) => line)].sort(([a], [b]) =>
+    compareVersions(a, b),
+  );
+  for (const [name, members] of groups) {
+    const tags = members
+      .filter(({ kind }) => kind === 'tag')
+      .map((release) => ({ release, rank: tagRank(release.ref) }))
+      .sort((a, b) => compareRanks(a.rank, b.rank))
+      .map(({ release }) => release);
+    const stable = tags.filter(isStableTag);
+    const branch = members.find(({ kind }) => kind === 'branch');
+    const newest = stable.at(-1) ?? tags.at(-1) ?? branch;
+    if (newest)
+      lines.push({
+        project: newest.project,
+        name,
+        tags,
+        stable,
+        branch,
+        newest,
+        previous: lines.at(-1),
+      });
+  }
+  return lines;
+}
+
+export const membersOf = ({ tags, branch }: Line): Release[] => (branch ? [...tags, branch] : tags);
+
+/** Look-ups over one set of facts. */
+export class FactIndex<F extends Facts = Facts> {
+  /** In the catalogue's order. */
+  readonly advisories: Advisory[];
+  readonly projects: Project[];
+  /** Oldest first. */
+  readonly etcdReleases: EtcdRelease[];
+  private readonly advisoriesById: Map<string, Advisory>;
+  private readonly releasesByKey: Map<string, Release>;
+  private readonly linesByProject: Map<string, Line[]>;
+  private readonly imagesByReference: Map<string, Image>;
+  private readonly canonicalNames = new Map<string, string>();
+  private readonly newerByVersion = new Map<string, EtcdRelease[]>();
+
+  constructor(readonly facts: F) {
+    this.advisories = facts.advisories.toSorted((a, b) => a.position - b.position);
+    this.projects = facts.projects.toSorted((a, b) => a.position - b.position);
+    this.etcdReleases = facts.etcdReleases.toSorted((a, b) =>
+      compareVersions(a.version, b.version),
+    );
+    this.advisoriesById = indexBy(facts.advisories, ({ id }) => id);
+    this.releasesByKey = indexBy(facts.releases, releaseKey);
+    this.imagesByReference = indexBy(facts.images, ({ reference }) => reference);
+    const byProject = [...groupBy(facts.releases, ({ project }) => project)];
+    this.linesByProject = new Map(byProject.map(([id, releases]) => [id, buildLines(releases)]));
+  }
+
+  advisory(id: string): Advisory | undefined {
+    return this.advisoriesById.get(id);
+  }
+
+  release(project: string, ref: string): Release | undefined {
+    return this.releasesByKey.get(releaseKey({ project, ref }));
+  }
+
+  /** Oldest first. */
+  lines(project: string): Line[] {
+    return this.linesByProject.get(project) ?? [];
+  }
+
+  line(project: string, name: string): Line | undefined {
+    return this.lines(project).find((line) => line.name === name);
+  }
+
+  image(reference: string | null | undefined): Image | undefined {
+    if (!reference) return undefined;
+    return this.imagesByReference.get(
+      remembered(this.canonicalNames, reference, () => canonicalImage(reference)),
+    );
+  }
+
+  /** The image that users of a release pull by default. */
+  shippedImage(release: Release | undefined): Image | undefined {
+    return release && this.image(serverPin(release)?.image);
+  }
+
+  etcdRelease(version: string): EtcdRelease | undefined {
+    return this.etcdReleases.find((release) => release.version === version);
+  }
+
+  /** Stable etcd releases after a version on its own minor, oldest first. */
+  newerPatches(version: string): EtcdRelease[] {
+    return remembered(this.newerByVersion, version, () =>
+      this.etcdReleases.filter(
+        (each) =>
+          !isPrerelease(each.version) &&
+          minorOf(each.version) === minorOf(version) &&
+          isOlder(version, each.version),
+      ),
+    );
+  }
+
+  /** What a release is compared with. A stable release skips pre-releases. */
+  previous(release: Release): Release | undefined {
+    const line = this.line(release.project, release.line);
+    if (!line) return undefined;
+    const peers = isStableTag(release) ? line.stable : line.tags;
+    const onLine = release.kind === 'branch' ? peers.at(-1) : peers[peers.indexOf(release) - 1];
+    if (onLine) return onLine;
+    const { date } = release;
+    const earlier = line.previous?.stable ?? [];
+    if (release.kind === 'branch' || date === null) return earlier.at(-1);
+    return earlier.findLast((each) => each.date !== null && each.date <= date);
+  }
+}

@@ -1,0 +1,65 @@
+import type { Advisory, Range } from '@/lib/domain/advisory';
+import {
+  compareVersions,
+  isOlder,
+  minorOf,
+  shiftMinor,
+  versionRank,
+  withoutPrerelease,
+} from '@/lib/domain/version';
+
+export function inRange(version: string, { introduced, fixed, until }: Range): boolean {
+  if (isOlder(version, introduced)) return false;
+  if (fixed !== null) return isOlder(version, fixed);
+  // `until` is the start of the next minor, and that minor's pre-releases belong to it.
+  return until === null || isOlder(withoutPrerelease(version), until);
+}
+
+export const rangeHolding = (version: string, ranges: readonly Range[]): Range | undefined =>
+  ranges.find((range) => inRange(version, range));
+
+export const affects = (advisory: Advisory, version: string): boolean =>
+  rangeHolding(version, advisory.ranges) !== undefined;
+
+/** The lowest patch of the version's own minor, from that version on, that no range holds. */
+export function lowestClearPatch(version: string, ranges: readonly Range[]): string | null {
+  const range = rangeHolding(version, ranges);
+  if (!range) return version;
+  const { fixed } = range;
+  return fixed !== null && minorOf(fixed) === minorOf(version)
+    ? lowestClearPatch(fixed, ranges)
+    : null;
+}
+
+export function describeRange({ introduced, fixed, until }: Range): string {
+  const end = fixed ?? until;
+  if (end === null) return `${introduced} and later`;
+  if (introduced === '0') return `below ${end}`;
+  const [, , patch] = versionRank(end);
+  const last = patch > 0 ? `${minorOf(end)}.${patch - 1}` : `${shiftMinor(end, -1)}.x`;
+  return last === introduced ? introduced : `${introduced}–${last}`;
+}
+
+const endOf = (range: Range): string | null => range.fixed ?? range.until;
+
+/** The stretches of client or server versions that some known-bad advisory covers. */
+export function knownBadRanges(
+  advisories: readonly Advisory[],
+  role: 'client' | 'server',
+): Range[] {
+  const ranges = advisories
+    .filter(({ level, appliesTo }) => level === 'known-bad' && appliesTo === role)
+    .flatMap((advisory) => advisory.ranges)
+    .sort((a, b) => compareVersions(a.introduced, b.introduced));
+  const merged: Range[] = [];
+  for (const range of ranges) {
+    const last = merged.at(-1);
+    const lastEnd = last ? endOf(last) : null;
+    const end = endOf(range);
+    if (!last || (lastEnd !== null && isOlder(lastEnd, range.introduced))) merged.push(range);
+    else if (lastEnd !== null && (end === null || isOlder(lastEnd, end))) {
+      merged[merged.length - 1] = { ...range, introduced: last.introduced };
+    }
+  }
+  return merged;
+}

@@ -1,0 +1,45 @@
+import type { Assessment, Finding } from '@/lib/domain/finding';
+import { compareRanks } from '@/lib/domain/version';
+import type { FactIndex } from './fact-index';
+
+const LEVELS = ['known-bad', 'caution', 'note'];
+const SEVERITIES = ['critical', 'high', 'medium', 'low'];
+
+/** Worst first: by level, then severity, then the catalogue's order. */
+export function sortFindings(index: FactIndex, findings: readonly Finding[]): Finding[] {
+  const rankOf = ({ id, level }: Finding): number[] => {
+    const advisory = index.advisory(id);
+    // A computed finding is about this very release, so it leads the advisories of its rank.
+    const severity = advisory?.severity ?? (level === 'known-bad' ? 'critical' : 'medium');
+    return [LEVELS.indexOf(level), SEVERITIES.indexOf(severity), advisory?.position ?? -1];
+  };
+  return findings
+    .map((finding) => ({ finding, rank: rankOf(finding) }))
+    .sort((a, b) => compareRanks(a.rank, b.rank))
+    .map(({ finding }) => finding);
+}
+
+export const counts = (finding: Pick<Finding, 'level'>): boolean => finding.level !== 'note';
+
+export function assess(
+  index: FactIndex,
+  unsorted: readonly Finding[],
+  isIncomplete: boolean,
+): Assessment {
+  const findings = sortFindings(index, unsorted);
+  const worst = findings[0]?.level;
+  if (worst === 'known-bad') return { verdict: worst, findings };
+  if (isIncomplete) return { verdict: 'unknown', findings };
+  return { verdict: worst === 'caution' ? worst : 'ok', findings };
+}
+
+/** The findings of `after` that `before` does not already have for the same things. */
+export function findingsNewIn(after: readonly Finding[], before: readonly Finding[]): Finding[] {
+  return after.filter(({ id, level, about, subjects }) => {
+    const same = before.filter(
+      (each) => each.id === id && each.level === level && each.about === about,
+    );
+    const known = same.flatMap((each) => each.subjects);
+    return same.length === 0 || subjects.some((subject) => !known.includes(subject));
+  });
+}
