@@ -1,0 +1,47 @@
+import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { UserError } from '@/lib/domain/errors';
+import type { Backend } from './backend';
+import { connectToControl } from './control';
+import { tryLockFolder, type FolderLock, type Owner } from './folder-lock';
+import type { BackendSettings } from './local-backend';
+
+const PATIENCE_MS = 120_000;
+const POLL_MS = 200;
+
+export const folderInUse = (dataDir: string, { pid, host }: Owner): UserError =>
+  new UserError(
+    `The data folder ${dataDir} is in use by process ${pid} on ${host}. Stop it, or set another ETCD_SKEW_DATA_DIR.`,
+  );
+
+/** The folder's lock, or the address of the server that has it. Anything else is waited for. */
+export async function lockOrServer(
+  dataDir: string,
+  say: (line: string) => void,
+): Promise<FolderLock | (Owner & { control: NonNullable<Owner['control']> })> {
+  for (let waited = 0; ; waited += POLL_MS) {
+    const result = tryLockFolder(dataDir);
+    if ('release' in result) return result;
+    if (result.control && result.host === hostname()) return { ...result, control: result.control };
+    if (waited >= PATIENCE_MS) throw folderInUse(dataDir, result);
+    if (waited === 0) say(`waiting for process ${result.pid}, which is using the data folder`);
+    await sleep(POLL_MS);
+  }
+}
+
+/** Runs one command's work on the database, through the server if one holds the embedded folder. */
+export async function withBackend<T>(
+  settings: BackendSettings,
+  { prepare, say }: { prepare: boolean; say: (line: string) => void },
+  work: (backend: Backend) => Promise<T>,
+): Promise<T> {
+  const lock = settings.databaseUrl === null ? await lockOrServer(settings.dataDir, say) : null;
+  if (lock && 'control' in lock) return work(connectToControl(lock.control));
+  try {
+    const { LocalBackend } = await import('./local-backend');
+    const backend = await LocalBackend.open(settings, { prepare });
+    return await work(backend).finally(() => backend.close());
+  } finally {
+    lock?.release();
+  }
+}

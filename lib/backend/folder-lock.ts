@@ -1,0 +1,140 @@
+import { randomUUID } from 'node:crypto';
+import {
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { errorCode, errorMessage, UserError } from '@/lib/domain/errors';
+
+const HEARTBEAT_MS = 2000;
+const SILENCE_MS = 30_000;
+
+const ownerSchema = z.object({
+  pid: z.int(),
+  host: z.string(),
+  /** Tells the owner from a later process that was given the same id. */
+  started: z.string().nullable(),
+  /** Set once the owner is a server that takes commands. */
+  control: z.object({ port: z.int(), secret: z.string() }).nullable(),
+});
+export type Owner = z.infer<typeof ownerSchema>;
+
+export interface FolderLock {
+  advertise(control: Owner['control']): void;
+  release(): void;
+}
+
+/** Null where there is no /proc, or the process is gone or a zombie. */
+function startTimeOf(pid: number): string | null {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    return fields[0] === 'Z' ? null : (fields[19] ?? null);
+  } catch {
+    return null;
+  }
+}
+
+function isAlive({ pid, host, started }: Owner, file: string): boolean {
+  const isBeating = (): boolean => Date.now() - statSync(file).mtimeMs < SILENCE_MS;
+  // Another container's process cannot be looked up; only its heartbeat shows.
+  if (host !== hostname()) return isBeating();
+  if (started !== null) return startTimeOf(pid) === started;
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
+
+function livingOwner(file: string): Owner | null {
+  try {
+    const owner = ownerSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
+    return isAlive(owner, file) ? owner : null;
+  } catch {
+    return null;
+  }
+}
+
+const generationsIn = (folder: string): number[] =>
+  readdirSync(folder)
+    .filter((name) => /^\d+$/.test(name))
+    .map(Number)
+    .sort((a, b) => a - b);
+
+/** Writes the file whole, so that no one reads half an owner. */
+function put(folder: string, content: string, place: (draft: string) => void): void {
+  const draft = join(folder, `${randomUUID()}.new`);
+  writeFileSync(draft, content, { mode: 0o600 });
+  try {
+    place(draft);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+function hold(folder: string, file: string, self: Owner): FolderLock {
+  const rewrite = (content: string): void =>
+    put(folder, content, (draft) => renameSync(draft, file));
+  const heartbeat = setInterval(
+    () => utimesSync(file, new Date(), new Date()),
+    HEARTBEAT_MS,
+  ).unref();
+  return {
+    advertise: (control) => rewrite(JSON.stringify({ ...self, control })),
+    release() {
+      clearInterval(heartbeat);
+      rewrite('released');
+    },
+  };
+}
+
+/**
+ * The highest-numbered file in `lock/` names the owner. Taking over means creating the next
+ * number, which only one process can do; deleting a dead owner's file would let two in.
+ */
+function acquire(folder: string): FolderLock | Owner {
+  const self: Owner = {
+    pid: process.pid,
+    host: hostname(),
+    started: startTimeOf(process.pid),
+    control: null,
+  };
+  mkdirSync(folder, { recursive: true });
+  for (;;) {
+    const newest = generationsIn(folder).at(-1) ?? 0;
+    const owner = livingOwner(join(folder, String(newest)));
+    if (owner) return owner;
+    const file = join(folder, String(newest + 1));
+    try {
+      put(folder, JSON.stringify(self), (draft) => linkSync(draft, file));
+    } catch (error) {
+      if (errorCode(error) === 'EEXIST') continue;
+      throw error;
+    }
+    const generations = generationsIn(folder);
+    if (generations.pop() !== newest + 1) continue;
+    for (const old of generations) rmSync(join(folder, String(old)), { force: true });
+    return hold(folder, file, self);
+  }
+}
+
+/** The lock on a data folder, or the living process that has it. */
+export function tryLockFolder(dataDir: string): FolderLock | Owner {
+  try {
+    return acquire(join(dataDir, 'lock'));
+  } catch (error) {
+    throw new UserError(
+      `Cannot use the data folder ${dataDir} (ETCD_SKEW_DATA_DIR): ${errorMessage(error)}`,
+    );
+  }
+}

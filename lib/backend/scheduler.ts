@@ -1,0 +1,32 @@
+import { Cron } from 'croner';
+import type { Config } from '@/lib/config/config';
+import { errorMessage } from '@/lib/domain/errors';
+import type { Backend } from './backend';
+
+export interface Scheduler {
+  nextRun(): string | null;
+  stop(): void;
+}
+
+/** Runs now and then on the schedule. A tick that comes during a run is dropped. */
+export function startScheduler(
+  backend: Backend,
+  config: Config,
+  log: (line: string) => void,
+): Scheduler {
+  const cron: Cron = new Cron(config.schedule, { timezone: 'UTC', protect: true }, async () => {
+    const request = {
+      config,
+      project: null,
+      acceptWithdrawals: false,
+      dueAt: new Date().toISOString(),
+    };
+    try {
+      if (!(await backend.ingest(request, log))) log('another worker has just made this run');
+    } catch (error) {
+      if (!cron.isStopped()) log(`the run could not start: ${errorMessage(error)}`);
+    }
+  });
+  void cron.trigger();
+  return { nextRun: () => cron.nextRun()?.toISOString() ?? null, stop: () => cron.stop() };
+}

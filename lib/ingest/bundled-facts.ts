@@ -1,0 +1,93 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { BASELINE_FOLDER, readEtcdBaseline, readProjectBaseline } from '@/lib/bundle/baseline';
+import { loadCatalogue } from '@/lib/bundle/catalogue';
+import { allProjects, type Config } from '@/lib/config/config';
+import { mergeByKey } from '@/lib/domain/fact-keys';
+import type { Facts, Project } from '@/lib/domain/facts';
+import { hashOf } from '@/lib/domain/hash';
+import { sourcesOf } from '@/lib/extract/definition';
+
+export type BundleConfig = Pick<Config, 'projects' | 'baseline' | 'advisories'>;
+
+/** The build replaces this with a hash of the source, so that a changed rule judges again. */
+const CODE_VERSION = process.env.ETCD_SKEW_CODE_VERSION ?? 'unbundled';
+
+const wasRead = ({ origin }: { origin: string }): boolean => origin === 'ingest';
+
+/** Stored facts joined with what ships in the package. What was read from a source wins. */
+export function withBundledFacts(stored: Facts, config: BundleConfig): Facts {
+  const etcd = readEtcdBaseline();
+  const catalogue = loadCatalogue(config.advisories);
+  const read = stored.releases.filter(wasRead);
+  const readProjects = new Set(read.map(({ project }) => project));
+
+  const baselines = allProjects(config).map((definition, position) => {
+    const { id, name, repository, packaging, clientIsApiserver } = definition;
+    const { bundled, releases, changes, supportLines } = readProjectBaseline(id);
+    const project: Project = {
+      id,
+      position,
+      name,
+      repository,
+      packaging,
+      clientIsApiserver,
+      sources: sourcesOf(definition),
+      bundled,
+    };
+    return {
+      project,
+      supportLines,
+      releases: config.baseline ? releases : [],
+      changes: config.baseline && !readProjects.has(id) ? changes : [],
+    };
+  });
+
+  return {
+    projects: mergeByKey(
+      'projects',
+      stored.projects,
+      baselines.map(({ project }) => project),
+    ),
+    advisories: mergeByKey('advisories', catalogue.advisories),
+    reviews: mergeByKey('reviews', catalogue.reviews),
+    etcdReleases: mergeByKey('etcdReleases', etcd.etcdReleases, stored.etcdReleases),
+    supportLines: mergeByKey(
+      'supportLines',
+      baselines.flatMap((each) => each.supportLines),
+      stored.supportLines.filter(wasRead),
+    ),
+    releases: mergeByKey(
+      'releases',
+      baselines.flatMap((each) => each.releases),
+      read,
+    ),
+    changes: mergeByKey(
+      'changes',
+      baselines.flatMap((each) => each.changes),
+      stored.changes.filter(({ project }) => readProjects.has(project)),
+    ),
+    images: mergeByKey('images', config.baseline ? etcd.images : [], stored.images.filter(wasRead)),
+  };
+}
+
+function folderHash(folder: string): string | null {
+  try {
+    const files = readdirSync(folder, { withFileTypes: true }).filter(
+      (entry) => !entry.isDirectory(),
+    );
+    return hashOf(files.map(({ name }) => [name, readFileSync(join(folder, name), 'latin1')]));
+  } catch {
+    // Loading the folder reports what is wrong with it.
+    return null;
+  }
+}
+
+let baselineHash: string | null | undefined;
+
+/** Changes whenever `withBundledFacts`, or judging its result, might give another answer. */
+export function bundleFingerprint({ projects, baseline, advisories }: BundleConfig): string {
+  baselineHash ??= folderHash(BASELINE_FOLDER);
+  const declared = projects.filter((project) => typeof project !== 'string');
+  return hashOf([CODE_VERSION, declared, baseline, baselineHash, folderHash(advisories)]);
+}

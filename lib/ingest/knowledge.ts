@@ -1,0 +1,70 @@
+import type { EtcdBaseline } from '@/lib/bundle/baseline';
+import { parseEtcdVersion, pinnedCommit } from '@/lib/domain/etcd-version';
+import type { EtcdRelease } from '@/lib/domain/facts';
+import type { Pin, Release } from '@/lib/domain/release';
+import { compareVersions } from '@/lib/domain/version';
+import type { EtcdCommit, Knowledge } from '@/lib/extract/tree';
+import type { Repository } from '@/lib/git/repository';
+
+const SHORT_COMMIT = 12;
+
+/**
+ * What is known of other repositories. Earlier answers stay known, so a pin does not turn
+ * unreadable on a day when etcd or an operator cannot be reached.
+ */
+export class KnownFacts implements Knowledge {
+  private readonly commits = new Map<string, EtcdCommit>();
+  private readonly defaults = new Map<string, Pin>();
+  private readonly unresolved = new Set<string>();
+
+  constructor(
+    etcdReleases: readonly EtcdRelease[],
+    between: EtcdBaseline['commits'],
+    earlier: readonly Release[],
+  ) {
+    for (const { raw, version, commitsAhead, role } of earlier.flatMap(({ pins }) => pins)) {
+      const commit = role === 'client' || role === 'server' ? pinnedCommit(raw ?? '') : null;
+      if (commit && version) this.learnCommit(commit, { version, commitsAhead });
+    }
+    for (const { commit, version, commitsAhead } of between)
+      this.learnCommit(commit, { version, commitsAhead });
+    // Where two tags share a commit, the later one names it.
+    for (const { commit, version } of etcdReleases.toSorted((a, b) =>
+      compareVersions(a.version, b.version),
+    )) {
+      this.learnCommit(commit, { version, commitsAhead: 0 });
+    }
+    this.learnDefaults(earlier.flatMap(({ pins }) => pins));
+  }
+
+  etcdCommit(commit: string): EtcdCommit | null {
+    const known = this.commits.get(commit.slice(0, SHORT_COMMIT));
+    if (!known) this.unresolved.add(commit);
+    return known ?? null;
+  }
+
+  upstreamDefault(tag: string): Pin | null {
+    return this.defaults.get(tag) ?? null;
+  }
+
+  learnDefaults(pins: readonly Pin[]): void {
+    for (const pin of pins) if (pin.upstream) this.defaults.set(pin.upstream.ref, pin);
+  }
+
+  /** Runs `extract`; if it met unknown commits that etcd's history explains, runs it again. */
+  async resolving<T>(etcd: Repository | null, extract: () => T): Promise<T> {
+    const firstTry = extract();
+    const before = this.commits.size;
+    for (const commit of this.unresolved) {
+      const described = await etcd?.describe(commit, 'v[23].*');
+      const version = described && parseEtcdVersion(described.tag);
+      if (version) this.learnCommit(commit, { version, commitsAhead: described.commitsAhead });
+    }
+    this.unresolved.clear();
+    return this.commits.size === before ? firstTry : extract();
+  }
+
+  private learnCommit(commit: string, known: EtcdCommit): void {
+    this.commits.set(commit.slice(0, SHORT_COMMIT), known);
+  }
+}

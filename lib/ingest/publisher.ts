@@ -1,0 +1,117 @@
+import { randomBytes } from 'node:crypto';
+import { BUNDLED_ADVISORIES } from '@/lib/config/config';
+import { noFacts } from '@/lib/domain/fact-keys';
+import type { Facts, JudgedFacts, Snapshot, SnapshotHeader } from '@/lib/domain/facts';
+import { hashOf } from '@/lib/domain/hash';
+import { eventsBetween } from '@/lib/rules/events';
+import { judgeAll } from '@/lib/rules/judge';
+import type { Memo } from '@/lib/store/memo';
+import { deltaBetween, isEmptyDelta } from '@/lib/store/revision';
+import type { Snapshots } from '@/lib/store/snapshots';
+import { bundleFingerprint, withBundledFacts, type BundleConfig } from './bundled-facts';
+
+const ID_LENGTH = 16;
+
+/** Facts to build on, and what is known about how they came to be. */
+export interface Draft {
+  parent: Snapshot | null;
+  facts: Facts;
+  fingerprints: Map<string, unknown>;
+}
+
+export class ConcurrentWriteError extends Error {
+  constructor() {
+    super('another process published a snapshot first');
+  }
+}
+
+/** Turns facts into snapshots, and keeps the newest one at hand. */
+export class Publisher {
+  private cached: Snapshot | null = null;
+
+  constructor(
+    private readonly snapshots: Snapshots,
+    private readonly memo: Memo,
+    private readonly clock: () => Date,
+  ) {}
+
+  async read(id: string): Promise<Snapshot | null> {
+    return this.cached?.id === id ? this.cached : this.snapshots.read(id);
+  }
+
+  async newest(): Promise<Snapshot | null> {
+    const id = await this.snapshots.newestId();
+    return (this.cached = id === null ? null : await this.read(id));
+  }
+
+  /** Gives an empty database the baseline, under an id that depends on its content alone. */
+  async seed(): Promise<void> {
+    const config = { projects: [], baseline: true, advisories: BUNDLED_ADVISORIES };
+    const facts = judgeAll(withBundledFacts(noFacts(), config));
+    const days = [
+      ...facts.projects.map(({ bundled }) => bundled?.date ?? ''),
+      ...facts.reviews.map(({ date }) => date),
+    ];
+    const takenAt = `${days.sort().at(-1) ?? ''}T00:00:00.000Z`;
+    const header = {
+      id: hashOf(facts).slice(0, ID_LENGTH),
+      takenAt,
+      origin: 'baseline' as const,
+      failingSources: [],
+    };
+    await this.append(null, facts, () => header);
+    await this.remember(header.id, new Map([['bundle', bundleFingerprint(config)]]));
+  }
+
+  /** The newest facts, brought up to date with the package, the catalogue and the config. */
+  async draft(config: BundleConfig): Promise<Draft> {
+    const parent = await this.newest();
+    // Fingerprints describe one snapshot, so they cannot outlive an import or a failed write.
+    const fingerprints = await this.memo.all(`fingerprints ${parent?.id ?? ''}`);
+    const bundle = bundleFingerprint(config);
+    const facts =
+      parent && fingerprints.get('bundle') === bundle
+        ? parent
+        : withBundledFacts(parent ?? noFacts(), config);
+    return { parent, facts, fingerprints: fingerprints.set('bundle', bundle) };
+  }
+
+  /** The new snapshot's id, or null if the facts are those of its parent. */
+  async publish(
+    { parent, facts, fingerprints }: Draft,
+    failingSources: string[] = [],
+  ): Promise<string | null> {
+    const newHeader = (): SnapshotHeader => ({
+      id: randomBytes(ID_LENGTH / 2).toString('hex'),
+      takenAt: this.clock().toISOString(),
+      origin: 'ingest',
+      failingSources,
+    });
+    const id = facts === parent ? null : await this.append(parent, judgeAll(facts), newHeader);
+    await this.remember(id ?? parent?.id ?? '', fingerprints);
+    return id;
+  }
+
+  private async append(
+    parent: Snapshot | null,
+    facts: JudgedFacts,
+    headerOf: () => SnapshotHeader,
+  ): Promise<string | null> {
+    const before = parent ?? noFacts();
+    const delta = deltaBetween(before, facts);
+    if (isEmptyDelta(delta)) return null;
+    const header = headerOf();
+    const events = eventsBetween(before, facts, header.takenAt.slice(0, 10));
+    await this.snapshots.write(async (writer) => {
+      if (writer.ids.at(-1) !== parent?.id) throw new ConcurrentWriteError();
+      await writer.append({ header, events, ...delta });
+    });
+    this.cached = { ...facts, ...header };
+    return header.id;
+  }
+
+  private async remember(id: string, fingerprints: ReadonlyMap<string, unknown>): Promise<void> {
+    await this.memo.set(`fingerprints ${id}`, fingerprints);
+    await this.memo.forget('fingerprints ', `fingerprints ${id}`);
+  }
+}

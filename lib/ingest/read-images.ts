@@ -1,0 +1,138 @@
+import { groupBy, indexBy } from '@/lib/domain/collections';
+import { errorMessage } from '@/lib/domain/errors';
+import { mergeByKey } from '@/lib/domain/fact-keys';
+import type { Image } from '@/lib/domain/image';
+import { imageHost, imageRepository, parseImageReference } from '@/lib/domain/image-reference';
+import { blankImage, linuxAmd64Digest } from '@/lib/domain/images';
+import { counted } from '@/lib/domain/wording';
+import type { Registry } from '@/lib/oci/registry';
+import type { RunContext } from './context';
+import type { ImagePlan } from './image-plan';
+
+type ImageContext = Pick<RunContext, 'config' | 'sources' | 'memo' | 'now' | 'log'>;
+
+/** What one run has learned of images so far, over what was stored. */
+class ImageReader {
+  readonly images: Map<string, Image>;
+  readonly failures = new Map<string, string>();
+  private readonly budget: { remainingBytes: number };
+
+  constructor(
+    private readonly context: ImageContext,
+    stored: readonly Image[],
+  ) {
+    this.images = indexBy(stored, ({ reference }) => reference);
+    this.budget = { remainingBytes: context.config.layerBudgetMB * 1e6 };
+  }
+
+  async readManifest(registry: Registry, name: string): Promise<void> {
+    const reference = parseImageReference(name);
+    if (!reference) return;
+    const { readImage } = await import('@/lib/oci/read-image');
+    const stored = this.images.get(name);
+    // A bundled digest was never seen here, so it neither spares a read nor makes a tag "moved".
+    const seen = stored?.origin === 'ingest' ? stored : undefined;
+    const result = await readImage(registry, reference, seen?.digest ?? null);
+    if (
+      result.state === 'unchanged' ||
+      (result.state === 'found' && result.image.digest === seen?.digest)
+    )
+      return;
+
+    // What the tag held stays readable under its digest, so that the two can be compared.
+    if (seen?.digest && reference.digest === null) {
+      const byDigest = `${imageRepository(name)}@${seen.digest}`;
+      this.images.set(byDigest, {
+        ...seen,
+        reference: byDigest,
+        sightings: seen.sightings.slice(-1),
+      });
+    }
+    const sightings = [...(seen?.sightings ?? [])];
+    if (result.state === 'found' && sightings.at(-1)?.digest !== result.image.digest) {
+      sightings.push({ digest: result.image.digest, firstSeen: this.context.now.toISOString() });
+    }
+    const facts = result.state === 'found' ? { ...result.image, basis: 'manifest' as const } : {};
+    this.images.set(name, { ...blankImage(name, result.state), ...facts, sightings });
+  }
+
+  async readLayers(registry: Registry, name: string): Promise<void> {
+    const { memo } = this.context;
+    const image = this.images.get(name);
+    const digest =
+      image?.origin === 'ingest' && !image.contents && image.kind !== 'legacy'
+        ? linuxAmd64Digest(image)
+        : null;
+    const repository = parseImageReference(name)?.repository;
+    if (!image || !digest || !repository) return;
+
+    const twin = [...this.images.values()].find(
+      (other) => other.contents && linuxAmd64Digest(other) === digest,
+    );
+    if (twin) {
+      this.images.set(name, { ...image, contents: twin.contents });
+      return;
+    }
+    const size = image.platforms?.find((platform) => platform.digest === digest)?.size ?? 0;
+    if (size > this.budget.remainingBytes || (await memo.get('closed images', digest))) return;
+
+    const { readContents } = await import('@/lib/oci/read-contents');
+    const layers = {
+      get: (layer: string) => memo.get('layers', layer),
+      set: (layer: string, listing: unknown) => memo.set('layers', new Map([[layer, listing]])),
+    };
+    const result = await readContents(registry, repository, digest, {
+      layers,
+      budget: this.budget,
+    });
+    if (result.state === 'read') this.images.set(name, { ...image, contents: result.contents });
+    if (result.state === 'not-inspectable')
+      await memo.set('closed images', new Map([[digest, result.reason]]));
+  }
+
+  /** One image's failure leaves its facts alone and does not stop the others. */
+  async readHost(
+    registry: Registry,
+    host: string,
+    names: readonly string[],
+    toOpen: readonly string[],
+  ): Promise<void> {
+    const noting = (name: string, work: Promise<void>): Promise<unknown> =>
+      work.catch((error: unknown) => this.failures.set(name, errorMessage(error)));
+    await Promise.all(names.map((name) => noting(name, this.readManifest(registry, name))));
+    const opening = toOpen.filter((name) => imageHost(name) === host && !this.failures.has(name));
+    for (const name of opening) await noting(name, this.readLayers(registry, name));
+
+    const failed = names.filter((name) => this.failures.has(name));
+    const [first] = failed;
+    if (first)
+      throw new Error(
+        `${failed.length} of ${counted(names.length, 'image')} could not be read; ${first}: ${this.failures.get(first) ?? ''}`,
+      );
+    const states = groupBy(names, (name) => this.images.get(name)?.state);
+    const unopened = opening.filter(
+      (name) => this.images.get(name)?.state === 'found' && !this.images.get(name)?.contents,
+    );
+    const note = unopened.length > 0 ? `, ${unopened.length} not inspected` : '';
+    this.context.log(
+      `${host}: ${counted(states.get('found')?.length ?? 0, 'image')} found, ${states.get('missing')?.length ?? 0} missing${note}`,
+    );
+  }
+}
+
+export async function readImages(
+  context: ImageContext,
+  stored: readonly Image[],
+  plan: ImagePlan,
+): Promise<Image[]> {
+  const reader = new ImageReader(context, stored);
+  const hosts = [...groupBy(plan.read, imageHost)];
+  await Promise.all(
+    hosts.map(([host, names]) =>
+      context.sources.registry(host, (registry) =>
+        reader.readHost(registry, host, names, plan.open),
+      ),
+    ),
+  );
+  return mergeByKey('images', [...reader.images.values()]);
+}

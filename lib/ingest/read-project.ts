@@ -1,0 +1,169 @@
+import { indexBy, remembered } from '@/lib/domain/collections';
+import type { Facts } from '@/lib/domain/facts';
+import { mergeByKey } from '@/lib/domain/fact-keys';
+import { hashOf } from '@/lib/domain/hash';
+import { pinValues } from '@/lib/domain/pins';
+import type { Pin, PinChange, Release } from '@/lib/domain/release';
+import { counted } from '@/lib/domain/wording';
+import { extract, probesOf, type ProjectDefinition } from '@/lib/extract/definition';
+import { EXTRACTOR_VERSION } from '@/lib/extract/parse-file';
+import { refGlobs, selectRefs, type LineRef } from '@/lib/extract/refs';
+import { Tree } from '@/lib/extract/tree';
+import type { BlobIds, GitRef, Repository } from '@/lib/git/repository';
+import type { RunContext } from './context';
+import { describeMoves, movesIn, readHistory } from './history';
+import type { KnownFacts } from './knowledge';
+import { parseBlobs, pathsOf } from './parsed-blobs';
+
+export interface ProjectInputs {
+  knowledge: KnownFacts;
+  etcd: Repository | null;
+  /** Changes whenever `knowledge` or the project's declaration may have. */
+  fingerprint: unknown;
+  declaration: unknown;
+}
+
+interface Reading {
+  releases: Release[];
+  changes: PinChange[];
+}
+
+/** Up to this many refs can go at once whatever the repository's size. */
+const ORDINARY_WITHDRAWALS = 3;
+
+/** A mirror that is half synced looks just like a repository that deleted its releases. */
+function checkPlausible(refs: readonly GitRef[], known: readonly Release[], accept: boolean): void {
+  if (refs.length === 0) throw new Error('it lists no release tags or branches');
+  const listed = new Set(refs.map(({ name }) => name));
+  const gone = known.filter(({ ref }) => !listed.has(ref)).length;
+  if (!accept && gone > Math.max(ORDINARY_WITHDRAWALS, known.length / 2)) {
+    throw new Error(
+      `it lacks ${gone} of the ${known.length} refs read before; if they are really gone, run "etcd-skew ingest --accept-withdrawals"`,
+    );
+  }
+}
+
+async function readRefs(
+  context: RunContext,
+  project: ProjectDefinition,
+  inputs: ProjectInputs,
+  repository: Repository,
+  refs: readonly LineRef<GitRef>[],
+): Promise<Reading> {
+  const { knowledge, etcd, declaration } = inputs;
+  const tracked = refs.filter((ref) => ref.tracked);
+  const probes = probesOf(project.sites);
+  const deciding = project.sites.filter(({ secondary }) => !secondary);
+
+  const blobs = await repository.blobIds(
+    tracked.map(({ commit }) => commit),
+    pathsOf(probes),
+  );
+  const history = await readHistory(repository, refs, blobs, pathsOf(probesOf(deciding)));
+  const trees = [
+    ...blobs.values(),
+    ...history.touches.flatMap(({ before, after }) => [before, after]),
+  ];
+  const filesAt = await parseBlobs(repository, context.memo, {
+    owner: project.id,
+    variant: declaration,
+    probes,
+    trees,
+  });
+
+  const { releases, moves } = await knowledge.resolving(etcd, () => {
+    const releases = tracked.map(({ name, kind, line, commit, date }): Release => {
+      const tree = new Tree(
+        filesAt(blobs.get(commit) ?? new Map()),
+        line,
+        kind === 'tag' ? name : null,
+        knowledge,
+      );
+      return {
+        project: project.id,
+        ref: name,
+        kind,
+        line,
+        commit,
+        movedFrom: null,
+        date,
+        origin: 'ingest',
+        ...extract(project, tree),
+      };
+    });
+    // One commit's files after are the next one's before.
+    const seen = new Map<BlobIds, Pin[]>();
+    const pinsAt = (files: BlobIds, line: string): Pin[] =>
+      remembered(seen, files, () =>
+        deciding.flatMap((site) => site.pins(new Tree(filesAt(files), line, null, knowledge))),
+      );
+    return { releases, moves: movesIn(history, releases, pinsAt) };
+  });
+  return { releases, changes: await describeMoves(repository, project.id, moves) };
+}
+
+/** A branch that moved without touching a pin stays as stored. A tag remembers where it first was. */
+function carryOver(release: Release, stored: Release | undefined): Release {
+  if (stored?.kind !== release.kind) return release;
+  if (release.kind === 'branch') {
+    const isSame = stored.line === release.line && pinValues(stored) === pinValues(release);
+    return isSame && stored.commit !== release.commit ? stored : release;
+  }
+  const firstSeenAt = stored.movedFrom ?? stored.commit;
+  return { ...release, movedFrom: firstSeenAt === release.commit ? null : firstSeenAt };
+}
+
+/** The facts with one project's releases and history as its repository has them now. */
+export async function readProject(
+  context: RunContext,
+  facts: Facts,
+  project: ProjectDefinition,
+  inputs: ProjectInputs,
+): Promise<Facts> {
+  const { sources, fingerprints, log } = context;
+  const isRead = (release: Release): boolean =>
+    release.project === project.id && release.origin === 'ingest';
+  const known = facts.releases.filter(isRead);
+
+  const result = await sources.git(
+    project.repository,
+    refGlobs(project.refs),
+    async (repository) => {
+      const refs = selectRefs(project.refs, await repository.refs());
+      const tracked = refs.filter((ref) => ref.tracked);
+      checkPlausible(tracked, known, context.acceptWithdrawals);
+      const fingerprint = hashOf([EXTRACTOR_VERSION, inputs.declaration, inputs.fingerprint, refs]);
+      const isUnchanged = fingerprints.get(`project ${project.id}`) === fingerprint;
+      log(
+        `${project.repository}: ${counted(tracked.length, 'ref')}, ${isUnchanged ? 'unchanged' : 'reading'}`,
+      );
+      return isUnchanged
+        ? undefined
+        : { fingerprint, ...(await readRefs(context, project, inputs, repository, refs)) };
+    },
+  );
+  if (!result) return facts;
+
+  fingerprints.set(`project ${project.id}`, result.fingerprint);
+  const stored = indexBy(known, ({ ref }) => ref);
+  const releases = result.releases.map((release) => carryOver(release, stored.get(release.ref)));
+  const unreadable = releases.filter(({ pins }) =>
+    pins.some(({ problem }) => problem !== null),
+  ).length;
+  log(
+    `${project.repository}: read ${counted(releases.length, 'ref')} (${unreadable} with an unreadable pin) and ${counted(result.changes.length, 'pin change')}`,
+  );
+  return {
+    ...facts,
+    releases: mergeByKey(
+      'releases',
+      facts.releases.filter((release) => !isRead(release)),
+      releases,
+    ),
+    changes: mergeByKey(
+      'changes',
+      facts.changes.filter((change) => change.project !== project.id),
+      result.changes,
+    ),
+  };
+}

@@ -1,0 +1,121 @@
+import { isDeepStrictEqual } from 'node:util';
+import { parseEtcdSpelling } from '@/lib/domain/etcd-version';
+import { mergeByKey } from '@/lib/domain/fact-keys';
+import type { EtcdRelease, Facts } from '@/lib/domain/facts';
+import type { Pin } from '@/lib/domain/release';
+import { ETCD_REPOSITORY } from '@/lib/domain/source';
+import { counted } from '@/lib/domain/wording';
+import type { Upstream } from '@/lib/extract/definition';
+import { refGlobs, standardRefs } from '@/lib/extract/refs';
+import { END_OF_LIFE_PATH, readSchedule, SCHEDULE_PATH } from '@/lib/extract/schedule';
+import { Tree, type Knowledge } from '@/lib/extract/tree';
+import { upstreamDefault } from '@/lib/extract/upstream-default';
+import { decodeText } from '@/lib/formats/text';
+import type { Repository } from '@/lib/git/repository';
+import type { Memo } from '@/lib/store/memo';
+import type { RunContext } from './context';
+import { parseBlobs, pathsOf } from './parsed-blobs';
+
+/** Keeps the same object when nothing differs, which is how a run knows there is nothing to judge. */
+export function withChanges(facts: Facts, changes: Partial<Facts>): Facts {
+  const next = { ...facts, ...changes };
+  return isDeepStrictEqual(next, facts) ? facts : next;
+}
+
+export async function readEtcdReleases({ sources, log }: RunContext, facts: Facts): Promise<Facts> {
+  const releases = await sources.git(
+    ETCD_REPOSITORY,
+    refGlobs(standardRefs()),
+    async (repository) => {
+      const found = (await repository.refs()).flatMap(
+        ({ kind, name, commit, date }): EtcdRelease[] => {
+          const spelling =
+            kind === 'tag' && name.startsWith('v3.') ? parseEtcdSpelling(name) : null;
+          return spelling?.suffix === '' && date
+            ? [{ version: spelling.version, date, commit }]
+            : [];
+        },
+      );
+      if (found.length === 0) throw new Error('it lists no etcd 3.x tags');
+      log(`${ETCD_REPOSITORY}: ${counted(found.length, 'release')}`);
+      return found;
+    },
+  );
+  // A release that was once out stays out, even if its tag goes.
+  return withChanges(facts, {
+    etcdReleases: mergeByKey('etcdReleases', facts.etcdReleases, releases ?? []),
+  });
+}
+
+async function textsAtTip(repository: Repository, paths: readonly string[]): Promise<string[]> {
+  const commit = await repository.resolve('HEAD');
+  if (!commit) throw new Error('it has no default branch');
+  const ids = (await repository.blobIds([commit], paths)).get(commit);
+  const texts = new Map<string | undefined, string>();
+  for await (const { id, bytes } of repository.blobs([...(ids?.values() ?? [])]))
+    if (bytes) texts.set(id, decodeText(bytes));
+  return paths.map((path) => {
+    const text = texts.get(ids?.get(path));
+    if (text === undefined) throw new Error(`${path} is missing or too large`);
+    return text;
+  });
+}
+
+export async function readSupportDates(
+  { sources, log }: RunContext,
+  facts: Facts,
+  project: string,
+  source: string,
+): Promise<Facts> {
+  const lines = await sources.git(source, null, async (repository) => {
+    const [schedule = '', endOfLife = ''] = await textsAtTip(repository, [
+      SCHEDULE_PATH,
+      END_OF_LIFE_PATH,
+    ]);
+    const found = readSchedule(project, schedule, endOfLife);
+    log(`${source}: support dates of ${counted(found.length, 'line')}`);
+    return found;
+  });
+  // The files forget a line's earlier dates once it has ended.
+  const completed = (lines ?? []).map((line) => {
+    const stored = facts.supportLines.find(
+      (each) => each.project === project && each.line === line.line,
+    );
+    return {
+      ...line,
+      released: line.released ?? stored?.released ?? null,
+      maintenanceFrom: line.maintenanceFrom ?? stored?.maintenanceFrom ?? null,
+      endOfLife: line.endOfLife ?? stored?.endOfLife ?? null,
+    };
+  });
+  return withChanges(facts, {
+    supportLines: mergeByKey('supportLines', facts.supportLines, completed),
+  });
+}
+
+/** The default that an upstream repository states at each of its tags. */
+export async function upstreamDefaults(
+  repository: Repository,
+  memo: Memo,
+  upstream: Upstream,
+  knowledge: Knowledge,
+): Promise<Pin[]> {
+  const tags = (await repository.refs()).filter(
+    ({ kind, name }) => kind === 'tag' && name.startsWith('v'),
+  );
+  if (tags.length === 0) throw new Error('it lists no tags');
+  const { probes } = upstream;
+  const blobs = await repository.blobIds(
+    tags.map(({ commit }) => commit),
+    pathsOf(probes),
+  );
+  const filesAt = await parseBlobs(repository, memo, {
+    owner: upstream.repository,
+    probes,
+    trees: blobs.values(),
+  });
+  return tags.flatMap(({ name, commit }) => {
+    const tree = new Tree(filesAt(blobs.get(commit) ?? new Map()), '0.0', name, knowledge);
+    return upstreamDefault(upstream, tree, { ref: name, commit }) ?? [];
+  });
+}

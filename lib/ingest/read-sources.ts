@@ -1,0 +1,85 @@
+import { readEtcdBaseline, readProjectBaseline } from '@/lib/bundle/baseline';
+import type { Facts } from '@/lib/domain/facts';
+import { hashOf } from '@/lib/domain/hash';
+import type { Release } from '@/lib/domain/release';
+import { ETCD_REPOSITORY } from '@/lib/domain/source';
+import { dayOf } from '@/lib/domain/wording';
+import type { ProjectDefinition } from '@/lib/extract/definition';
+import { BUILT_IN_PROJECTS } from '@/lib/projects/built-in';
+import { FactIndex } from '@/lib/rules/fact-index';
+import type { RunContext } from './context';
+import { planImages } from './image-plan';
+import { KnownFacts } from './knowledge';
+import { readImages } from './read-images';
+import { readProject } from './read-project';
+import {
+  readEtcdReleases,
+  readSupportDates,
+  upstreamDefaults,
+  withChanges,
+} from './read-references';
+
+/** What the bundle and earlier runs know that reading this project may need. */
+export function knowledgeFor(
+  project: ProjectDefinition,
+  facts: Pick<Facts, 'etcdReleases' | 'releases'>,
+): KnownFacts {
+  const sharers = project.upstream
+    ? BUILT_IN_PROJECTS.filter(({ upstream }) => upstream === project.upstream)
+    : [];
+  const bundled: Release[] = sharers.flatMap(({ id }) => readProjectBaseline(id).releases);
+  const own = facts.releases.filter(
+    (release) => release.project === project.id && release.origin === 'ingest',
+  );
+  return new KnownFacts(facts.etcdReleases, readEtcdBaseline().commits, [...bundled, ...own]);
+}
+
+async function readOneProject(
+  context: RunContext,
+  facts: Facts,
+  project: ProjectDefinition,
+): Promise<Facts> {
+  const { sources, memo, config } = context;
+  const { upstream } = project;
+  const knowledge = knowledgeFor(project, facts);
+  const defaults =
+    upstream &&
+    (await sources.git(upstream.repository, ['refs/tags/v*'], (repository) =>
+      upstreamDefaults(repository, memo, upstream, knowledge),
+    ));
+  knowledge.learnDefaults(defaults ?? []);
+
+  const etcd = sources.onDisk(ETCD_REPOSITORY);
+  const fingerprint = hashOf([
+    facts.etcdReleases,
+    sources.outcomes.get(ETCD_REPOSITORY)?.state,
+    defaults,
+  ]);
+  const declaration = config.projects.find(
+    (each) => typeof each !== 'string' && each.id === project.id,
+  );
+  const read = await readProject(context, facts, project, {
+    knowledge,
+    etcd,
+    fingerprint,
+    declaration,
+  });
+  return project.schedule ? readSupportDates(context, read, project.id, project.schedule) : read;
+}
+
+/** The facts as the sources have them now; the very same object if none of them had news. */
+export async function readSources(
+  context: RunContext,
+  stored: Facts,
+  projects: readonly ProjectDefinition[],
+): Promise<Facts> {
+  let facts = await readEtcdReleases(context, stored);
+  for (const project of projects) facts = await readOneProject(context, facts, project);
+  const plan = planImages(
+    new FactIndex(facts),
+    context.config,
+    projects.map(({ id }) => id),
+    dayOf(context.now),
+  );
+  return withChanges(facts, { images: await readImages(context, facts.images, plan) });
+}

@@ -1,0 +1,116 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Config } from '@/lib/config/config';
+import { locate, redactor } from '@/lib/config/locations';
+import { errorMessage } from '@/lib/domain/errors';
+import type { Location, SourceHealth } from '@/lib/domain/source';
+import { printable } from '@/lib/domain/wording';
+import { withCache } from '@/lib/git/cache';
+import { openLocalRepository } from '@/lib/git/local-repository';
+import type { Repository } from '@/lib/git/repository';
+import type { Registry } from '@/lib/oci/registry';
+
+export interface SourceReaderOptions {
+  config: Config;
+  cacheFolder: string;
+  log: (line: string) => void;
+  clock: () => Date;
+  signal?: AbortSignal | undefined;
+}
+
+/** Opens sources, and records how each one went so that a failure stops nothing else. */
+export class SourceReader {
+  readonly outcomes = new Map<string, SourceHealth>();
+
+  constructor(private readonly options: SourceReaderOptions) {}
+
+  get failing(): string[] {
+    return [...this.outcomes.values()]
+      .filter(({ state }) => state === 'failing')
+      .map(({ id }) => id)
+      .sort();
+  }
+
+  /** The result of `read`, or undefined if the source is skipped or fails. */
+  async git<T>(
+    id: string,
+    globs: readonly string[] | null,
+    read: (repository: Repository) => Promise<T>,
+  ): Promise<T | undefined> {
+    const { config, signal, log } = this.options;
+    return this.attempt(id, async (location) => {
+      if (location.kind === 'path') return read(openLocalRepository(location.path, signal));
+      const folder = this.cacheOf(id);
+      if (!existsSync(folder)) log(`${id}: first fetch, which can take minutes`);
+      const { offline, timeoutSeconds } = config;
+      return withCache({ folder, remote: location, globs, offline, timeoutSeconds, signal }, read);
+    });
+  }
+
+  /** A git source as it is on disk now, with no fetch. */
+  onDisk(id: string): Repository | null {
+    const location = locate(this.options.config, id);
+    try {
+      return openLocalRepository(
+        location?.kind === 'path' ? location.path : this.cacheOf(id),
+        this.options.signal,
+      );
+    } catch {
+      return null;
+    }
+  }
+
+  async registry(host: string, read: (registry: Registry) => Promise<void>): Promise<void> {
+    const { config, signal, log } = this.options;
+    await this.attempt(host, async (location) => {
+      if (location.kind === 'path')
+        throw new Error('its mirror must be an http or https URL, not a path');
+      // Loaded late: a check that changes no image should not wait for an HTTP client to start.
+      const { Registry } = await import('@/lib/oci/registry');
+      const onWarning = (text: string): void => log(`${host} warns: ${text}`);
+      const registry = new Registry({
+        host,
+        location,
+        offline: config.offline,
+        signal,
+        onWarning,
+        timeoutMs: config.timeoutSeconds * 1000,
+      });
+      await read(registry).finally(() => registry.close());
+    });
+  }
+
+  private cacheOf(id: string): string {
+    return join(this.options.cacheFolder, `${id.replace(/[^\w.-]/g, '+')}.git`);
+  }
+
+  private async attempt<T>(
+    id: string,
+    read: (location: Location) => Promise<T>,
+  ): Promise<T | undefined> {
+    const { config, signal, log, clock } = this.options;
+    const record = (state: SourceHealth['state'], error: string | null = null): void => {
+      if (this.outcomes.get(id)?.state === 'failing') return;
+      const time = clock().toISOString();
+      this.outcomes.set(id, {
+        id,
+        state,
+        error,
+        lastAttempt: time,
+        lastSuccess: state === 'ok' ? time : null,
+      });
+    };
+    try {
+      const location = locate(config, id);
+      const result = location ? await read(location) : undefined;
+      record(location ? 'ok' : 'skipped');
+      return result;
+    } catch (error) {
+      signal?.throwIfAborted();
+      const reason = printable(redactor(config)(errorMessage(error)), 500);
+      record('failing', reason);
+      log(`${id}: failed: ${reason}`);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import { imageSchema, type Image } from '@/lib/domain/image';
+import { insertRows } from './database';
+import { childRows, IN_ORDER, type Table } from './table';
+
+export const imageTable: Table<Image> = {
+  model: 'Image',
+  async read(queries, where) {
+    const rows = await queries.image.findMany({
+      where,
+      include: { platforms: IN_ORDER, files: IN_ORDER, sightings: IN_ORDER },
+    });
+    return rows.map((row) =>
+      imageSchema.parse({
+        ...row,
+        reference: row.key,
+        platforms: row.platformsRead ? row.platforms : null,
+        entrypoint: row.entrypointRead ? row.entrypoint : null,
+        contents: row.shell === null ? null : { shell: row.shell, files: row.files },
+        sightings: row.sightings.map(({ digest, firstSeen }) => ({
+          digest,
+          firstSeen: firstSeen.toISOString(),
+        })),
+      }),
+    );
+  },
+  async insert(queries, entries) {
+    const children = <T extends object>(
+      of: (image: Image) => readonly T[] | null | undefined,
+    ): ReturnType<typeof childRows<T>> =>
+      entries.flatMap(({ version, item }) => childRows(version.id, of(item) ?? []));
+    const rows = entries.map(
+      ({ version, item: { origin, state, digest, kind, basis, basisSource, ...item } }) => ({
+        ...version,
+        ...{ origin, state, digest, kind, basis, basisSource },
+        platformsRead: item.platforms !== null,
+        entrypointRead: item.entrypoint !== null,
+        entrypoint: item.entrypoint ?? [],
+        shell: item.contents?.shell ?? null,
+      }),
+    );
+    const sightings = children((image) =>
+      image.sightings.map((each) => ({ ...each, firstSeen: new Date(each.firstSeen) })),
+    );
+    await insertRows(queries, 'Image', rows);
+    await insertRows(
+      queries,
+      'ImagePlatform',
+      children((image) => image.platforms),
+    );
+    await insertRows(
+      queries,
+      'ImageFile',
+      children((image) => image.contents?.files),
+    );
+    await insertRows(queries, 'ImageSighting', sightings);
+  },
+};

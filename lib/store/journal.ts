@@ -1,0 +1,66 @@
+import { runSchema, sourceHealthSchema, type Run, type SourceHealth } from '@/lib/domain/source';
+import type { Database } from './database';
+
+/** Two days at the default schedule. */
+export const KEPT_RUNS = 200;
+
+const iso = (date: Date | null): string | null => date?.toISOString() ?? null;
+
+/** What was attempted and how it went, kept apart from the facts. */
+export class Journal {
+  constructor(private readonly database: Database) {}
+
+  /** Newest first. */
+  async runs(limit = KEPT_RUNS): Promise<Run[]> {
+    const rows = await this.database.prisma.run.findMany({
+      orderBy: { startedAt: 'desc' },
+      take: limit,
+    });
+    return rows.map((row) =>
+      runSchema.parse({ ...row, startedAt: iso(row.startedAt), finishedAt: iso(row.finishedAt) }),
+    );
+  }
+
+  async saveRun(run: Run): Promise<void> {
+    await this.database.prisma.run.upsert({ where: { id: run.id }, create: run, update: run });
+  }
+
+  /** For the lease's new holder: no other run can still be going. */
+  async closeAbandonedRuns(): Promise<void> {
+    await this.database.prisma.run.updateMany({
+      where: { outcome: 'running' },
+      data: { outcome: 'interrupted' },
+    });
+  }
+
+  async forgetOldRuns(): Promise<void> {
+    const { run } = this.database.prisma;
+    const old = await run.findMany({
+      orderBy: { startedAt: 'desc' },
+      skip: KEPT_RUNS,
+      select: { id: true },
+    });
+    if (old.length > 0) await run.deleteMany({ where: { id: { in: old.map(({ id }) => id) } } });
+  }
+
+  async sources(): Promise<SourceHealth[]> {
+    const rows = await this.database.prisma.source.findMany({ orderBy: { id: 'asc' } });
+    return rows.map((row) =>
+      sourceHealthSchema.parse({
+        ...row,
+        lastSuccess: iso(row.lastSuccess),
+        lastAttempt: iso(row.lastAttempt),
+      }),
+    );
+  }
+
+  /** An attempt that did not succeed leaves the time of the last success as it was. */
+  async saveSources(sources: readonly SourceHealth[]): Promise<void> {
+    await this.database.prisma.$executeRawUnsafe(
+      `INSERT INTO "Source" SELECT * FROM json_populate_recordset(NULL::"Source", $1::text::json)
+       ON CONFLICT (id) DO UPDATE SET state = excluded.state, error = excluded.error, "lastAttempt" = excluded."lastAttempt",
+         "lastSuccess" = coalesce(excluded."lastSuccess", "Source"."lastSuccess")`,
+      JSON.stringify(sources),
+    );
+  }
+}

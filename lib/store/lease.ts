@@ -1,0 +1,35 @@
+import { randomUUID } from 'node:crypto';
+import type { Database } from './database';
+
+const LIFETIME_SECONDS = 15;
+const RENEWAL_MS = 3000;
+
+export interface Lease {
+  release(): Promise<void>;
+}
+
+/**
+ * The right to ingest, or null while another process has it. It lapses if its holder dies. It only
+ * saves work: a holder that outlives it still cannot publish over another's snapshot.
+ */
+export async function takeLease({ prisma }: Database): Promise<Lease | null> {
+  const holder = randomUUID();
+  // The database's clock, which every machine shares.
+  const claim = (): Promise<number> => prisma.$executeRaw`
+    INSERT INTO "Lease" (name, holder, "expiresAt")
+    VALUES ('ingest', ${holder}, now() + make_interval(secs => ${LIFETIME_SECONDS}))
+    ON CONFLICT (name) DO UPDATE SET holder = excluded.holder, "expiresAt" = excluded."expiresAt"
+    WHERE "Lease".holder = excluded.holder OR "Lease"."expiresAt" < now()`;
+  if ((await claim()) === 0) return null;
+
+  let renewal: Promise<unknown> = Promise.resolve();
+  const timer = setInterval(() => (renewal = claim().catch(() => undefined)), RENEWAL_MS);
+  return {
+    async release() {
+      clearInterval(timer);
+      await renewal;
+      // If the database is away, the lease lapses by itself.
+      await prisma.lease.deleteMany({ where: { holder } }).catch(() => undefined);
+    },
+  };
+}

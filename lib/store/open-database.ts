@@ -1,0 +1,15 @@
+import type { Database } from './database';
+import { readMigrations } from './migrations';
+
+export type DatabaseTarget = { url: string } | { folder: string };
+
+/** Opens and migrates. Each driver is loaded only when used; the embedded one is large. */
+export async function openDatabase(
+  target: DatabaseTarget,
+  migrationsFolder: string,
+): Promise<Database> {
+  const migrations = readMigrations(migrationsFolder);
+  return 'url' in target
+    ? (await import('./postgres')).openPostgres(target.url, migrations)
+    : (await import('./embedded')).openEmbedded(target.folder, migrations);
+}

@@ -1,0 +1,44 @@
+import { PrismaPg } from '@prisma/adapter-pg';
+import pg from 'pg';
+import { errorCode, errorMessage, UserError } from '@/lib/domain/errors';
+import type { Database } from './database';
+import { PrismaClient } from './generated/client';
+import { applyMigrations, type Migration } from './migrations';
+
+const OLDEST_SERVER = 15;
+
+async function migrate(client: pg.Client, migrations: readonly Migration[]): Promise<void> {
+  const rows = async (sql: string, parameters?: unknown[]): Promise<Record<string, unknown>[]> =>
+    (await client.query<Record<string, unknown>>(sql, parameters)).rows;
+  const [version] = await rows('SHOW server_version_num');
+  if (Number(version?.server_version_num) < OLDEST_SERVER * 10_000) {
+    throw new UserError(`DATABASE_URL must name PostgreSQL ${OLDEST_SERVER} or later.`);
+  }
+  await client.query('BEGIN');
+  await applyMigrations({ script: (sql) => client.query(sql), rows }, migrations);
+  await client.query('COMMIT');
+}
+
+export async function openPostgres(
+  url: string,
+  migrations: readonly Migration[],
+): Promise<Database> {
+  const options = { connectionString: url, connectionTimeoutMillis: 5000, keepAlive: true };
+  let client: pg.Client | undefined;
+  try {
+    client = new pg.Client(options).on('error', () => undefined);
+    await client.connect();
+    await migrate(client, migrations);
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const reason = errorMessage(error) || (errorCode(error) ?? 'no answer');
+    throw new UserError(`Cannot use the database at DATABASE_URL: ${reason}`, 'unavailable');
+  } finally {
+    await client?.end();
+  }
+
+  // Prisma reads a timestamp as UTC whatever offset the server writes.
+  const pool = { ...options, max: 5, options: '-c TimeZone=UTC' };
+  const prisma = new PrismaClient({ adapter: new PrismaPg(pool) });
+  return { prisma, tidy: () => Promise.resolve(), close: () => prisma.$disconnect() };
+}

@@ -1,0 +1,121 @@
+import { groupBy, remembered } from '@/lib/domain/collections';
+import { findingSchema, judgementSchema, type Judgement } from '@/lib/domain/finding';
+import { hashOf } from '@/lib/domain/hash';
+import { pinSchema, releaseSchema, type Pin, type Release } from '@/lib/domain/release';
+import { insertRows, type Row } from './database';
+import { childRows, IN_ORDER, type Table } from './table';
+
+/** Names each distinct list by its content. */
+function sharedLists<T>(): {
+  idOf: (list: readonly T[]) => string;
+  lists: Map<string, readonly T[]>;
+} {
+  const lists = new Map<string, readonly T[]>();
+  const ids = new Map<readonly T[], string>();
+  const idOf = (list: readonly T[]): string => {
+    const id = remembered(ids, list, () => hashOf(list));
+    lists.set(id, list);
+    return id;
+  };
+  return { idOf, lists };
+}
+
+function listsFrom<R extends { parentId: string }, T>(
+  rows: readonly R[],
+  convert: (row: R) => T,
+): Map<string, T[]> {
+  return new Map(
+    [...groupBy(rows, ({ parentId }) => parentId)].map(([id, group]) => [id, group.map(convert)]),
+  );
+}
+
+const pinFrom = ({
+  upstreamRepository: repository,
+  upstreamRef: ref,
+  upstreamCommit: commit,
+  ...row
+}: Row<'Pin'>): Pin =>
+  pinSchema.parse({ ...row, upstream: repository === null ? null : { repository, ref, commit } });
+
+const pinColumns = ({ upstream, ...pin }: Pin): Omit<Row<'Pin'>, 'parentId' | 'position'> => ({
+  ...pin,
+  upstreamRepository: upstream?.repository ?? null,
+  upstreamRef: upstream?.ref ?? null,
+  upstreamCommit: upstream?.commit ?? null,
+});
+
+const SHARED = { skipExisting: true };
+const releaseFields = releaseSchema.omit({ pins: true });
+const judgementFields = judgementSchema.omit({ findings: true });
+
+export const releaseTable: Table<Release> = {
+  model: 'Release',
+  async read(queries, where) {
+    const rows = await queries.release.findMany({ where });
+    const pinRows = await queries.pin.findMany({
+      where: { parent: { releases: { some: where } } },
+      ...IN_ORDER,
+    });
+    const pins = listsFrom(pinRows, pinFrom);
+    return rows.map((row) => ({ ...releaseFields.parse(row), pins: pins.get(row.pinSetId) ?? [] }));
+  },
+  async insert(queries, entries) {
+    const { idOf, lists } = sharedLists<Pin>();
+    const rows = entries.map(({ version, item: { pins, ...item } }) => ({
+      ...item,
+      ...version,
+      pinSetId: idOf(pins),
+    }));
+    await insertRows(
+      queries,
+      'PinSet',
+      [...lists.keys()].map((id) => ({ id })),
+      SHARED,
+    );
+    await insertRows(
+      queries,
+      'Pin',
+      [...lists].flatMap(([id, pins]) => childRows(id, pins.map(pinColumns))),
+      SHARED,
+    );
+    await insertRows(queries, 'Release', rows);
+  },
+};
+
+export const judgementTable: Table<Judgement> = {
+  model: 'Judgement',
+  async read(queries, where) {
+    const rows = await queries.judgement.findMany({ where });
+    const findingRows = await queries.finding.findMany({
+      where: { parent: { judgements: { some: where } } },
+      ...IN_ORDER,
+    });
+    const findings = listsFrom(findingRows, (row) => findingSchema.parse({ ...row, id: row.rule }));
+    return rows.map((row) => ({
+      ...judgementFields.parse(row),
+      findings: findings.get(row.findingSetId) ?? [],
+    }));
+  },
+  async insert(queries, entries) {
+    const { idOf, lists } = sharedLists<Judgement['findings'][number]>();
+    const rows = entries.map(({ version, item: { findings, ...item } }) => ({
+      ...item,
+      ...version,
+      findingSetId: idOf(findings),
+    }));
+    const findingRows = [...lists].flatMap(([id, findings]) =>
+      childRows(
+        id,
+        findings.map(({ id: rule, ...finding }) => ({ ...finding, rule })),
+      ),
+    );
+    await insertRows(
+      queries,
+      'FindingSet',
+      [...lists.keys()].map((id) => ({ id })),
+      SHARED,
+    );
+    await insertRows(queries, 'Finding', findingRows, SHARED);
+    await insertRows(queries, 'Judgement', rows);
+  },
+};

@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { COLLECTIONS, noFacts } from '@/lib/domain/fact-keys';
+import {
+  COLLECTION_SCHEMAS,
+  eventSchema,
+  snapshotHeaderSchema,
+  type Collection,
+} from '@/lib/domain/facts';
+import { runSchema, sourceHealthSchema, type Run, type SourceHealth } from '@/lib/domain/source';
+import type { Database } from './database';
+import { readExportFile, refusedImport, writeExportFile } from './export-file';
+import { Journal } from './journal';
+import type { Revision } from './revision';
+import { Snapshots } from './snapshots';
+
+const collection = z.enum(COLLECTIONS);
+
+/** A `snapshot` record is followed by the records that say how it differs from the one before. */
+const recordSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('snapshot'), header: snapshotHeaderSchema }),
+  z.object({ type: z.literal('put'), collection, fact: z.unknown() }),
+  z.object({ type: z.literal('withdraw'), collection, key: z.string() }),
+  z.object({ type: z.literal('event'), event: eventSchema }),
+  z.object({ type: z.literal('run'), run: runSchema }),
+  z.object({ type: z.literal('source'), source: sourceHealthSchema }),
+]);
+type ExportRecord = z.infer<typeof recordSchema>;
+
+/** Writes every snapshot and the run log. Returns the number of snapshots. */
+export async function exportData(database: Database, file: string): Promise<number> {
+  const journal = new Journal(database);
+  let count = 0;
+  async function* records(): AsyncGenerator<ExportRecord> {
+    // Read first, so that no run names a snapshot that the file lacks.
+    const [runs, sources] = [await journal.runs(), await journal.sources()];
+    for await (const { header, put, withdrawn, events } of new Snapshots(database).revisions()) {
+      count += 1;
+      yield { type: 'snapshot', header };
+      for (const name of COLLECTIONS)
+        for (const fact of put[name]) yield { type: 'put', collection: name, fact };
+      for (const each of withdrawn) yield { type: 'withdraw', ...each };
+      for (const event of events) yield { type: 'event', event };
+    }
+    for (const run of runs) if (run.outcome !== 'running') yield { type: 'run', run };
+    for (const source of sources) yield { type: 'source', source };
+  }
+  await writeExportFile(file, records());
+  return count;
+}
+
+interface Attempts {
+  runs: Run[];
+  sources: SourceHealth[];
+}
+
+async function* revisionsIn(file: string, attempts: Attempts): AsyncGenerator<Revision> {
+  const checked = <T>(schema: z.ZodType<T>, value: unknown): T => {
+    const result = schema.safeParse(value);
+    if (result.success) return result.data;
+    throw refusedImport(
+      file,
+      `it is damaged: a record is not valid (${result.error.issues[0]?.path.join('.') ?? ''})`,
+    );
+  };
+  const add = (name: Collection, into: unknown[], fact: unknown): number =>
+    into.push(checked<unknown>(COLLECTION_SCHEMAS[name], fact));
+
+  let revision: Revision | undefined;
+  for await (const value of readExportFile(file)) {
+    const record = checked(recordSchema, value);
+    if (record.type === 'snapshot') {
+      if (revision) yield revision;
+      revision = { header: record.header, put: noFacts(), withdrawn: [], events: [] };
+    } else if (record.type === 'run') attempts.runs.push(record.run);
+    else if (record.type === 'source') attempts.sources.push(record.source);
+    else if (!revision)
+      throw refusedImport(file, 'it is damaged: a fact comes before any snapshot');
+    else if (record.type === 'put')
+      add(record.collection, revision.put[record.collection], record.fact);
+    else if (record.type === 'withdraw') revision.withdrawn.push(record);
+    else revision.events.push(record.event);
+  }
+  if (revision) yield revision;
+}
+
+/** Adds the snapshots that the database lacks, if its own are the start of the file's. Returns how many. */
+export async function importData(database: Database, file: string): Promise<number> {
+  const attempts: Attempts = { runs: [], sources: [] };
+  const ids: string[] = [];
+  // A whole pass first, so that damage is reported as damage and costs no write.
+  for await (const { header } of revisionsIn(file, attempts)) ids.push(header.id);
+
+  const added = await new Snapshots(database).write(async (writer) => {
+    const foreign = writer.ids.slice(0, ids.length).find((id, at) => id !== ids[at]);
+    if (foreign)
+      throw refusedImport(
+        file,
+        `the database holds other data (snapshot ${foreign}); import into an empty one`,
+      );
+    const stored = new Set(writer.ids);
+    for await (const revision of revisionsIn(file, { runs: [], sources: [] })) {
+      if (!stored.has(revision.header.id)) await writer.append(revision);
+    }
+    return writer.ids.length - stored.size;
+  });
+
+  if (added > 0) {
+    const journal = new Journal(database);
+    for (const run of attempts.runs) await journal.saveRun(run);
+    await journal.saveSources(attempts.sources);
+  }
+  return added;
+}

@@ -1,0 +1,51 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { ROOT, sourceHash } from './steps.js';
+
+/** Every command needs these, and one file loads several times faster than their hundreds. */
+const INLINED = ['zod', 'yaml', 'commander', '@lezer/go', '@lezer/common', 'croner'];
+
+/**
+ * @param {Record<string, string>} entryPoints
+ * @param {string} folder
+ * @returns {Promise<void>}
+ */
+export async function bundle(entryPoints, folder) {
+  /** @type {Record<'dependencies' | 'devDependencies', Record<string, string>>} */
+  const { dependencies, devDependencies } = JSON.parse(
+    readFileSync(join(ROOT, 'package.json'), 'utf8'),
+  );
+  rmSync(join(ROOT, folder), { recursive: true, force: true });
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints,
+    outdir: folder,
+    bundle: true,
+    splitting: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20.19',
+    external: Object.keys({ ...dependencies, ...devDependencies }).filter(
+      (name) => !INLINED.includes(name),
+    ),
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
+    define: {
+      'process.env.ETCD_SKEW_CODE_VERSION': JSON.stringify(sourceHash(['lib'])),
+      'process.env.ETCD_SKEW_EXTRACTOR_VERSION': JSON.stringify(
+        sourceHash(
+          ['domain', 'formats', 'extract', 'projects', 'git', 'ingest'].map(
+            (name) => `lib/${name}`,
+          ),
+        ),
+      ),
+    },
+    logLevel: 'warning',
+  });
+}
+
+/** @returns {Promise<void>} */
+export const bundleCommandLine = () =>
+  bundle({ main: 'lib/cli/main.ts', 'thread-main': 'lib/backend/thread-main.ts' }, 'dist');

@@ -1,0 +1,176 @@
+// Installs and builds what is missing or out of date. It runs before any dependency exists.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const STAMPS = join(ROOT, '.build');
+
+/** No tool may phone home or download an engine. Prisma only checks that the engine's file exists. */
+const QUIET_TOOLS = {
+  NEXT_TELEMETRY_DISABLED: '1',
+  CHECKPOINT_DISABLE: '1',
+  PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+};
+
+/**
+ * Runs a program in the project's folder and exits if it fails. Its output goes to standard error,
+ * because standard output belongs to the command that the user asked for.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {Record<string, string>} [env]
+ * @returns {void}
+ */
+export function run(program, args, env = {}) {
+  const shell = process.platform === 'win32' && program === 'npm';
+  const { status } = spawnSync(program, args, {
+    cwd: ROOT,
+    stdio: ['ignore', 2, 2],
+    env: { ...process.env, ...QUIET_TOOLS, ...env },
+    shell,
+  });
+  if (status === 0) return;
+  console.error(`${[program, ...args].join(' ')} failed`);
+  process.exit(2);
+}
+
+/**
+ * @param {string} script a path under node_modules
+ * @param {string[]} args
+ * @param {Record<string, string>} [env]
+ * @returns {void}
+ */
+export const runTool = (script, args, env) =>
+  run(process.execPath, [join(ROOT, 'node_modules', script), ...args], env);
+
+/**
+ * @param {string[]} paths files and folders, from the project's root
+ * @returns {string}
+ */
+export function sourceHash(paths) {
+  const hash = createHash('sha256');
+  for (const path of paths) {
+    const whole = join(ROOT, path);
+    const inside = statSync(whole).isDirectory()
+      ? readdirSync(whole, { recursive: true, encoding: 'utf8' })
+      : [''];
+    for (const name of inside.sort().filter((each) => !/\.test\.ts$|generated/.test(each))) {
+      const file = join(whole, name);
+      if (statSync(file).isFile()) hash.update(name).update(readFileSync(file));
+    }
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+/**
+ * @param {string} lock
+ * @returns {boolean} whether this process now holds it
+ */
+function tryLock(lock) {
+  try {
+    writeFileSync(lock, String(process.pid), { flag: 'wx' });
+    return true;
+  } catch {
+    try {
+      process.kill(Number(readFileSync(lock, 'utf8')) || process.pid, 0);
+    } catch {
+      rmSync(lock, { force: true });
+    }
+    return false;
+  }
+}
+
+/**
+ * Does a step unless its output exists and was made from these very inputs.
+ * @param {{ name: string, inputs: string[], output: string, action: () => void | Promise<void> }} step
+ * @returns {Promise<void>}
+ */
+async function ensure({ name, inputs, output, action }) {
+  const stamp = join(STAMPS, name.replaceAll(' ', '-'));
+  const hash = sourceHash(['package-lock.json', ...inputs]);
+  const isCurrent = () =>
+    existsSync(join(ROOT, output)) && existsSync(stamp) && readFileSync(stamp, 'utf8') === hash;
+  if (isCurrent()) return;
+
+  mkdirSync(STAMPS, { recursive: true });
+  const lock = join(STAMPS, 'lock');
+  while (!tryLock(lock)) await sleep(200);
+  try {
+    if (isCurrent()) return;
+    console.error(`etcd-skew: ${name}…`);
+    rmSync(stamp, { force: true });
+    await action();
+    writeFileSync(stamp, hash);
+  } finally {
+    rmSync(lock, { force: true });
+  }
+}
+
+/** @returns {Promise<void>} */
+export async function ensureInstalled() {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  if (major < 20 || (major === 20 && minor < 19)) {
+    console.error(`etcd-skew needs Node 20.19 or later; this is ${process.versions.node}`);
+    process.exit(2);
+  }
+  await ensure({
+    name: 'installing dependencies',
+    inputs: [],
+    output: 'node_modules/next',
+    action: () => run('npm', ['ci', '--include=dev', '--ignore-scripts', '--loglevel=error']),
+  });
+}
+
+/**
+ * For when npm itself has just installed the dependencies.
+ * @returns {Promise<void>}
+ */
+export const markInstalled = () =>
+  ensure({
+    name: 'installing dependencies',
+    inputs: [],
+    output: 'node_modules/next',
+    action: () => undefined,
+  });
+
+/** @returns {Promise<void>} */
+export async function ensureCommandLine() {
+  await ensure({
+    name: 'generating the database client',
+    inputs: ['prisma/schema.prisma'],
+    output: 'lib/store/generated',
+    action: () => runTool('prisma/build/index.js', ['generate', '--no-hints']),
+  });
+  await ensure({
+    name: 'building the command line',
+    inputs: ['lib', 'prisma/schema.prisma', 'scripts/bundle.js'],
+    output: 'dist/main.js',
+    action: async () => (await import('./bundle.js')).bundleCommandLine(),
+  });
+}
+
+/** @returns {Promise<void>} */
+export const ensureSite = () =>
+  ensure({
+    name: 'building the site',
+    inputs: [
+      'app',
+      'components',
+      'next.config.ts',
+      ...['domain', 'rules', 'views', 'share', 'api'].map((name) => `lib/${name}`),
+    ],
+    output: '.next/BUILD_ID',
+    // Turbopack's output has symlinks, which `npm pack` drops.
+    action: () => runTool('next/dist/bin/next', ['build', '--webpack'], { NODE_ENV: 'production' }),
+  });
