@@ -125,8 +125,10 @@ export function writeProjectBaseline(
   });
 }
 
+let etcdBaseline: EtcdBaseline | undefined;
+
 export const readEtcdBaseline = (): EtcdBaseline =>
-  z
+  (etcdBaseline ??= z
     .object({
       credit: z.string(),
       commits: z.array(
@@ -135,7 +137,7 @@ export const readEtcdBaseline = (): EtcdBaseline =>
       etcdReleases: z.array(etcdReleaseSchema),
       images: records(imageSchema, BLANK_IMAGE),
     })
-    .parse(readJson(join(BASELINE_FOLDER, 'etcd.json')));
+    .parse(readJson(join(BASELINE_FOLDER, 'etcd.json'))));
 
 export function writeEtcdBaseline(folder: string, baseline: EtcdBaseline): void {
   const images = baseline.images.map((image) =>

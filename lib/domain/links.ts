@@ -45,12 +45,14 @@ export interface Moment {
   on: string | null;
 }
 
-export function frozenPath(path: string, { snapshot, on }: Moment): string {
-  const isPage = !/^\/(?:api\/|badge\/|feed\.atom|preview\.png)/.test(path);
-  return isPage
-    ? withQuery(`/at/${snapshot}${path.replace(/^\/(?=$|[?#])/, '')}`, { on })
-    : withQuery(path, { at: snapshot, on });
-}
+/** Data for programs, as against a page for people. */
+export const isDataPath = (path: string): boolean =>
+  /^\/(?:api\/|badge\/|feed\.atom|preview\.png)/.test(path);
+
+export const frozenPath = (path: string, { snapshot, on }: Moment): string =>
+  isDataPath(path)
+    ? withQuery(path, { at: snapshot, on })
+    : withQuery(`/at/${snapshot}${path}`, { on });
 
 /** The pin's own line at a fixed commit. Null when the commit or file is not known. */
 export function evidenceUrl(

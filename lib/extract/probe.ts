@@ -36,4 +36,4 @@ export const yamlEntries = named((text, name) => readYamlEntries(text, keyPath(n
 export const yamlKeys = named((text, name) => readYamlKeys(text, keyPath(name)));
 
 export const goModule = (paths: Paths, ...modules: [string, ...string[]]): Probe =>
-  probe(paths, modules.join(' or '), (text) => readGoModule(text, modules));
+  probe(paths, `a require of ${modules[0]}`, (text) => readGoModule(text, modules));

@@ -93,3 +93,11 @@ export function readGoModule(text: string, modules: readonly string[]): Value[] 
   const directives = directivesAbout(text, modules);
   return modules.flatMap((module) => effectiveVersion(module, directives) ?? []).slice(0, 1);
 }
+
+/** The replacement of a module, for a go.mod that is known to need it through another module. */
+export function readGoReplacement(text: string, module: string): Value[] {
+  const general = directivesAbout(text, [module]).findLast(
+    ({ verb, words }) => verb === 'replace' && words[1] === '=>',
+  );
+  return general ? [replaced(module, general)] : [];
+}

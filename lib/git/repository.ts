@@ -76,6 +76,20 @@ export class Repository {
     return name ?? null;
   }
 
+  async tagDate(name: string): Promise<string | null> {
+    const [time = ''] = await this.lines([
+      'for-each-ref',
+      '--format=%(creatordate:unix)',
+      `refs/tags/${name}`,
+    ]);
+    return dayOfUnixTime(time);
+  }
+
+  /** Null when the two share no history here, as in a shallow clone. */
+  async mergeBase(a: string, b: string): Promise<string | null> {
+    return this.firstLineOrNull(['merge-base', a, b]);
+  }
+
   async fileNames(commit: string, folders: readonly string[]): Promise<string[]> {
     return this.lines(['ls-tree', '--full-tree', '--name-only', commit, '--', ...folders]);
   }
@@ -160,22 +174,10 @@ export class Repository {
     commit: string,
     tagGlob: string,
   ): Promise<{ tag: string; commitsAhead: number } | null> {
-    try {
-      const args = [
-        'describe',
-        '--tags',
-        '--long',
-        `--match=${tagGlob}`,
-        '--',
-        `${commit}^{commit}`,
-      ];
-      const [, tag, distance] =
-        /^(.+)-(\d+)-g[0-9a-f]+$/.exec((await this.lines(args))[0] ?? '') ?? [];
-      return tag ? { tag, commitsAhead: Number(distance) } : null;
-    } catch (error) {
-      if (error instanceof GitError) return null;
-      throw error;
-    }
+    const args = ['describe', '--tags', '--long', `--match=${tagGlob}`, '--', `${commit}^{commit}`];
+    const [, tag, distance] =
+      /^(.+)-(\d+)-g[0-9a-f]+$/.exec((await this.firstLineOrNull(args)) ?? '') ?? [];
+    return tag ? { tag, commitsAhead: Number(distance) } : null;
   }
 
   async *blobs(ids: readonly string[]): AsyncGenerator<Blob> {
@@ -183,6 +185,16 @@ export class Repository {
     yield* splitBlobs(
       streamGit(['cat-file', '--batch', '--buffer'], { ...this.options, input: ids }),
     );
+  }
+
+  /** For questions that git answers with a failure when there is no such thing. */
+  private async firstLineOrNull(args: readonly string[]): Promise<string | null> {
+    try {
+      return (await this.lines(args))[0] ?? null;
+    } catch (error) {
+      if (error instanceof GitError) return null;
+      throw error;
+    }
   }
 
   protected async lines(args: readonly string[], input?: readonly string[]): Promise<string[]> {

@@ -1,10 +1,12 @@
-import type { EtcdBaseline } from '@/lib/bundle/baseline';
+import { readEtcdBaseline, readProjectBaseline, type EtcdBaseline } from '@/lib/bundle/baseline';
 import { parseEtcdVersion, pinnedCommit } from '@/lib/domain/etcd-version';
-import type { EtcdRelease } from '@/lib/domain/facts';
+import type { EtcdRelease, Facts } from '@/lib/domain/facts';
 import type { Pin, Release } from '@/lib/domain/release';
 import { compareVersions } from '@/lib/domain/version';
+import type { ProjectDefinition } from '@/lib/extract/definition';
 import type { EtcdCommit, Knowledge } from '@/lib/extract/tree';
 import type { Repository } from '@/lib/git/repository';
+import { BUILT_IN_PROJECTS } from '@/lib/projects/built-in';
 
 const SHORT_COMMIT = 12;
 
@@ -67,4 +69,20 @@ export class KnownFacts implements Knowledge {
   private learnCommit(commit: string, known: EtcdCommit): void {
     this.commits.set(commit.slice(0, SHORT_COMMIT), known);
   }
+}
+
+/** What the bundle and earlier runs know that reading this project may need. */
+export function knowledgeFor(
+  project: ProjectDefinition,
+  facts: Pick<Facts, 'etcdReleases' | 'releases'>,
+): KnownFacts {
+  const sharers = BUILT_IN_PROJECTS.filter(
+    ({ upstream }) => upstream && upstream === project.upstream,
+  );
+  const bundled = sharers.flatMap(({ id }) => readProjectBaseline(id).releases);
+  const own = facts.releases.filter(
+    (each) => each.project === project.id && each.origin === 'ingest',
+  );
+  const { etcdReleases, commits } = readEtcdBaseline();
+  return new KnownFacts([...etcdReleases, ...facts.etcdReleases], commits, [...bundled, ...own]);
 }

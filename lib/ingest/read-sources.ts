@@ -1,15 +1,12 @@
-import { readEtcdBaseline, readProjectBaseline } from '@/lib/bundle/baseline';
 import type { Facts } from '@/lib/domain/facts';
 import { hashOf } from '@/lib/domain/hash';
-import type { Release } from '@/lib/domain/release';
 import { ETCD_REPOSITORY } from '@/lib/domain/source';
 import { dayOf } from '@/lib/domain/wording';
 import type { ProjectDefinition } from '@/lib/extract/definition';
-import { BUILT_IN_PROJECTS } from '@/lib/projects/built-in';
 import { FactIndex } from '@/lib/rules/fact-index';
 import type { RunContext } from './context';
 import { planImages } from './image-plan';
-import { KnownFacts } from './knowledge';
+import { knowledgeFor } from './knowledge';
 import { readImages } from './read-images';
 import { readProject } from './read-project';
 import {
@@ -18,21 +15,6 @@ import {
   upstreamDefaults,
   withChanges,
 } from './read-references';
-
-/** What the bundle and earlier runs know that reading this project may need. */
-export function knowledgeFor(
-  project: ProjectDefinition,
-  facts: Pick<Facts, 'etcdReleases' | 'releases'>,
-): KnownFacts {
-  const sharers = project.upstream
-    ? BUILT_IN_PROJECTS.filter(({ upstream }) => upstream === project.upstream)
-    : [];
-  const bundled: Release[] = sharers.flatMap(({ id }) => readProjectBaseline(id).releases);
-  const own = facts.releases.filter(
-    (release) => release.project === project.id && release.origin === 'ingest',
-  );
-  return new KnownFacts(facts.etcdReleases, readEtcdBaseline().commits, [...bundled, ...own]);
-}
 
 async function readOneProject(
   context: RunContext,

@@ -3,6 +3,7 @@ import { etcdPin, linkPin, SHIPPED_SERVER } from '@/lib/extract/pin-from';
 import { probe, shellVariable } from '@/lib/extract/probe';
 import { clientSite, GO_MOD_CLIENT, kubernetesSite, type Site } from '@/lib/extract/site';
 import { readWordAfter } from '@/lib/formats/assignments';
+import { readGoReplacement } from '@/lib/formats/go-mod';
 import { distributionRefs } from './distribution';
 
 const VERSIONS = 'scripts/version.sh';
@@ -12,6 +13,11 @@ const etcdVersion = shellVariable(VERSIONS, 'ETCD_VERSION');
 // Not build-windows-binary, whose build date is often stale.
 const imageTag = probe(['scripts/build-binary', 'scripts/build-images'], IMAGE, (text) =>
   readWordAfter(text, `${IMAGE}:`),
+);
+
+// Before Go 1.17, go.mod leaves out indirect needs. RKE2 always has the client, through k3s.
+const replacedClient = probe('go.mod', 'the replace of the etcd client', (text) =>
+  readGoReplacement(text, 'go.etcd.io/etcd/client/v3'),
 );
 
 const server: Site = {
@@ -39,7 +45,7 @@ export const rke2: ProjectDefinition = {
     defaultBranches: ['master', 'main'],
   }),
   sites: [
-    clientSite([GO_MOD_CLIENT]),
+    clientSite([GO_MOD_CLIENT, replacedClient]),
     server,
     kubernetesSite(shellVariable(VERSIONS, 'KUBERNETES_VERSION')),
   ],

@@ -1,0 +1,78 @@
+import {
+  readEtcdBaseline,
+  readProjectBaseline,
+  writeEtcdBaseline,
+  writeProjectBaseline,
+} from '@/lib/bundle/baseline';
+import type { Config } from '@/lib/config/config';
+import { noFacts } from '@/lib/domain/fact-keys';
+import type { Facts } from '@/lib/domain/facts';
+import { counted } from '@/lib/domain/wording';
+import type { ProjectDefinition } from '@/lib/extract/definition';
+import { withBundledFacts } from './bundled-facts';
+import { NO_MEMO } from './context';
+import { readSources } from './read-sources';
+import { SourceReader } from './source-reader';
+
+export interface RefreshOptions {
+  config: Config;
+  projects: readonly ProjectDefinition[];
+  cacheFolder: string;
+  folder: string;
+  log: (line: string) => void;
+}
+
+function writeProject(
+  { folder, log }: RefreshOptions,
+  facts: Facts,
+  { id, repository, upstream }: ProjectDefinition,
+): void {
+  const own = <T extends { project: string }>(items: readonly T[]): T[] =>
+    items.filter(({ project }) => project === id);
+  const read = own(facts.releases).filter(({ origin }) => origin === 'ingest');
+  // Not today: a mirror may be old, and the data is only as new as its newest commit.
+  const date = read
+    .flatMap((release) => release.date ?? [])
+    .sort()
+    .at(-1);
+  if (date === undefined) return;
+
+  const releases = own(facts.releases).filter(({ kind }) => kind === 'tag');
+  const supportLines = own(facts.supportLines);
+  const isMixed = [...releases, ...supportLines].some(({ origin }) => origin === 'baseline');
+  const readCredit = `Read from the git history of ${repository}${upstream ? ` and ${upstream.repository}` : ''}.`;
+  const earlierCredit = isMixed
+    ? (readProjectBaseline(id).bundled?.credit.replace(readCredit, '').trim() ?? '')
+    : '';
+  const credit = `${readCredit} ${earlierCredit}`.trim();
+  writeProjectBaseline(folder, id, {
+    bundled: { date, credit },
+    releases,
+    supportLines,
+    changes: own(facts.changes),
+  });
+  log(`${id}: wrote ${counted(releases.length, 'release')}`);
+}
+
+/** Writes the baseline anew from the sources that can be read. Returns those that failed. */
+export async function refreshBaseline(options: RefreshOptions): Promise<string[]> {
+  const { projects, cacheFolder, folder, log } = options;
+  const config: Config = { ...options.config, baseline: true, inspectLayers: 'none' };
+  const sources = new SourceReader({ config, cacheFolder, log, clock: () => new Date() });
+  const context = {
+    config,
+    sources,
+    memo: NO_MEMO,
+    fingerprints: new Map(),
+    acceptWithdrawals: false,
+    now: new Date(),
+    log,
+  };
+  const facts = await readSources(context, withBundledFacts(noFacts(), config), projects);
+
+  for (const project of projects) writeProject(options, facts, project);
+  // A 404 is true of one moment only, so it is not bundled.
+  const images = facts.images.filter(({ state }) => state === 'found');
+  writeEtcdBaseline(folder, { ...readEtcdBaseline(), etcdReleases: facts.etcdReleases, images });
+  return sources.failing;
+}
