@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import type { Report } from '@/lib/share/report';
+import { parseArguments } from '@/lib/views/query';
+import type { Asker } from './sharing';
+import type { Visit } from './visit';
+
+export type Format = 'json' | 'markdown' | 'csv' | 'report';
+
+/** One answer in each form that its route offers. Only the one asked for is worked out. */
+export interface Answer<T> {
+  json(): T | Promise<T>;
+  report?(): Report;
+  csv?(): string;
+}
+
+type Arguments = Readonly<Record<string, string | undefined>>;
+
+export interface Endpoint<Who = Visit> {
+  /** Under `/api/v1`, with `{name}` for a parameter. */
+  path: string;
+  summary: string;
+  /** Path and query parameters together. */
+  input: z.ZodObject;
+  output: z.ZodType;
+  formats: readonly Format[];
+  answer(who: Who, values: Arguments): Answer<unknown>;
+}
+
+interface Definition<Who, I, O extends z.ZodObject> extends Pick<Endpoint, 'path' | 'summary'> {
+  input: z.ZodObject & z.ZodType<I>;
+  output: O;
+  formats?: readonly Format[];
+  answer(who: Who, input: I): Answer<z.infer<O>>;
+}
+
+/** The same schemas check the request, check the response and generate the reference. */
+export function endpoint<I, O extends z.ZodObject, Who extends Asker = Asker>(
+  definition: Definition<Who, I, O>,
+): Endpoint<Who> {
+  const { path, summary, input, formats = [] } = definition;
+  const output = z.object({
+    snapshot: z.string().describe('The id to give as `at` for this same answer'),
+    ...definition.output.shape,
+  });
+  return {
+    path,
+    summary,
+    input,
+    output,
+    formats: ['json', ...formats],
+    answer(who, values) {
+      const answer = definition.answer(who, parseArguments<I>(input, values));
+      // Parsing also puts keys in the schema's order, so equal data gives equal bytes.
+      return {
+        ...answer,
+        json: async () =>
+          output.parse({ snapshot: who.scene.index.facts.id, ...(await answer.json()) }),
+      };
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import type { Endpoint } from './endpoint';
+import {
+  historyEndpoint,
+  matrixEndpoint,
+  projectsEndpoint,
+  releaseEndpoint,
+  releasesEndpoint,
+} from './project-endpoints';
+import {
+  advisoriesEndpoint,
+  backportsEndpoint,
+  compareEndpoint,
+  imagesEndpoint,
+  searchEndpoint,
+  upgradeEndpoint,
+  verdictEndpoint,
+} from './question-endpoints';
+import { changesEndpoint, statusEndpoint } from './site-endpoints';
+
+export const API_ROOT = '/api/v1';
+
+export const ENDPOINTS: readonly Endpoint[] = [
+  projectsEndpoint,
+  matrixEndpoint,
+  releasesEndpoint,
+  releaseEndpoint,
+  historyEndpoint,
+  verdictEndpoint,
+  searchEndpoint,
+  compareEndpoint,
+  upgradeEndpoint,
+  backportsEndpoint,
+  advisoriesEndpoint,
+  imagesEndpoint,
+  changesEndpoint,
+  statusEndpoint,
+];

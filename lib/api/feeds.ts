@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { paths, withQuery } from '@/lib/domain/links';
+import { serverVersion } from '@/lib/domain/pins';
+import { toAtom } from '@/lib/share/atom';
+import { lineBadge } from '@/lib/share/badge';
+import { releaseIn } from '@/lib/views/pasted';
+import { parseArguments, parseQuery, segmentsOf } from '@/lib/views/query';
+import { projectIn } from '@/lib/views/scene';
+import { textResponse } from './respond';
+import type { Visit } from './visit';
+
+const FEED_LENGTH = 200;
+
+export const badgeQuerySchema = z.object({
+  project: z.string(),
+  line: z.string().describe('Such as `1.34`'),
+});
+
+export const feedQuerySchema = z.object({
+  project: z.string().optional().describe('By default, all projects'),
+  line: z.string().optional().describe("One of that project's lines"),
+});
+
+export function answerBadge({ scene, url }: Visit): Response {
+  const [, id, file] = segmentsOf(url.pathname);
+  const input = parseArguments(badgeQuerySchema, {
+    project: id,
+    line: file?.replace(/\.svg$/, ''),
+  });
+  const project = projectIn(scene, input.project);
+  const release = releaseIn(scene.index, project, input.line);
+  const label = `${project.name} ${release.ref}${release.origin === 'baseline' ? ' (bundled)' : ''}`;
+  return textResponse(
+    lineBadge(label, serverVersion(release), scene.index.assessment(release).verdict),
+    'image/svg+xml',
+  );
+}
+
+export async function answerFeed({ scene, url, origin, lookups }: Visit): Promise<Response> {
+  const input = parseQuery(feedQuerySchema, url.searchParams);
+  const project = (input.project ?? input.line) ? projectIn(scene, input.project) : null;
+  const line = project && input.line ? releaseIn(scene.index, project, input.line).line : null;
+  const { id, takenAt } = scene.index.facts;
+  const events = await lookups.events({
+    upTo: id,
+    projects: (project ? [project] : scene.projects).map((each) => each.id),
+    line,
+    limit: FEED_LENGTH,
+  });
+  const source = {
+    title: ['etcd-skew', project?.name, line].filter(Boolean).join(' · '),
+    origin,
+    path: withQuery('/feed.atom', { project: project?.id, line }),
+    pagePath: project ? (line ? paths.line(project.id, line) : paths.matrix(project.id)) : '/',
+    updated: takenAt,
+  };
+  return textResponse(toAtom(source, events), 'application/atom+xml');
+}

@@ -1,0 +1,139 @@
+import { z } from 'zod';
+import { projectSchema } from '@/lib/domain/facts';
+import { verdictSchema } from '@/lib/domain/finding';
+import { paths, withQuery } from '@/lib/domain/links';
+import { pinChangeSchema } from '@/lib/domain/release';
+import { pinsCsv, releasesCsv } from '@/lib/share/csv';
+import { matrixReport, shownRefs } from '@/lib/share/matrix-report';
+import { releaseReport, releasesReport } from '@/lib/share/release-reports';
+import { changesOf } from '@/lib/views/line';
+import { hazardSchema, matrixOf } from '@/lib/views/matrix';
+import { cellsSchema } from '@/lib/views/matrix-cells';
+import { matrixFilters, matrixQuerySchema } from '@/lib/views/matrix-query';
+import { filterQuery, selectRows } from '@/lib/views/matrix-rows';
+import { releaseIn } from '@/lib/views/pasted';
+import { verdictSentence } from '@/lib/views/release';
+import {
+  allReleases,
+  releaseObjectSchema,
+  storedRelease,
+  type ReleaseObject,
+} from '@/lib/views/release-object';
+import { projectIn } from '@/lib/views/scene';
+import { supportSchema } from '@/lib/views/support-view';
+import { endpoint } from './endpoint';
+import { permalinker, signed } from './sharing';
+
+const inProject = z.object({ project: z.string().describe('Such as `kubernetes`') });
+
+export const projectsEndpoint = endpoint({
+  path: '/projects',
+  summary: 'The projects',
+  input: z.object({}),
+  output: z.object({ projects: z.array(projectSchema) }),
+  answer: ({ scene }) => ({ json: () => ({ projects: scene.projects }) }),
+});
+
+export const releasesEndpoint = endpoint({
+  path: '/projects/{project}/releases',
+  summary: 'Every tag and branch of a project, newest first',
+  input: inProject,
+  output: z.object({ releases: z.array(releaseObjectSchema) }),
+  formats: ['markdown', 'csv'],
+  answer(asker, input) {
+    const project = projectIn(asker.scene, input.project);
+    const releases = allReleases(asker.scene, project);
+    return {
+      json: () => ({ releases }),
+      csv: () => releasesCsv(releases),
+      report: () =>
+        signed(asker, releasesReport(project.name, releases), paths.matrix(project.id), [project]),
+    };
+  },
+});
+
+export const releaseEndpoint = endpoint({
+  path: '/projects/{project}/releases/{ref}',
+  summary: 'One tag or branch',
+  input: inProject.extend({ ref: z.string().describe('Such as `v1.34.2` or `release-1.34`') }),
+  output: z.object({ release: releaseObjectSchema }),
+  formats: ['markdown', 'csv'],
+  answer(asker, input) {
+    const { scene } = asker;
+    const project = projectIn(scene, input.project);
+    const release = storedRelease(scene, project, releaseIn(scene.index, project, input.ref));
+    const body = releaseReport(
+      `${project.name} ${release.ref}`,
+      release,
+      verdictSentence(scene.index, release),
+    );
+    return {
+      json: () => ({ release }),
+      csv: () => pinsCsv(release),
+      report: () => signed(asker, body, paths.release(project.id, release.ref), [project]),
+    };
+  },
+});
+
+const matrixRowSchema = z.object({
+  line: z.string(),
+  support: supportSchema,
+  release: releaseObjectSchema.describe("The line's newest release"),
+  cells: cellsSchema,
+  head: releaseObjectSchema
+    .nullable()
+    .describe('The branch, where it pins something not yet released'),
+  hazard: hazardSchema.nullable(),
+  runs: z
+    .array(z.object({ first: z.string(), last: z.string(), count: z.int(), cells: cellsSchema }))
+    .describe('Patches with equal pins, newest first'),
+  patches: z.array(z.object({ ref: z.string(), verdict: verdictSchema })),
+});
+
+export const matrixEndpoint = endpoint({
+  path: '/projects/{project}/matrix',
+  summary: 'One row for each release line. `format=report` gives the Markdown as data',
+  input: inProject.extend(matrixQuerySchema.shape),
+  output: z.object({ project: z.string(), headline: z.string(), rows: z.array(matrixRowSchema) }),
+  formats: ['markdown', 'csv', 'report'],
+  answer(asker, input) {
+    const { scene } = asker;
+    const project = projectIn(scene, input.project);
+    const matrix = matrixOf(scene, project);
+    const filters = matrixFilters(scene, matrix, input);
+    const { rows } = selectRows(matrix, filters);
+    const releaseOf = (ref: string): ReleaseObject =>
+      storedRelease(scene, project, releaseIn(scene.index, project, ref));
+    const pagePath = withQuery(paths.matrix(project.id), filterQuery(filters));
+    return {
+      json: () => ({
+        project: project.id,
+        headline: matrix.headline,
+        rows: rows.map(({ newest, head, strip, ...row }) => ({
+          ...row,
+          release: releaseOf(newest.ref),
+          head: head && releaseOf(head.ref),
+          patches: strip.map(({ ref, cells }) => ({ ref, verdict: cells.verdict })),
+        })),
+      }),
+      csv: () => releasesCsv(shownRefs(rows, filters).map(releaseOf)),
+      report: () =>
+        signed(
+          asker,
+          matrixReport(matrix, rows, filters, releaseOf, permalinker(asker)),
+          pagePath,
+          [project],
+        ),
+    };
+  },
+});
+
+export const historyEndpoint = endpoint({
+  path: '/projects/{project}/history',
+  summary: 'The first-parent commits that moved the client or the server, oldest first',
+  input: inProject,
+  output: z.object({ changes: z.array(pinChangeSchema) }),
+  answer: ({ scene }, input) => ({
+    json: () => ({ changes: changesOf(scene.index, projectIn(scene, input.project).id) }),
+  }),
+});

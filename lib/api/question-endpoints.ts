@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import { advisorySchema } from '@/lib/domain/advisory';
+import { imageSchema } from '@/lib/domain/image';
+import { LIMITS } from '@/lib/domain/limits';
+import { withQuery } from '@/lib/domain/links';
+import { backportsReport, upgradeReport } from '@/lib/share/decision-reports';
+import { verdictReport } from '@/lib/share/lookup-reports';
+import { compareReport } from '@/lib/share/release-reports';
+import { backportsQuerySchema, backportsSchema, backportsView } from '@/lib/views/backports';
+import { compare, compareQuerySchema, compareSchema } from '@/lib/views/compare';
+import { imagesView } from '@/lib/views/images';
+import { ownVerdict, ownVerdictSchema, verdictQuerySchema } from '@/lib/views/own-versions';
+import { projectIn } from '@/lib/views/scene';
+import { search, searchResultSchema } from '@/lib/views/search';
+import { upgradeQuerySchema, upgradeSchema, upgradeView } from '@/lib/views/upgrade';
+import { endpoint } from './endpoint';
+import { permalinker, signed } from './sharing';
+
+export const verdictEndpoint = endpoint({
+  path: '/verdict',
+  summary: 'The verdict on versions that you run',
+  input: verdictQuerySchema,
+  output: ownVerdictSchema,
+  formats: ['markdown'],
+  answer(asker, input) {
+    const view = ownVerdict(asker.scene, input);
+    const { server, client, kubernetes } = view;
+    return {
+      json: () => view,
+      report: () =>
+        signed(
+          asker,
+          verdictReport(view),
+          withQuery('/check', { server, client, kubernetes }),
+          asker.scene.projects,
+        ),
+    };
+  },
+});
+
+export const searchEndpoint = endpoint({
+  path: '/search',
+  summary: 'What pasted text names, best first',
+  input: z.object({
+    q: z.string().default('').describe(`Up to ${LIMITS.searchLength} characters`),
+  }),
+  output: z.object({ results: z.array(searchResultSchema) }),
+  answer: ({ scene }, { q }) => ({ json: () => ({ results: search(scene, q) }) }),
+});
+
+export const compareEndpoint = endpoint({
+  path: '/compare',
+  summary: 'What differs between two releases, branch heads or images',
+  input: compareQuerySchema,
+  output: compareSchema,
+  formats: ['markdown'],
+  answer(asker, input) {
+    const view = compare(asker.scene, input);
+    return {
+      json: () => view,
+      report: () =>
+        signed(asker, compareReport(view), withQuery('/compare', input), [
+          projectIn(asker.scene, input.project),
+        ]),
+    };
+  },
+});
+
+export const upgradeEndpoint = endpoint({
+  path: '/upgrade',
+  summary: 'Whether an upgrade is safe for etcd, one minor at a time',
+  input: upgradeQuerySchema,
+  output: upgradeSchema,
+  formats: ['markdown'],
+  answer(asker, input) {
+    const view = upgradeView(asker.scene, input);
+    const project = projectIn(asker.scene, view.project);
+    return {
+      json: () => view,
+      report: () =>
+        signed(asker, upgradeReport(project.name, view), withQuery('/upgrade', input), [project]),
+    };
+  },
+});
+
+export const backportsEndpoint = endpoint({
+  path: '/backports',
+  summary: 'Which lines need a fix, and how to bump each',
+  input: backportsQuerySchema,
+  output: backportsSchema,
+  formats: ['markdown'],
+  answer(asker, input) {
+    const view = backportsView(asker.scene, input);
+    const project = projectIn(asker.scene, view.project);
+    return {
+      json: () => view,
+      report: () =>
+        signed(
+          asker,
+          backportsReport(project.name, view, permalinker(asker)),
+          withQuery('/backports', input),
+          [project],
+        ),
+    };
+  },
+});
+
+export const advisoriesEndpoint = endpoint({
+  path: '/advisories',
+  summary: 'The advisory catalogue',
+  input: z.object({}),
+  output: z.object({ advisories: z.array(advisorySchema) }),
+  answer: ({ scene }) => ({ json: () => ({ advisories: scene.index.advisories }) }),
+});
+
+const candidateSchema = z.object({
+  version: z.string(),
+  date: z.string(),
+  image: z.string().nullable(),
+  availability: z.enum(['pullable', 'missing', 'released', 'could-not-check']),
+  lines: z.array(z.string()),
+});
+
+export const imagesEndpoint = endpoint({
+  path: '/images',
+  summary:
+    "Every image read, and the state of etcd patches newer than a project's maintained lines pin",
+  input: z.object({ project: z.string().optional() }),
+  output: z.object({ candidates: z.array(candidateSchema), images: z.array(imageSchema) }),
+  answer: ({ scene }, input) => ({
+    json: () => ({
+      candidates: imagesView(scene, projectIn(scene, input.project)).candidates,
+      images: scene.index.facts.images,
+    }),
+  }),
+});

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { UserError } from '@/lib/domain/errors';
+import { toMarkdown } from '@/lib/share/markdown';
+import { parseQuery, segmentsOf } from '@/lib/views/query';
+import { quoted } from '@/lib/views/scene';
+import type { Answer, Endpoint, Format } from './endpoint';
+import { API_ROOT, ENDPOINTS } from './endpoints';
+import { errorBody } from './error-body';
+import { currentVisit, type Problem, type Visit } from './visit';
+
+export const MEDIA_TYPES: Readonly<Record<Format, string>> = {
+  json: 'application/json',
+  report: 'application/json',
+  markdown: 'text/markdown',
+  csv: 'text/csv',
+};
+
+export const textResponse = (body: string, type: string): Response =>
+  new Response(body, { headers: { 'content-type': `${type}; charset=utf-8` } });
+
+const problemResponse = (problem: Problem): Response =>
+  Response.json(errorBody(problem), { status: problem.status });
+
+/** A route handler: whatever the visitor got wrong comes back in the one error shape. */
+export const route =
+  (handle: (visit: Visit) => Response | Promise<Response>) => async (): Promise<Response> => {
+    const visit = currentVisit();
+    if (visit.problem) return problemResponse(visit.problem);
+    try {
+      return await handle(visit);
+    } catch (error) {
+      if (error instanceof UserError) return problemResponse(error);
+      throw error;
+    }
+  };
+
+export async function renderAnswer(answer: Answer<unknown>, format: Format): Promise<string> {
+  if (format === 'csv' && answer.csv) return answer.csv();
+  if (format === 'markdown' && answer.report) return toMarkdown(answer.report());
+  return JSON.stringify(format === 'report' ? answer.report?.() : await answer.json());
+}
+
+function pathValues(
+  { path }: Endpoint,
+  segments: readonly string[],
+): Record<string, string> | null {
+  const pattern = segmentsOf(path);
+  const isMatch =
+    pattern.length === segments.length &&
+    pattern.every((part, at) => part.startsWith('{') || part === segments[at]);
+  return isMatch
+    ? Object.fromEntries(
+        pattern.flatMap((part, at) =>
+          part.startsWith('{') ? [[part.slice(1, -1), segments[at] ?? '']] : [],
+        ),
+      )
+    : null;
+}
+
+export async function answerApi(visit: Visit): Promise<Response> {
+  const { pathname, searchParams } = visit.url;
+  const segments = segmentsOf(pathname.slice(API_ROOT.length));
+  for (const endpoint of ENDPOINTS) {
+    const values = pathValues(endpoint, segments);
+    if (!values) continue;
+    const { format } = parseQuery(
+      z.object({ format: z.enum(endpoint.formats).default('json') }),
+      searchParams,
+    );
+    const answer = endpoint.answer(visit, { ...Object.fromEntries(searchParams), ...values });
+    return textResponse(await renderAnswer(answer, format), MEDIA_TYPES[format]);
+  }
+  throw new UserError(`There is no API route ${quoted(pathname)}.`, 'not-found', [
+    { label: 'the API reference', path: '/api' },
+  ]);
+}

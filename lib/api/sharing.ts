@@ -1,0 +1,24 @@
+import type { Project } from '@/lib/domain/facts';
+import { frozenPath } from '@/lib/domain/links';
+import type { Permalinker, Report, ReportBody } from '@/lib/share/report';
+import { snapshotFreshness } from '@/lib/views/status';
+import type { Visit } from './visit';
+
+export type Asker = Pick<Visit, 'scene' | 'origin' | 'moment'>;
+
+export const permalinker =
+  ({ origin, moment }: Asker): Permalinker =>
+  (path) =>
+    origin + frozenPath(path, moment);
+
+/** Signs a report with the age of its data and the link to its page. */
+export const signed = (
+  asker: Asker,
+  body: ReportBody,
+  pagePath: string,
+  projects: readonly Project[],
+): Report => ({
+  ...body,
+  provenance: `etcd-skew · ${snapshotFreshness(asker.scene, projects).text}`,
+  permalink: permalinker(asker)(pagePath),
+});

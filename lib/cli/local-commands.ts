@@ -1,0 +1,117 @@
+import { loadConfig, projectNamed } from '@/lib/config/config';
+import { UserError } from '@/lib/domain/errors';
+import { DEFAULT_PROJECT } from '@/lib/domain/links';
+import { pinLocation } from '@/lib/domain/pins';
+import type { Release } from '@/lib/domain/release';
+import { counted, shortCommit } from '@/lib/domain/wording';
+import { checkChange, type CheckOptions } from '@/lib/local/check';
+import { inspectRef, type LocalTarget } from '@/lib/local/inspect';
+import { referenceFacts } from '@/lib/local/workspace';
+import { FactIndex } from '@/lib/rules/fact-index';
+import { judgeRelease, judgeVersions } from '@/lib/rules/judge';
+import { checkReport } from '@/lib/share/check-report';
+import { toMarkdown } from '@/lib/share/markdown';
+import { inspectionReport } from '@/lib/share/release-reports';
+import { toTerminal } from '@/lib/share/terminal';
+import { etcdSpellingIn } from '@/lib/views/pasted';
+import { verdictSentence } from '@/lib/views/release';
+import { releaseObject, releaseObjectSchema, type ReleaseObject } from '@/lib/views/release-object';
+import { print, printJson, say } from './output';
+
+interface TargetOptions {
+  project?: string;
+  line?: string;
+}
+export type InspectOptions = TargetOptions & { ref: string; json: boolean };
+export type CheckCommandOptions = TargetOptions & CheckOptions & { format: string };
+export type BumpOptions = TargetOptions & { to: string; write: boolean; unlisted: boolean };
+
+function targetOf(
+  directory: string,
+  { project = DEFAULT_PROJECT, line }: TargetOptions,
+): LocalTarget {
+  const config = loadConfig(process.env);
+  return { directory, config, line, project: projectNamed(config, project) };
+}
+
+const judged = (
+  index: FactIndex,
+  { project }: LocalTarget,
+  release: Release,
+  previous?: Release,
+): ReleaseObject =>
+  releaseObjectSchema.parse(
+    releaseObject(index, project, release, judgeRelease({ release, previous, index })),
+  );
+
+export async function inspectCommand(directory: string, options: InspectOptions): Promise<void> {
+  const target = targetOf(directory, options);
+  const read = await inspectRef(target, options.ref);
+  const index = new FactIndex(referenceFacts(target.config));
+  const release = judged(index, target, read);
+  if (options.json) {
+    printJson(release);
+    return;
+  }
+  const body = inspectionReport(
+    `${target.project.name} ${release.ref} (line ${release.line})`,
+    release,
+    verdictSentence(index, release),
+  );
+  print(
+    toTerminal({
+      ...body,
+      provenance: `Read at commit ${shortCommit(release.commit ?? '')}. Any image facts are bundled, not from a registry.`,
+      permalink: null,
+    }),
+  );
+}
+
+export async function checkCommand(directory: string, options: CheckCommandOptions): Promise<void> {
+  const target = targetOf(directory, options);
+  const { index, exitCode, ...result } = await checkChange(target, options);
+  const [base, head] = [
+    judged(index, target, result.base),
+    judged(index, target, result.head, result.base),
+  ];
+  const outcome = { ...result, base, head };
+  if (options.format === 'json') printJson(outcome);
+  else
+    print(
+      (options.format === 'markdown' ? toMarkdown : toTerminal)(checkReport(outcome, exitCode)),
+    );
+  if (exitCode === 2) say(`etcd-skew: could not check: ${result.couldNotCheck.join('; ')}`);
+  process.exitCode = exitCode;
+}
+
+export async function bumpCommand(directory: string, options: BumpOptions): Promise<void> {
+  const target = targetOf(directory, options);
+  const index = new FactIndex(referenceFacts(target.config));
+  const to = etcdSpellingIn(index, options.to, '--to');
+  if (!options.unlisted && !index.etcdRelease(to.version)) {
+    throw new UserError(
+      `--to: the data has no etcd release ${to.version}. If it is newer than the data, add --unlisted.`,
+    );
+  }
+  if (!/^(?:-\d+)?$/.test(to.suffix)) to.suffix = '';
+
+  const { planBump, toPatch, writeBump } = await import('@/lib/local/bump');
+  const bump = await planBump(target, to);
+  if (options.write) writeBump(bump);
+  else print(toPatch(bump.changes));
+
+  const files = counted(bump.changes.length, 'file');
+  say(
+    bump.changes.length === 0
+      ? `every server pin is at ${to.version} already`
+      : options.write
+        ? `changed ${files}`
+        : `${files} would change; add --write to apply`,
+  );
+  for (const pin of bump.left)
+    say(
+      `left alone: ${pinLocation(pin)} (${pin.site}${pin.problem ? `: ${pin.problem}` : ', which does not follow the server'})`,
+    );
+  const assessment = judgeVersions(index, { server: to.version });
+  if (assessment.verdict === 'known-bad') say(`warning: ${verdictSentence(index, assessment)}`);
+}

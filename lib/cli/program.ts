@@ -1,0 +1,159 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command, Option } from 'commander';
+import { PACKAGE_ROOT } from '@/lib/config/package-root';
+import type { BumpOptions, CheckCommandOptions, InspectOptions } from './local-commands';
+
+// Each command loads its own code when it runs, so that none waits for the others'.
+const running = (): Promise<typeof import('./run-commands')> => import('./run-commands');
+const stored = (): Promise<typeof import('./stored-commands')> => import('./stored-commands');
+const local = (): Promise<typeof import('./local-commands')> => import('./local-commands');
+
+type Options = Record<string, string | undefined>;
+
+const format = (...choices: [string, ...string[]]): Option =>
+  new Option('--format <format>', 'how to print it').choices(choices).default(choices[0]);
+const json = (): Option =>
+  new Option('--json', 'the same as --format json').implies({ format: 'json' });
+const at = (): Option => new Option('--at <snapshot>', 'read a past snapshot');
+const project = (): Option =>
+  new Option('--project <id>', 'the project, such as kubernetes or rke2');
+const line = (): Option =>
+  new Option('--line <line>', "the release line, if the ref's name and tree do not say");
+
+const question = (command: Command, ...formats: [string, ...string[]]): Command =>
+  command
+    .addOption(format(...formats))
+    .addOption(json())
+    .addOption(at());
+
+function addRunCommands(program: Command): void {
+  program
+    .command('serve')
+    .description('serve the site, and ingest at start and on the schedule')
+    .option('--no-ingest', 'serve only')
+    .action(async (options: { ingest: boolean }) => (await running()).serveCommand(options));
+  program
+    .command('worker')
+    .description('ingest on the schedule, with no site (needs DATABASE_URL)')
+    .action(async () => (await running()).workerCommand());
+  program
+    .command('ingest')
+    .description('read the sources once; exits 1 if one failed, 2 if nothing could run')
+    .addOption(project())
+    .option('--accept-withdrawals', 'accept that most refs of a repository are gone', false)
+    .action(async (options: { project?: string; acceptWithdrawals: boolean }) =>
+      (await running()).ingestCommand(options),
+    );
+  program
+    .command('export <file>')
+    .description('write all stored data to a file, compressed if it ends in .gz')
+    .action(async (file: string) => (await running()).exportCommand(file));
+  program
+    .command('import <file>')
+    .description("add an export's snapshots, unless the database holds other data")
+    .action(async (file: string) => (await running()).importCommand(file));
+  program
+    .command('baseline <folder>')
+    .description('for maintainers: write the bundled facts anew from the sources')
+    .addOption(project())
+    .action(async (folder: string, options: Options) =>
+      (await running()).baselineCommand(folder, options.project),
+    );
+}
+
+function addStoredCommands(program: Command): void {
+  question(program.command('releases <project>'), 'table', 'markdown', 'csv', 'json')
+    .description('every release of a project')
+    .action(async (id: string, options: Options) =>
+      (await stored()).ask('releases', { ...options, project: id }),
+    );
+  question(program.command('matrix [project]'), 'table', 'markdown', 'csv', 'json')
+    .description('client, server, platforms and verdict for each release line')
+    .option('--support <state>', 'supported or ended')
+    .option('--verdict <verdict>', 'known-bad, unknown, caution or ok')
+    .option('--advisory <id>', 'lines that an advisory affects')
+    .option('--platform <platform>', 'such as windows/amd64, or no-windows/amd64')
+    .option('--lines <lines>', 'only these, such as 1.34,1.35')
+    .option('--open <lines>', 'list the patches of these lines')
+    .action(async (id: string | undefined, options: Options) =>
+      (await stored()).ask('matrix', { ...options, project: id }),
+    );
+  question(program.command('backports'), 'text', 'markdown', 'json')
+    .description('which lines need an etcd bump, and how to make it')
+    .addOption(project())
+    .option('--advisory <id>', 'the advisory to fix, by id or CVE')
+    .option('--etcd <version>', 'the etcd version to reach')
+    .option('--pr <number>', 'the pull request on master to pick')
+    .option('--lines <lines>', 'the lines proposed for the pick, such as 1.35,1.36')
+    .action(async (options: Options) => (await stored()).ask('backports', options));
+  question(program.command('upgrade <from> <to>'), 'text', 'markdown', 'json')
+    .description('whether an upgrade is safe for etcd')
+    .addOption(project())
+    .option('--etcd <version>', 'the etcd that the cluster runs now')
+    .option('--external', 'that etcd is managed apart, so no step changes it')
+    .action(async (from: string, to: string, options: Options) =>
+      (await stored()).ask('upgrade', { ...options, from, to, external: options.external && '1' }),
+    );
+}
+
+function addLocalCommands(program: Command): void {
+  program
+    .command('inspect <directory>')
+    .description('the pins and verdict of one ref of a local git repository')
+    .option('--ref <ref>', 'a tag, branch or commit', 'HEAD')
+    .addOption(project())
+    .addOption(line())
+    .option('--json', 'print the release object', false)
+    .action(async (directory: string, options: InspectOptions) =>
+      (await local()).inspectCommand(directory, options),
+    );
+  program
+    .command('check <directory>')
+    .description('what a change introduces; exits 1 on a new finding, 2 if it could not check')
+    .requiredOption('--base <ref>', 'what the change would merge into')
+    .option('--head <ref>', 'the change', 'HEAD')
+    .addOption(project())
+    .addOption(line())
+    .addOption(format('text', 'markdown', 'json'))
+    .addOption(json())
+    .option(
+      '--accept <finding>',
+      'let this finding pass; may be repeated',
+      (ids: string, earlier: string[]) => [...earlier, ...ids.toLowerCase().split(',')],
+      [],
+    )
+    .option('--no-registry', 'check the pins only, and read no image')
+    .action(async (directory: string, options: CheckCommandOptions) =>
+      (await local()).checkCommand(directory, options),
+    );
+  program
+    .command('bump <directory>')
+    .description("print the patch that moves a Kubernetes work tree's server pins")
+    .requiredOption('--to <version>', 'the etcd version, with an image revision if it is not -0')
+    .addOption(line())
+    .option('--write', 'apply it to the work tree', false)
+    .option(
+      '--unlisted',
+      'allow a version that is newer than the bundled list of etcd releases',
+      false,
+    )
+    .action(async (directory: string, options: BumpOptions) =>
+      (await local()).bumpCommand(directory, options),
+    );
+}
+
+export function createProgram(): Command {
+  const { version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')) as {
+    version: string;
+  };
+  const program = new Command('etcd-skew')
+    .description('Which etcd client, server and image platforms each Kubernetes release pins.')
+    .version(version)
+    .exitOverride()
+    .configureOutput({ outputError: () => undefined });
+  addRunCommands(program);
+  addStoredCommands(program);
+  addLocalCommands(program);
+  return program;
+}

@@ -1,0 +1,63 @@
+import { matrixEndpoint, releasesEndpoint } from '@/lib/api/project-endpoints';
+import { backportsEndpoint, upgradeEndpoint } from '@/lib/api/question-endpoints';
+import { renderAnswer } from '@/lib/api/respond';
+import type { Backend } from '@/lib/backend/backend';
+import { withBackend } from '@/lib/backend/connect';
+import { enabledProjectIds, projectNamed, type Config } from '@/lib/config/config';
+import { loadSettings } from '@/lib/config/settings';
+import { UserError } from '@/lib/domain/errors';
+import { dayOf } from '@/lib/domain/wording';
+import { toTerminal } from '@/lib/share/terminal';
+import {
+  frozenScene,
+  liveScene,
+  momentOf,
+  quoted,
+  SnapshotIndex,
+  type Scene,
+} from '@/lib/views/scene';
+import { print, printJson, say } from './output';
+
+const QUESTIONS = {
+  releases: releasesEndpoint,
+  matrix: matrixEndpoint,
+  backports: backportsEndpoint,
+  upgrade: upgradeEndpoint,
+};
+
+async function sceneAt(backend: Backend, config: Config, at: string | undefined): Promise<Scene> {
+  const { snapshot: newest, sources } = await backend.pulse();
+  const snapshot = await backend.snapshot(at ?? newest ?? '');
+  if (!snapshot) throw new UserError(`There is no snapshot ${quoted(at ?? '')}.`);
+  const index = new SnapshotIndex(snapshot);
+  const failing = sources.filter(({ state }) => state === 'failing').map(({ id }) => id);
+  return at === undefined
+    ? liveScene(index, dayOf(new Date()), enabledProjectIds(config), failing)
+    : frozenScene(index);
+}
+
+/** Prints what the API route of the same name answers. */
+export async function ask(
+  question: keyof typeof QUESTIONS,
+  { format, at, project, ...values }: Record<string, string | undefined>,
+): Promise<void> {
+  const settings = loadSettings(process.env);
+  const { config, publicUrl, host, port } = settings;
+  // A mistyped project is refused before the database is opened, which takes seconds.
+  if (project !== undefined && at === undefined) projectNamed(config, project);
+  const scene = await withBackend(settings, { prepare: true, say }, (backend) =>
+    sceneAt(backend, config, at),
+  );
+
+  const asker = { scene, moment: momentOf(scene), origin: publicUrl ?? `http://${host}:${port}` };
+  const given = Object.fromEntries(
+    Object.entries(values).filter(([, value]) => typeof value === 'string'),
+  );
+  const answer = QUESTIONS[question].answer(asker, {
+    ...given,
+    project: project ?? scene.projects[0]?.id,
+  });
+  if (format === 'json') printJson(await answer.json());
+  else if (format === 'markdown' || format === 'csv') print(await renderAnswer(answer, format));
+  else if (answer.report) print(toTerminal(answer.report()));
+}

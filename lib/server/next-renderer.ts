@@ -1,0 +1,63 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
+import { join } from 'node:path';
+import { inject } from 'light-my-request';
+import { PACKAGE_ROOT } from '@/lib/config/package-root';
+import { UserError } from '@/lib/domain/errors';
+import { contentSecurityPolicy } from './headers';
+import type { HeaderMap } from './page-cache';
+
+export interface Rendered {
+  status: number;
+  headers: HeaderMap;
+  body: Buffer;
+}
+
+export type Renderer = (path: string, requestHeaders: IncomingHttpHeaders) => Promise<Rendered>;
+
+/** What Next's router sends when an open page refreshes itself. No other header reaches Next. */
+const ROUTER_HEADERS = ['rsc', 'next-router-state-tree', 'next-url'];
+
+function pick(headers: Readonly<Record<string, unknown>>, names: readonly string[]): HeaderMap {
+  return Object.fromEntries(
+    names.flatMap((name) => (typeof headers[name] === 'string' ? [[name, headers[name]]] : [])),
+  );
+}
+
+/** Runs the Next build in this process and collects each response whole, so that it can be cached. */
+export async function startNext(): Promise<Renderer> {
+  const manifest = join(PACKAGE_ROOT, '.next', 'required-server-files.json');
+  if (!existsSync(manifest)) throw new UserError('The site has not been built. Run "npm start".');
+  // As Next's standalone server does: the settings of the build, with no need for a compiler.
+  const { config } = JSON.parse(readFileSync(manifest, 'utf8')) as { config: unknown };
+  Object.assign(process.env, {
+    NODE_ENV: 'production',
+    NEXT_TELEMETRY_DISABLED: '1',
+    __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config),
+  });
+
+  const app = (await import('next')).default({ dir: PACKAGE_ROOT, dev: false, quiet: true });
+  await app.prepare();
+  const handle = app.getRequestHandler();
+  const dispatch = (request: IncomingMessage, response: ServerResponse): void =>
+    void handle(request, response).catch(() => response.destroy());
+
+  return async (path, requestHeaders) => {
+    // A new nonce for each render: content is fixed before anyone can learn it.
+    const policy = {
+      'content-security-policy': contentSecurityPolicy(randomBytes(16).toString('base64')),
+    };
+    const response = await inject(dispatch, {
+      url: path,
+      headers: { ...pick(requestHeaders, ROUTER_HEADERS), ...policy },
+    });
+    const headers = pick(response.headers, ['content-type', 'location']);
+    const isHtml = headers['content-type']?.startsWith('text/html');
+    return {
+      status: response.statusCode,
+      headers: { ...headers, ...(isHtml && policy) },
+      body: response.rawPayload,
+    };
+  };
+}

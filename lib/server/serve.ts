@@ -1,0 +1,92 @@
+import type { Lookups } from '@/lib/api/visit';
+import type { Backend } from '@/lib/backend/backend';
+import { folderInUse, lockOrServer } from '@/lib/backend/connect';
+import { serveControl } from '@/lib/backend/control';
+import type { FolderLock } from '@/lib/backend/folder-lock';
+import { startScheduler } from '@/lib/backend/scheduler';
+import { openInThread } from '@/lib/backend/thread';
+import type { Settings } from '@/lib/config/settings';
+import { errorMessage } from '@/lib/domain/errors';
+import { createHttpServer, listen } from './http-server';
+import { createLogger, type Logger } from './logger';
+import { startNext } from './next-renderer';
+import { Site } from './site';
+import { SiteState } from './site-state';
+
+const DRAIN_MS = 3000;
+
+async function lockFolder(
+  { databaseUrl, dataDir }: Settings,
+  logger: Logger,
+): Promise<FolderLock | null> {
+  const lock = databaseUrl === null ? await lockOrServer(dataDir, logger.info) : null;
+  if (lock && 'control' in lock) throw folderInUse(dataDir, lock);
+  return lock;
+}
+
+/** Commands from the command line. When one returns, the site already shows what it did. */
+function controlled(backend: Backend, state: SiteState, { config }: Settings): Backend {
+  return {
+    ...backend,
+    ingest(request, onLine) {
+      const offline = config.offline || request.config.offline;
+      return backend
+        .ingest({ ...request, config: { ...request.config, offline } }, onLine)
+        .finally(() => state.catchUp());
+    },
+    importFrom: (file) => backend.importFrom(file).finally(() => state.catchUp()),
+  };
+}
+
+/** Serves until `stopped` resolves, then undoes each step in reverse. */
+export async function serve(
+  settings: Settings,
+  { ingest }: { ingest: boolean },
+  stopped: Promise<void>,
+): Promise<void> {
+  const logger = createLogger(settings);
+  const undo: (() => unknown)[] = [];
+  try {
+    const lock = await lockFolder(settings, logger);
+    undo.push(() => lock?.release());
+
+    let open: (site: Site) => void = () => undefined;
+    const server = createHttpServer(new Promise((resolve) => (open = resolve)), logger);
+    const address = await listen(server, settings.host, settings.port);
+
+    const opening = openInThread(settings, (error) => {
+      logger.error(`the database thread failed: ${errorMessage(error)}`);
+      process.exit(1);
+    });
+    const starting = Promise.all([opening, startNext()]);
+    undo.push(async () => (await opening.catch(() => null))?.close());
+    undo.push(async () => {
+      const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+      await new Promise((resolve) => server.close(resolve));
+      clearTimeout(cutOff);
+    });
+    const [backend, render] = await starting;
+    const state = new SiteState(backend);
+    const { index } = await state.current();
+
+    if (lock) {
+      const control = await serveControl(controlled(backend, state, settings));
+      lock.advertise(control.address);
+      undo.push(() => control.close());
+    }
+    const scheduler = ingest ? startScheduler(backend, settings.config, logger.info) : null;
+    undo.push(() => scheduler?.stop());
+
+    const lookups: Lookups = {
+      snapshot: (id) => state.snapshot(id),
+      runs: (limit) => backend.runs(limit),
+      events: (filter) => backend.events(filter),
+      nextRun: () => scheduler?.nextRun() ?? null,
+    };
+    open(new Site({ settings, state, render, lookups }));
+    logger.info(`etcd-skew is serving snapshot ${index.facts.id} at ${address}`);
+    await stopped;
+  } finally {
+    for (const step of undo.reverse()) await step();
+  }
+}

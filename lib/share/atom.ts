@@ -1,0 +1,43 @@
+import { Feed } from 'feed';
+import type { DatedEvent } from '@/lib/domain/facts';
+import { frozenPath, paths } from '@/lib/domain/links';
+
+export interface FeedSource {
+  title: string;
+  origin: string;
+  /** The feed's own path, and that of the page it follows. */
+  path: string;
+  pagePath: string;
+  updated: string;
+}
+
+/** The library puts titles and summaries in as HTML. */
+const asHtml = (text: string): string =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+export function toAtom(
+  { title, origin, path, pagePath, updated }: FeedSource,
+  events: readonly DatedEvent[],
+): string {
+  const feed = new Feed({
+    id: origin + path,
+    title,
+    link: origin + pagePath,
+    feedLinks: { atom: origin + path },
+    author: { name: 'etcd-skew' },
+    generator: 'etcd-skew',
+    updated: new Date(events[0]?.takenAt ?? updated),
+  });
+  for (const { snapshot, position, project, ref, kind, takenAt, ...event } of events) {
+    feed.addItem({
+      // Not a URL, so that readers see the same entry if the site moves.
+      id: `urn:etcd-skew:${snapshot}:${position}`,
+      title: asHtml(event.title),
+      description: asHtml(event.summary),
+      link: origin + frozenPath(paths.release(project, ref), { snapshot, on: null }),
+      category: [{ name: kind, term: kind }],
+      date: new Date(takenAt),
+    });
+  }
+  return feed.atom1();
+}

@@ -1,0 +1,107 @@
+import type { Advisory } from '@/lib/domain/advisory';
+import { unique } from '@/lib/domain/collections';
+import type { Project } from '@/lib/domain/facts';
+import { DEFAULT_PROJECT } from '@/lib/domain/links';
+import { serverVersion } from '@/lib/domain/pins';
+import { isOlder, minorOf, versionRank } from '@/lib/domain/version';
+import { advisoryLabel } from '@/lib/rules/checks/advisories';
+import type { FactIndex, Line } from '@/lib/rules/fact-index';
+import { counts } from '@/lib/rules/verdict';
+
+const HARMS: Readonly<Record<NonNullable<Advisory['harm']>, string>> = {
+  security: 'a security fix',
+  'data-loss': 'it prevents data loss',
+  corruption: 'it prevents corruption',
+  crash: 'it prevents a crash or an outage',
+  hang: 'it prevents a hang',
+  regression: 'it fixes a regression',
+  'wrong-results': 'it prevents wrong results',
+};
+
+/** Why a pick is eligible. A bump that only quiets a scanner is not. */
+export function eligibilityOf(cleared: readonly Advisory[]): string {
+  const reasons = cleared.flatMap((advisory) =>
+    counts(advisory) && advisory.harm ? `${HARMS[advisory.harm]} (${advisoryLabel(advisory)})` : [],
+  );
+  if (reasons.length > 0)
+    return `Eligible: ${unique(reasons).slice(0, 3).join('; ')}${reasons.length > 3 ? `; and ${reasons.length - 3} more` : ''}.`;
+  return 'The catalogue gives no reason that makes this eligible. A bump that only quiets a scanner is not, so state one.';
+}
+
+function clientModules(index: FactIndex, version: string): string[] {
+  const commit = index.etcdRelease(version)?.commit ?? `v${version}`;
+  if (isOlder(version, '3.4.0')) return [`github.com/coreos/etcd v${version}`];
+  // 3.4 has no valid module version, so it is pinned by commit.
+  if (isOlder(version, '3.5.0')) return [`go.etcd.io/etcd ${commit}`];
+  const modules = ['api/v3', 'client/pkg/v3', 'client/v3', 'pkg/v3', 'server/v3'].map(
+    (name) => `${name} v${version}`,
+  );
+  const before36 =
+    minorOf(version) === '3.5'
+      ? [`raft/v3 v${version}`, `client/v2 v2.305.${versionRank(version)[2]}`]
+      : [];
+  return [...modules, ...before36].map((module) => `go.etcd.io/etcd/${module}`);
+}
+
+export interface Targets {
+  server?: string | undefined;
+  client?: string | undefined;
+}
+
+/** Kubernetes' own commands for a bump, and what is worth knowing about them. */
+export function commandsFor(
+  index: FactIndex,
+  project: Project,
+  line: Line,
+  { server, client }: Targets,
+  pullRequest: number | null,
+): { commands: string[]; notes: string[] } {
+  if (project.id !== DEFAULT_PROJECT) return { commands: [], notes: [] };
+  const byHand = [
+    ...(server ? [`etcd-skew bump . --to ${server} --line ${line.name} --write`] : []),
+    ...(client
+      ? [
+          ...clientModules(index, client).map((module) => `hack/pin-dependency.sh ${module}`),
+          'hack/update-vendor.sh',
+        ]
+      : []),
+  ];
+  const newestLine = index.lines(project.id).at(-1);
+  const master = newestLine?.branch ?? newestLine?.newest;
+  const masterServer = master && serverVersion(master);
+  const isMaster =
+    line === newestLine && line.stable.length === 0 && line.branch?.ref !== `release-${line.name}`;
+  if (isMaster || !master) return { commands: byHand, notes: [] };
+  if (!masterServer)
+    return {
+      commands: byHand,
+      notes: [
+        "Master's etcd could not be read, so it is not known whether its pull request can be picked.",
+      ],
+    };
+
+  const basis =
+    master.kind === 'branch' ? '' : ` (going by ${master.ref}, as branches have not been read)`;
+  if (minorOf(masterServer) !== minorOf(server ?? client ?? '0')) {
+    return {
+      commands: byHand,
+      notes: [
+        `Master is on etcd ${minorOf(masterServer)}${basis}, so its pull request cannot be picked: this branch needs its own bump.`,
+      ],
+    };
+  }
+  if (pullRequest === null)
+    return {
+      commands: byHand,
+      notes: [
+        `Master is on the same etcd minor${basis}. Give its pull request number for the cherry-pick command.`,
+      ],
+    };
+  return {
+    commands: [
+      `hack/cherry_pick_pull.sh upstream/release-${line.name} ${pullRequest}`,
+      ...(client ? byHand.slice(server ? 1 : 0) : []),
+    ],
+    notes: [],
+  };
+}

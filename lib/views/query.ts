@@ -1,0 +1,30 @@
+import type { z } from 'zod';
+import { UserError } from '@/lib/domain/errors';
+import { listed } from '@/lib/domain/wording';
+import { quoted } from './scene';
+
+/** Checks named arguments. An empty one counts as absent, because that is what a form sends. */
+export function parseArguments<T>(
+  schema: z.ZodType<T>,
+  values: Readonly<Record<string, string | undefined>>,
+): T {
+  const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value?.trim()));
+  const result = schema.safeParse(given);
+  if (result.success) return result.data;
+
+  const [issue] = result.error.issues;
+  const name = String(issue?.path[0] ?? 'query');
+  const value = given[name];
+  if (value === undefined) throw new UserError(`${name} is required.`);
+  const problem =
+    issue?.code === 'invalid_value'
+      ? `is not one of ${listed(issue.values.map(String), 'or')}`
+      : `is not valid: ${issue?.message ?? ''}`;
+  throw new UserError(`${name}: ${quoted(value)} ${problem}.`);
+}
+
+export const parseQuery = <T>(schema: z.ZodType<T>, query: URLSearchParams): T =>
+  parseArguments(schema, Object.fromEntries(query));
+
+export const segmentsOf = (pathname: string): string[] =>
+  pathname.split('/').filter(Boolean).map(decodeURIComponent);

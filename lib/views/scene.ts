@@ -1,0 +1,90 @@
+import type { Advisory } from '@/lib/domain/advisory';
+import { indexBy } from '@/lib/domain/collections';
+import { UserError } from '@/lib/domain/errors';
+import { releaseKey } from '@/lib/domain/fact-keys';
+import type { Project, Snapshot } from '@/lib/domain/facts';
+import type { Assessment } from '@/lib/domain/finding';
+import { imageHost } from '@/lib/domain/image-reference';
+import { paths, type Moment } from '@/lib/domain/links';
+import { nearest } from '@/lib/domain/nearest';
+import type { Release } from '@/lib/domain/release';
+import { printable } from '@/lib/domain/wording';
+import { FactIndex } from '@/lib/rules/fact-index';
+import { datesOf, nextDeadline, supportState } from '@/lib/rules/support';
+
+export class SnapshotIndex extends FactIndex<Snapshot> {
+  private readonly judgements = indexBy(this.facts.judgements, releaseKey);
+
+  /** As judged when the snapshot was taken. */
+  assessment(release: Release): Assessment {
+    return this.judgements.get(releaseKey(release)) ?? { verdict: 'unknown', findings: [] };
+  }
+}
+
+/** All that a view may look at. No view reads the clock. */
+export interface Scene {
+  index: SnapshotIndex;
+  /** The day on which support dates are read. */
+  day: string;
+  projects: Project[];
+  failingSources: readonly string[];
+}
+
+export const dayTaken = (index: SnapshotIndex): string => index.facts.takenAt.slice(0, 10);
+
+/** A scene that depends on nothing but the snapshot and the link to it. */
+export const frozenScene = (index: SnapshotIndex, on: string | null = null): Scene => ({
+  index,
+  day: on ?? dayTaken(index),
+  projects: index.projects,
+  failingSources: index.facts.failingSources,
+});
+
+export const liveScene = (
+  index: SnapshotIndex,
+  day: string,
+  projectIds: readonly string[],
+  failingSources: readonly string[],
+): Scene => ({
+  index,
+  day,
+  projects: index.projects.filter(({ id }) => projectIds.includes(id)),
+  failingSources,
+});
+
+/** What a link must carry to show this scene again: the day too, if a support date has passed since. */
+export function momentOf({ index, day }: Scene): Moment {
+  const lines = index.projects.flatMap(({ id }) =>
+    index.facts.supportLines.some(({ project }) => project === id) ? index.lines(id) : [],
+  );
+  const calendar = (on: string): string =>
+    lines
+      .map(
+        (line) =>
+          `${supportState(index, line, on)} ${nextDeadline(datesOf(index, line), on) ?? ''}`,
+      )
+      .join();
+  return { snapshot: index.facts.id, on: calendar(day) === calendar(dayTaken(index)) ? null : day };
+}
+
+export const isRegistryFailing = ({ failingSources }: Scene, image: string | null): boolean =>
+  image !== null && failingSources.includes(imageHost(image));
+
+export const quoted = (text: string): string => `"${printable(text, 80)}"`;
+
+/** The project with this id; with none, the first that is shown. */
+export function projectIn({ projects }: Scene, id: string | undefined): Project {
+  const project =
+    id === undefined ? projects[0] : projects.find((each) => each.id === id.trim().toLowerCase());
+  if (project) return project;
+  const ids = projects.map((each) => each.id);
+  const close = nearest(id ?? '', ids);
+  const suggestions = (close.length > 0 ? close : ids).map((each) => ({
+    label: each,
+    path: paths.matrix(each),
+  }));
+  throw new UserError(`There is no project ${quoted(id ?? '')}.`, 'not-found', suggestions);
+}
+
+export const namesOf = ({ id, aliases }: Advisory): string[] =>
+  [id, ...aliases].map((name) => name.toLowerCase());

@@ -1,0 +1,109 @@
+export const PATHS = {
+  goMod: 'go.mod',
+  constants: 'cmd/kubeadm/app/constants/constants.go',
+  defaults: 'cmd/kubeadm/app/apis/kubeadm/v1beta4/defaults.go',
+  dependencies: 'build/dependencies.yaml',
+  gceManifest: 'cluster/gce/manifests/etcd.manifest',
+  gceUpgrade: 'cluster/gce/upgrade-aliases.sh',
+  testBinary: 'hack/lib/etcd.sh',
+  testImages: 'test/utils/image/manifest.go',
+  upgradeTest: 'test/e2e/framework/providers/gcp.go',
+  sample: 'staging/src/k8s.io/sample-apiserver/artifacts/example/deployment.yaml',
+} as const;
+
+export interface KubernetesPins {
+  line: string;
+  /** As go.mod writes it, without the `v`. */
+  client: string;
+  /** The image tag in kubeadm's map. */
+  server: string;
+  /** The image tag at every other site; by default, `server`. */
+  others?: string;
+  /** The body of kubeadm's map; by default, this minor and the one before. */
+  map?: string;
+  minimum?: string;
+  registry?: string;
+}
+
+/** A small tree with each pin site of a recent Kubernetes, in its real shape. */
+export function kubernetesFiles({
+  line,
+  client,
+  server,
+  others = server,
+  map,
+  minimum = '3.5.11-0',
+  registry = 'registry.k8s.io',
+}: KubernetesPins): Record<string, string> {
+  const minor = Number(line.split('.')[1]);
+  const version = others.replace(/-\d+$/, '');
+  return {
+    [`CHANGELOG/CHANGELOG-${line}.md`]: `# ${line}\n`,
+    [PATHS.goMod]: `module k8s.io/kubernetes
+
+go 1.24.0
+
+require (
+\tgo.etcd.io/etcd/api/v3 v${client}
+\tgo.etcd.io/etcd/client/v3 v${client}
+)
+
+require go.etcd.io/bbolt v1.4.2 // indirect
+`,
+    [PATHS.constants]: `package constants
+
+const (
+\t// The floor for an etcd that kubeadm does not manage.
+\tMinExternalEtcdVersion = "${minimum}"
+
+\tDefaultEtcdVersion = "${others}"
+)
+
+var (
+\t// By Kubernetes minor.
+\tSupportedEtcdVersion = map[uint8]string{
+${map ?? `\t\t${minor - 1}: "${server}",\n\t\t${minor}: "${server}",`}
+\t}
+)
+`,
+    [PATHS.defaults]: `package v1beta4\n\nconst (\n\tDefaultImageRepository = "${registry}"\n)\n`,
+    [PATHS.dependencies]: `dependencies:
+  - name: "etcd"
+    version: ${version}
+    refPaths:
+    - path: ${PATHS.testBinary}
+      match: ETCD_VERSION=
+
+  - name: "etcd-image"
+    version: 9.9.9
+`,
+    [PATHS.gceManifest]: `{
+  "image": "{{ pillar.get('etcd_docker_repository', '${registry}/etcd') }}:{{ pillar.get('etcd_docker_tag', '${others}') }}",
+  "value": "{{ pillar.get('etcd_version', '${version}') }}"
+}
+`,
+    [PATHS.gceUpgrade]: `#!/usr/bin/env bash\nexport ETCD_IMAGE=${others}\nexport ETCD_VERSION=${version}\n`,
+    [PATHS.testBinary]: `#!/usr/bin/env bash\nETCD_VERSION=\${ETCD_VERSION:-${version}}\n`,
+    [PATHS.testImages]: `package image
+
+var defaults = RegistryList{
+\tGcEtcdRegistry: "${registry}",
+}
+
+func initImageConfigs(list RegistryList) {
+\tconfigs[Etcd] = Config{list.GcEtcdRegistry, "etcd", "${others}"}
+}
+`,
+    [PATHS.upgradeTest]: `package providers\n\nconst etcdImage = "${others}"\n`,
+    [PATHS.sample]: `kind: Deployment
+spec:
+  template:
+    spec:
+      containers:
+      - name: wardle-server
+        image: kube-sample-apiserver:latest
+      - name: etcd
+        image: gcr.io/etcd-development/etcd:v${version}
+`,
+  };
+}

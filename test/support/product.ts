@@ -1,0 +1,94 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { PACKAGE_ROOT } from '@/lib/config/package-root';
+import { temporaryFolder } from './folders';
+
+export type Env = Record<string, string>;
+
+export interface Finished {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export interface Running {
+  child: ChildProcess;
+  /** Its standard error so far. */
+  log(): string;
+  finished: Promise<Finished>;
+  stop(signal?: NodeJS.Signals): Promise<Finished>;
+}
+
+/** Settings for an offline installation of its own, with this config. */
+export function installation(
+  config: object = {},
+): Env & Record<'ETCD_SKEW_CONFIG' | 'ETCD_SKEW_DATA_DIR', string> {
+  const folder = temporaryFolder();
+  const env = {
+    ETCD_SKEW_CONFIG: join(folder, 'etcd-skew.yaml'),
+    ETCD_SKEW_DATA_DIR: join(folder, 'data'),
+  };
+  writeFileSync(env.ETCD_SKEW_CONFIG, stringify(config));
+  return env;
+}
+
+/** Starts the built command line. It is always offline, and sees none of the developer's settings. */
+export function start(args: readonly string[], env: Env = {}): Running {
+  const unset = {
+    DATABASE_URL: '',
+    PUBLIC_URL: '',
+    HOST: '',
+    ETCD_SKEW_CONFIG: '',
+    ETCD_SKEW_LOG_FORMAT: 'text',
+  };
+  const child = spawn(process.execPath, [join(PACKAGE_ROOT, 'bin', 'etcd-skew.js'), ...args], {
+    cwd: temporaryFolder(),
+    env: {
+      ...process.env,
+      ...unset,
+      PORT: '0',
+      ETCD_SKEW_DATA_DIR: temporaryFolder(),
+      ...env,
+      ETCD_SKEW_OFFLINE: '1',
+    },
+  });
+  const output = { stdout: '', stderr: '' };
+  child.stdout.setEncoding('utf8').on('data', (text: string) => (output.stdout += text));
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (output.stderr += text));
+  const finished = once(child, 'close').then(() => ({ code: child.exitCode, ...output }));
+  return {
+    child,
+    log: () => output.stderr,
+    finished,
+    stop: (signal = 'SIGTERM') => (child.kill(signal), finished),
+  };
+}
+
+export const cli = (args: readonly string[], env?: Env): Promise<Finished> =>
+  start(args, env).finished;
+
+/** Waits for a line of its log, and fails if it exits first. */
+export function logged(running: Running, pattern: RegExp): Promise<RegExpExecArray> {
+  return new Promise((resolve, reject) => {
+    const look = (): void => {
+      const match = pattern.exec(running.log());
+      if (match) resolve(match);
+    };
+    running.child.stderr?.on('data', look);
+    look();
+    void running.finished.then(({ stderr }) =>
+      reject(new Error(`it exited before logging ${String(pattern)}:\n${stderr}`)),
+    );
+  });
+}
+
+export type Served = Running & { url: string };
+
+export async function serve(env: Env, ...args: string[]): Promise<Served> {
+  const running = start(['serve', ...args], env);
+  const [, url = ''] = await logged(running, /is serving snapshot \w+ at (http:\/\/[\w.:]+)/);
+  return { ...running, url };
+}
