@@ -44,7 +44,7 @@ function pathValues(
   { path }: Endpoint,
   segments: readonly string[],
 ): Record<string, string> | null {
-  const pattern = segmentsOf(path);
+  const pattern = segmentsOf(API_ROOT + path);
   const isMatch =
     pattern.length === segments.length &&
     pattern.every((part, at) => part.startsWith('{') || part === segments[at]);
@@ -59,7 +59,7 @@ function pathValues(
 
 export async function answerApi(visit: Visit): Promise<Response> {
   const { pathname, searchParams } = visit.url;
-  const segments = segmentsOf(pathname.slice(API_ROOT.length));
+  const segments = segmentsOf(pathname);
   for (const endpoint of ENDPOINTS) {
     const values = pathValues(endpoint, segments);
     if (!values) continue;

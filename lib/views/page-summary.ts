@@ -149,3 +149,5 @@ export function pageSummary(scene: Scene, { pathname, searchParams }: URL): Page
 
 export const fullTitle = ({ title, verdict }: PageSummary): string =>
   verdict ? `${title}: ${VERDICT_LABELS[verdict]}` : title;
+
+export const SECTION_PATHS = Object.keys(SECTIONS);

@@ -28,3 +28,7 @@ export const parseQuery = <T>(schema: z.ZodType<T>, query: URLSearchParams): T =
 
 export const segmentsOf = (pathname: string): string[] =>
   pathname.split('/').filter(Boolean).map(decodeURIComponent);
+
+/** Whether a page's form has been filled in at all. */
+export const asks = ({ searchParams }: URL, ...names: string[]): boolean =>
+  names.some((name) => searchParams.get(name)?.trim());

@@ -88,3 +88,7 @@ export function projectIn({ projects }: Scene, id: string | undefined): Project 
 
 export const namesOf = ({ id, aliases }: Advisory): string[] =>
   [id, ...aliases].map((name) => name.toLowerCase());
+
+/** The project in a page's query; with none, the first that is shown. */
+export const projectAsked = (scene: Scene, { searchParams }: URL): Project =>
+  projectIn(scene, searchParams.getAll('project').findLast(Boolean));

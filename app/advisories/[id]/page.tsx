@@ -1,0 +1,169 @@
+import type { ReactNode } from 'react';
+import { StandingLabel } from '@/components/decisions/backport-plan';
+import { sourceName } from '@/components/findings';
+import { Empty, Facts, Section, Separated, Table } from '@/components/layout-parts';
+import { EtcdLink, Link, Outside, ReleaseLink } from '@/components/link';
+import { page } from '@/components/shell/page';
+import { Shell } from '@/components/shell/shell';
+import { LevelLabel, Unknown } from '@/components/verdict';
+import { signed } from '@/lib/api/sharing';
+import { paths } from '@/lib/domain/links';
+import { counted, formatDay } from '@/lib/domain/wording';
+import { advisoryReport } from '@/lib/share/lookup-reports';
+import { advisoryView, type AdvisoryView } from '@/lib/views/advisory';
+import { advisoryIn } from '@/lib/views/pasted';
+import { segmentsOf } from '@/lib/views/query';
+
+function Details({ advisory, scope, ranges, effects }: AdvisoryView): ReactNode {
+  const { appliesTo, condition, disclosed, references, verifiedBy, confidence } = advisory;
+  const affected = ranges.map(({ text, fixed, fixedOn }) => (
+    <div key={text}>
+      <span className="mono">{text}</span>:{' '}
+      {fixed ? (
+        <>
+          fixed in <EtcdLink version={fixed} />
+          {fixedOn && `, ${formatDay(fixedOn)}`}
+        </>
+      ) : (
+        'no fix'
+      )}
+    </div>
+  ));
+  return (
+    <Facts
+      items={{
+        [appliesTo === 'upgrade' ? 'Fires on' : `Affected ${appliesTo}s`]: (
+          <>
+            {appliesTo === 'upgrade' ? scope : affected}
+            {confidence === 'partial' && (
+              <div>
+                <Unknown>A bound of these ranges is inferred, not traced.</Unknown>
+              </div>
+            )}
+          </>
+        ),
+        When: condition ?? false,
+        'Effect on Kubernetes':
+          effects.length > 0 &&
+          effects.map(({ kubernetes, effect }) => (
+            <div key={kubernetes}>
+              <strong>{kubernetes}</strong>: {effect}
+            </div>
+          )),
+        Disclosed: disclosed !== null && formatDay(disclosed),
+        Sources: (
+          <Separated
+            items={references.map((href) => (
+              <Outside key={href} href={href}>
+                {sourceName(href)}
+              </Outside>
+            ))}
+          />
+        ),
+        'How it was traced': verifiedBy,
+      }}
+    />
+  );
+}
+
+function ProjectLines({
+  project,
+  lines,
+  id,
+  isFirst,
+}: AdvisoryView['projects'][number] & { id: string; isFirst: boolean }): ReactNode {
+  const unfixed = lines.filter(({ state }) => state === 'needed' || state === 'ended').length;
+  if (lines.length === 0)
+    return (
+      <p className="muted">
+        <strong>{project.name}</strong>: no such pin in the data.
+      </p>
+    );
+  return (
+    <details open={isFirst}>
+      <summary>
+        <strong>{project.name}</strong>: {unfixed} of {counted(lines.length, 'line')} without the
+        fix
+      </summary>
+      <p className="small">
+        <Link to={paths.backports(project.id, id)}>Plan the backports →</Link>
+      </p>
+      <Table label={project.name} columns={['Line', 'Newest release', 'It pins', 'State']}>
+        {lines.map((line) => (
+          <tr key={line.line}>
+            <th scope="row">
+              <Link to={paths.line(project.id, line.line)}>{line.line}</Link>
+            </th>
+            <td>
+              <ReleaseLink project={project.id} name={line.ref} />
+            </td>
+            <td>
+              {line.current ? (
+                <EtcdLink version={line.current} />
+              ) : (
+                <Unknown>could not read</Unknown>
+              )}
+            </td>
+            <td>
+              <StandingLabel standing={line} />
+            </td>
+          </tr>
+        ))}
+      </Table>
+    </details>
+  );
+}
+
+const Steps = ({ steps }: AdvisoryView): ReactNode =>
+  steps.length === 0 ? (
+    <Empty>
+      It fires between no two adjacent lines’ newest releases.{' '}
+      <Link to="/upgrade">Check an upgrade of your own.</Link>
+    </Empty>
+  ) : (
+    <Table label="Steps" columns={['Project', 'Step', 'etcd']}>
+      {steps.map(({ project, from, to, before, after }) => (
+        <tr key={project.id + to}>
+          <th scope="row">{project.name}</th>
+          <td className="mono">
+            <Link to={paths.upgrade(project.id, from, to)}>
+              {from} → {to}
+            </Link>
+          </td>
+          <td className="mono">
+            {before} → {after}
+          </td>
+        </tr>
+      ))}
+    </Table>
+  );
+
+export default page((visit) => {
+  const { scene, url } = visit;
+  const view = advisoryView(scene, advisoryIn(scene.index, segmentsOf(url.pathname)[1] ?? ''));
+  const { id, title, level, severity, aliases, summary, appliesTo } = view.advisory;
+  return (
+    <Shell
+      section="Advisories"
+      report={signed(visit, advisoryReport(view), paths.advisory(id), scene.projects)}
+    >
+      <h1>{title}</h1>
+      <p className="subtitle">{[id, ...aliases, `${severity} severity`].join(' · ')}</p>
+      <p className={`answer ${level}`}>
+        <LevelLabel level={level} /> <span>{summary}</span>
+      </p>
+      <Details {...view} />
+      {appliesTo === 'upgrade' ? (
+        <Section title="Where it fires">
+          <Steps {...view} />
+        </Section>
+      ) : (
+        <Section title="The state of each line">
+          {view.projects.map((each, at) => (
+            <ProjectLines key={each.project.id} {...each} id={id} isFirst={at === 0} />
+          ))}
+        </Section>
+      )}
+    </Shell>
+  );
+});

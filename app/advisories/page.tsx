@@ -1,0 +1,97 @@
+import type { ReactNode } from 'react';
+import { Section, Table } from '@/components/layout-parts';
+import { Link } from '@/components/link';
+import { page } from '@/components/shell/page';
+import { Shell } from '@/components/shell/shell';
+import { LevelLabel } from '@/components/verdict';
+import { paths } from '@/lib/domain/links';
+import { formatDay, listed } from '@/lib/domain/wording';
+import { advisoryRows, type AdvisoryRow } from '@/lib/views/advisory';
+import { projectAsked } from '@/lib/views/scene';
+
+const AdvisoryTable = ({
+  label,
+  rows,
+  linesTitle,
+}: {
+  label: string;
+  rows: readonly AdvisoryRow[];
+  linesTitle: string;
+}): ReactNode => (
+  <Table label={label} columns={['Advisory', 'Level', 'Applies to', 'etcd versions', linesTitle]}>
+    {rows.map(
+      ({
+        advisory: { id, title, level, appliesTo, aliases, confidence },
+        scope,
+        affectedLines,
+      }) => (
+        <tr key={id}>
+          <th scope="row" className="wide">
+            <Link to={paths.advisory(id)}>{title}</Link>{' '}
+            <span className="detail">{aliases[0]}</span>
+          </th>
+          <td>
+            <LevelLabel level={level} />
+          </td>
+          <td>{appliesTo}</td>
+          <td className="wide">
+            {scope}{' '}
+            {confidence === 'partial' && <span className="detail">a bound is inferred</span>}
+          </td>
+          <td>{affectedLines.join(', ') || <span className="muted">none</span>}</td>
+        </tr>
+      ),
+    )}
+  </Table>
+);
+
+export default page(({ scene, url }) => {
+  const project = projectAsked(scene, url);
+  const rows = advisoryRows(scene, project);
+  const { reviews } = scene.index.facts;
+  const about = (level: string): AdvisoryRow[] =>
+    rows.filter(
+      ({ advisory }) =>
+        advisory.appliesTo !== 'upgrade' && advisory.level === level && !advisory.needsEtcdAuth,
+    );
+  const needingAuth = rows.filter(({ advisory }) => advisory.needsEtcdAuth);
+  const groups = {
+    'Known bad': about('known-bad'),
+    Caution: about('caution'),
+    'Upgrade rules': rows.filter(
+      ({ advisory }) => advisory.appliesTo === 'upgrade' && !advisory.needsEtcdAuth,
+    ),
+    Notes: about('note'),
+  };
+  const linesTitle = `Current ${project.name} lines`;
+  return (
+    <Shell
+      section="Advisories"
+      project={project}
+      api={{ path: '/api/v1/advisories', name: 'advisories' }}
+    >
+      <h1>Advisories</h1>
+      <p className="subtitle">
+        {rows.length} advisories and upgrade rules
+        {reviews[0] &&
+          `, reviewed on ${formatDay(reviews[0].date)} through etcd ${listed(reviews.map(({ through }) => through))}`}
+        . Ranges were traced to etcd’s tags, not reproduced. Levels, severities and summaries are
+        model-labelled.
+      </p>
+      {Object.entries(groups).map(
+        ([title, members]) =>
+          members.length > 0 && (
+            <Section key={title} title={title}>
+              <AdvisoryTable label={title} rows={members} linesTitle={linesTitle} />
+            </Section>
+          ),
+      )}
+      <details>
+        <summary>
+          {needingAuth.length} notes that need etcd’s own auth, which Kubernetes does not rely on
+        </summary>
+        <AdvisoryTable label="Auth notes" rows={needingAuth} linesTitle={linesTitle} />
+      </details>
+    </Shell>
+  );
+});

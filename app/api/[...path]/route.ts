@@ -1,0 +1,3 @@
+import { answerApi, route } from '@/lib/api/respond';
+
+export const GET = route(answerApi);

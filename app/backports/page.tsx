@@ -1,0 +1,49 @@
+import { BackportPlan } from '@/components/decisions/backport-plan';
+import { Choices, Field, QueryForm } from '@/components/form';
+import { Commands, Section } from '@/components/layout-parts';
+import { attempt, page } from '@/components/shell/page';
+import { ProblemNotice } from '@/components/shell/problem-notice';
+import { Shell } from '@/components/shell/shell';
+import { answered } from '@/lib/api/answered';
+import { backportsEndpoint } from '@/lib/api/question-endpoints';
+import { DEFAULT_PROJECT } from '@/lib/domain/links';
+import { toMarkdown } from '@/lib/share/markdown';
+import { backportsQuerySchema, backportsView } from '@/lib/views/backports';
+import { parseQuery } from '@/lib/views/query';
+import { projectAsked } from '@/lib/views/scene';
+
+export default page((visit) => {
+  const { scene, url } = visit;
+  const project = projectAsked(scene, url);
+  const { view, problem } = attempt(() =>
+    backportsView(scene, parseQuery(backportsQuerySchema, url.searchParams)),
+  );
+  const sharing = view && answered(visit, backportsEndpoint);
+  return (
+    <Shell section="Backports" project={project} {...sharing}>
+      <h1>Backports{view && `: ${view.subject}`}</h1>
+      <QueryForm to="/backports" project={project}>
+        <Field name="advisory" label="Advisory" placeholder="an id or a CVE" list="advisories" />
+        <Field name="etcd" label="or etcd version" placeholder="3.6.14" />
+        <Field name="lines" label="Lines proposed" placeholder="all that need it" />
+        {project.id === DEFAULT_PROJECT && (
+          <Field name="pr" label="Pull request on master" placeholder="its number" />
+        )}
+        <button className="primary">Plan</button>
+        <Choices
+          id="advisories"
+          values={scene.index.advisories
+            .filter(({ ranges }) => ranges.length > 0)
+            .map(({ id }) => id)}
+        />
+      </QueryForm>
+      {problem && <ProblemNotice problem={problem} />}
+      {view && <BackportPlan view={view} />}
+      {sharing?.report && sharing.report.rows.length > 0 && (
+        <Section title="Checklist for a tracking issue" aside="“Copy Markdown” above copies it">
+          <Commands lines={[toMarkdown(sharing.report)]} />
+        </Section>
+      )}
+    </Shell>
+  );
+});

@@ -1,0 +1,64 @@
+import { GroupedFindings } from '@/components/findings';
+import { Field, QueryForm } from '@/components/form';
+import { Empty, Facts, Section } from '@/components/layout-parts';
+import { attempt, page } from '@/components/shell/page';
+import { ProblemNotice } from '@/components/shell/problem-notice';
+import { Shell } from '@/components/shell/shell';
+import { Answer, Unknown } from '@/components/verdict';
+import { answered } from '@/lib/api/answered';
+import { verdictEndpoint } from '@/lib/api/question-endpoints';
+import { groupFindings } from '@/lib/views/finding-groups';
+import { ownVerdict, verdictQuerySchema } from '@/lib/views/own-versions';
+import { parseQuery } from '@/lib/views/query';
+
+export default page((visit) => {
+  const { scene, url } = visit;
+  const query = parseQuery(verdictQuerySchema, url.searchParams);
+  const { view, problem } = attempt(() =>
+    Object.keys(query).length > 0 ? ownVerdict(scene, query) : null,
+  );
+  return (
+    <Shell {...(view && answered(visit, verdictEndpoint))}>
+      <h1>Check my versions</h1>
+      <QueryForm to="/check">
+        <Field name="server" label="etcd server" placeholder="3.5.21-0" />
+        <Field name="client" label="etcd client" placeholder="v3.5.16" />
+        <Field name="kubernetes" label="Kubernetes" placeholder="v1.33.4" />
+        <button className="primary">Check</button>
+      </QueryForm>
+      {problem && <ProblemNotice problem={problem} />}
+      {view === null && (
+        <Empty>
+          Give any of the three. An image reference or the output of <code>etcd --version</code>{' '}
+          will do.
+        </Empty>
+      )}
+      {view && (
+        <>
+          <Answer verdict={view.verdict}>{view.summary}</Answer>
+          <Facts
+            items={{
+              'Read as': [
+                view.server && `server ${view.server}`,
+                view.client && `client ${view.client}`,
+                view.kubernetes && `Kubernetes ${view.kubernetes}`,
+              ]
+                .filter(Boolean)
+                .join(', '),
+              'kubeadm’s minimum for an external etcd':
+                view.kubernetes !== null &&
+                (view.externalMinimum ? (
+                  `${view.externalMinimum.version}, in ${view.externalMinimum.ref}`
+                ) : (
+                  <Unknown>not in the data</Unknown>
+                )),
+            }}
+          />
+          <Section title="Findings">
+            <GroupedFindings groups={groupFindings(scene.index, view.findings)} />
+          </Section>
+        </>
+      )}
+    </Shell>
+  );
+});

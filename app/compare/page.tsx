@@ -1,0 +1,46 @@
+import { ComparisonResult } from '@/components/decisions/comparison';
+import { StepExamples } from '@/components/decisions/step-examples';
+import { Field, QueryForm, ReleaseChoices } from '@/components/form';
+import { attempt, page } from '@/components/shell/page';
+import { ProblemNotice } from '@/components/shell/problem-notice';
+import { Shell } from '@/components/shell/shell';
+import { answered } from '@/lib/api/answered';
+import { compareEndpoint } from '@/lib/api/question-endpoints';
+import { paths } from '@/lib/domain/links';
+import { compare, compareQuerySchema } from '@/lib/views/compare';
+import { asks, parseQuery } from '@/lib/views/query';
+import { projectAsked } from '@/lib/views/scene';
+
+export default page((visit) => {
+  const { scene, url } = visit;
+  const project = projectAsked(scene, url);
+  const { view, problem } = attempt(() =>
+    asks(url, 'from', 'to')
+      ? compare(scene, parseQuery(compareQuerySchema, url.searchParams))
+      : null,
+  );
+  return (
+    <Shell section="Compare" project={project} {...(view && answered(visit, compareEndpoint))}>
+      <h1>Compare</h1>
+      <p className="subtitle">
+        Two releases, branch heads or images. For another project’s release, write{' '}
+        <code>talos:v1.11.0</code>.
+      </p>
+      <QueryForm to="/compare" project={project}>
+        <Field
+          name="from"
+          label="From"
+          placeholder="a release or an image"
+          list="releases"
+          required
+        />
+        <Field name="to" label="To" placeholder="a release or an image" list="releases" required />
+        <button className="primary">Compare</button>
+        <ReleaseChoices project={project} />
+      </QueryForm>
+      {problem && <ProblemNotice problem={problem} />}
+      {view === null && <StepExamples project={project} pathOf={paths.compare} />}
+      {view && <ComparisonResult view={view} />}
+    </Shell>
+  );
+});

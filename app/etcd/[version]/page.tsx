@@ -1,0 +1,60 @@
+import { GroupedFindings } from '@/components/findings';
+import { Facts, Section, Separated } from '@/components/layout-parts';
+import { ImageLink, Outside } from '@/components/link';
+import { PinnedBySection } from '@/components/pinned-by';
+import { page } from '@/components/shell/page';
+import { Shell } from '@/components/shell/shell';
+import { Answer, Unknown } from '@/components/verdict';
+import { signed } from '@/lib/api/sharing';
+import { paths } from '@/lib/domain/links';
+import { formatDay } from '@/lib/domain/wording';
+import { etcdReport } from '@/lib/share/lookup-reports';
+import { etcdView } from '@/lib/views/own-versions';
+import { etcdVersionIn } from '@/lib/views/pasted';
+import { segmentsOf } from '@/lib/views/query';
+
+export default page((visit) => {
+  const { scene, url } = visit;
+  const view = etcdView(
+    scene,
+    etcdVersionIn(scene.index, segmentsOf(url.pathname)[1] ?? '', 'etcd'),
+  );
+  const { version, release, verdict, images } = view;
+  return (
+    <Shell report={signed(visit, etcdReport(view), paths.etcd(version), scene.projects)}>
+      <h1>etcd {version}</h1>
+      <p className="subtitle">
+        {release ? (
+          <>
+            Released {formatDay(release.date)} ·{' '}
+            <Outside href={release.changelog}>changelog</Outside>
+          </>
+        ) : (
+          <Unknown>The data does not list this as an etcd release.</Unknown>
+        )}
+      </p>
+      <Answer verdict={verdict.verdict}>{verdict.summary}</Answer>
+      <Facts
+        items={{
+          'Images, by tag':
+            images.length === 0 ? (
+              <Unknown>none has been read</Unknown>
+            ) : (
+              <Separated
+                items={images.map(({ reference, state }) => (
+                  <span key={reference}>
+                    <ImageLink reference={reference} />
+                    {state === 'missing' && ' (missing)'}
+                  </span>
+                ))}
+              />
+            ),
+        }}
+      />
+      <Section title="Advisories" aside="as a server and as a client">
+        <GroupedFindings groups={view.findings} />
+      </Section>
+      <PinnedBySection rows={view.pinnedBy} />
+    </Shell>
+  );
+});

@@ -1,0 +1,85 @@
+import { FindingList } from '@/components/findings';
+import { DigestsSection, FilesSection, PlatformsSection } from '@/components/images/image-sections';
+import { Commands, Facts, Separated } from '@/components/layout-parts';
+import { EtcdLink, ImageLink } from '@/components/link';
+import { PinnedBySection } from '@/components/pinned-by';
+import { page } from '@/components/shell/page';
+import { Shell } from '@/components/shell/shell';
+import { Unknown } from '@/components/verdict';
+import { signed } from '@/lib/api/sharing';
+import { paths } from '@/lib/domain/links';
+import { formatInstant } from '@/lib/domain/wording';
+import { imageReport } from '@/lib/share/lookup-reports';
+import { shellText } from '@/lib/share/phrases';
+import { imageIn } from '@/lib/views/image-lookup';
+import { imageView } from '@/lib/views/images';
+import { segmentsOf } from '@/lib/views/query';
+
+const KINDS = {
+  list: 'A list of images',
+  single: 'A single image',
+  legacy: 'A single image with a legacy (schema 1) manifest',
+};
+const NOT_READ = <Unknown>not read</Unknown>;
+
+export default page((visit) => {
+  const { scene, url } = visit;
+  const view = imageView(scene, imageIn(scene.index, segmentsOf(url.pathname).slice(1).join('/')));
+  const { version, twins, writtenAs } = view;
+  const { reference, state, digest, kind, entrypoint, contents, sightings, origin } = view.image;
+  const isFound = state === 'found';
+  return (
+    <Shell
+      section="Images"
+      report={signed(visit, imageReport(view), paths.image(reference), scene.projects)}
+    >
+      <h1 className="breakable">{reference}</h1>
+      <p className="subtitle">
+        {origin === 'baseline'
+          ? 'Bundled facts; the registry has not been read.'
+          : sightings[0] && `First seen ${formatInstant(sightings[0].firstSeen)}`}
+      </p>
+      {!isFound && (
+        <p className="answer known-bad">
+          <span className="verdict known-bad">Missing</span>{' '}
+          <span>The registry answered 404 for this image.</span>
+        </p>
+      )}
+      <FindingList findings={view.findings} />
+      <Facts
+        items={{
+          'etcd version, by tag': version ? (
+            <EtcdLink version={version} />
+          ) : (
+            <Unknown>its tag names none</Unknown>
+          ),
+          Digest: isFound && (digest ? <code className="breakable">{digest}</code> : NOT_READ),
+          Kind: isFound && (kind ? KINDS[kind] : NOT_READ),
+          Entrypoint:
+            isFound && (entrypoint ? <code>{entrypoint.join(' ') || 'none'}</code> : NOT_READ),
+          Shell:
+            isFound && (contents ? shellText(contents.shell) : <Unknown>not inspected</Unknown>),
+          'The same images as': twins.length > 0 && (
+            <Separated
+              items={twins.map((twin) => (
+                <ImageLink key={twin} reference={twin} />
+              ))}
+            />
+          ),
+          'Also written as': writtenAs.length > 0 && (
+            <code className="breakable">{writtenAs.join(', ')}</code>
+          ),
+        }}
+      />
+      <Commands lines={[`crane digest ${reference}`]} />
+      {isFound && (
+        <>
+          <PlatformsSection {...view} />
+          <FilesSection {...view} />
+        </>
+      )}
+      <DigestsSection {...view} />
+      <PinnedBySection rows={view.pinnedBy} />
+    </Shell>
+  );
+});

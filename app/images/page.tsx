@@ -1,0 +1,97 @@
+import { AvailabilityLabel } from '@/components/images/availability';
+import { RepositoryTable } from '@/components/images/repository-table';
+import { Empty, Section, Table } from '@/components/layout-parts';
+import { EtcdLink, ImageLink, Link } from '@/components/link';
+import { BasisFootnotes } from '@/components/matrix/legend';
+import { page } from '@/components/shell/page';
+import { Shell } from '@/components/shell/shell';
+import { Unknown } from '@/components/verdict';
+import { signed } from '@/lib/api/sharing';
+import { withQuery } from '@/lib/domain/links';
+import { formatDay } from '@/lib/domain/wording';
+import { candidatesReport } from '@/lib/share/lookup-reports';
+import { imagesView } from '@/lib/views/images';
+import { projectAsked } from '@/lib/views/scene';
+
+export default page((visit) => {
+  const { scene, url } = visit;
+  const project = projectAsked(scene, url);
+  const view = imagesView(scene, project);
+  const report = signed(
+    visit,
+    candidatesReport(project.name, view),
+    withQuery('/images', { project: project.id }),
+    [project],
+  );
+  return (
+    <Shell
+      section="Images"
+      project={project}
+      report={report}
+      api={{ path: '/api/v1/images', name: 'images' }}
+    >
+      <h1>Images</h1>
+      <p className="subtitle">
+        Versions are by tag: no binary was run. The tiers are etcd’s own levels of support, of which
+        1 is the highest.
+      </p>
+      <Section
+        title="Can I merge yet?"
+        aside={`etcd patches newer than a current ${project.name} line pins`}
+      >
+        {view.candidates.length === 0 ? (
+          <Empty>No current line in the data is behind etcd’s newest patch.</Empty>
+        ) : (
+          <Table
+            label="Newer patches"
+            columns={['etcd', 'Released upstream', 'Image', 'State', 'For lines']}
+          >
+            {view.candidates.map(({ version, date, image, availability, lines }) => (
+              <tr key={image ?? version}>
+                <th scope="row">
+                  <EtcdLink version={version} />
+                </th>
+                <td className="whole">{formatDay(date)}</td>
+                <td className="mono">
+                  {image ? (
+                    scene.index.image(image) ? (
+                      <ImageLink reference={image} />
+                    ) : (
+                      image
+                    )
+                  ) : (
+                    <Unknown>
+                      {project.packaging === 'embedded'
+                        ? 'not an image'
+                        : 'its name cannot be foretold'}
+                    </Unknown>
+                  )}
+                </td>
+                <td>
+                  <AvailabilityLabel availability={availability} />
+                </td>
+                <td>{lines.join(', ')}</td>
+              </tr>
+            ))}
+          </Table>
+        )}
+      </Section>
+      {view.repositories.length === 0 && (
+        <Empty>
+          No image has been read yet. <Link to="/status">Status</Link> shows whether the registries
+          can be reached.
+        </Empty>
+      )}
+      {view.repositories.map(({ name, rows }) => (
+        <Section key={name} title={name}>
+          <RepositoryTable name={name} rows={rows} columns={view.columns} />
+        </Section>
+      ))}
+      <div className="legend">
+        <p>
+          <BasisFootnotes bases={scene.index.facts.images.map(({ basis }) => basis)} />
+        </p>
+      </div>
+    </Shell>
+  );
+});

@@ -1,0 +1,17 @@
+import type { ReactNode } from 'react';
+import './styles/base.css';
+import './styles/shell.css';
+import './styles/parts.css';
+import './styles/matrix.css';
+import './styles/figures.css';
+
+// The server caches whole responses by snapshot; Next renders each one that it is asked for.
+export const dynamic = 'force-dynamic';
+
+export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <html lang="en">
+      <body>{children}</body>
+    </html>
+  );
+}

@@ -1,0 +1,65 @@
+import { ImageResponse } from 'next/og';
+import { route } from '@/lib/api/respond';
+import { UserError } from '@/lib/domain/errors';
+import { VERDICT_LABELS } from '@/lib/domain/wording';
+import { VERDICT_COLOURS } from '@/lib/share/badge';
+import { pageSummary } from '@/lib/views/page-summary';
+import { snapshotFreshness } from '@/lib/views/status';
+
+const PLAIN_FORMS: Readonly<Record<string, string>> = {
+  '→': 'to',
+  '–': '-',
+  '’': "'",
+  '“': '"',
+  '”': '"',
+};
+
+/** The renderer would fetch any other glyph from the network. */
+const ascii = (text: string, maxLength: number): string =>
+  (text.length > maxLength ? `${text.slice(0, maxLength)}...` : text).replace(
+    /[^ -~]/g,
+    (character) => PLAIN_FORMS[character] ?? '?',
+  );
+
+export const GET = route(({ scene, url }) => {
+  const page = URL.parse(url.searchParams.get('page') ?? '/', url.origin);
+  if (!page) throw new UserError('page must be the path of a page.');
+  const { title, description, verdict } = pageSummary(scene, page);
+  const colour = verdict ? VERDICT_COLOURS[verdict] : '#1b2430';
+  return new ImageResponse(
+    <div
+      style={{
+        display: 'flex',
+        flexDirection: 'column',
+        width: '100%',
+        height: '100%',
+        padding: 64,
+        background: '#fff',
+        color: '#1b2430',
+        borderLeft: `24px solid ${colour}`,
+      }}
+    >
+      <div style={{ fontSize: 60 }}>{ascii(title, 70)}</div>
+      {verdict && (
+        <div
+          style={{
+            alignSelf: 'flex-start',
+            marginTop: 24,
+            padding: '8px 28px',
+            borderRadius: 12,
+            fontSize: 48,
+            color: '#fff',
+            background: colour,
+          }}
+        >
+          {VERDICT_LABELS[verdict]}
+        </div>
+      )}
+      <div style={{ marginTop: 28, fontSize: 32, lineHeight: 1.35 }}>{ascii(description, 220)}</div>
+      <div style={{ marginTop: 'auto', fontSize: 26, color: '#59636e' }}>
+        {ascii(`etcd-skew | ${snapshotFreshness(scene, scene.projects).text}`, 85)}
+      </div>
+    </div>,
+    { width: 1200, height: 630 },
+  );
+});

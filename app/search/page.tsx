@@ -1,0 +1,49 @@
+import { redirect } from 'next/navigation';
+import { Empty, Table } from '@/components/layout-parts';
+import { hrefOf, Link } from '@/components/link';
+import { page } from '@/components/shell/page';
+import { Shell } from '@/components/shell/shell';
+import { VerdictLabel } from '@/components/verdict';
+import { quoted } from '@/lib/views/scene';
+import { search } from '@/lib/views/search';
+
+export default page(({ scene, url }) => {
+  const text = url.searchParams.get('q') ?? '';
+  const results = search(scene, text);
+  const [best] = results;
+  if (best?.exact && results.length === 1) redirect(hrefOf(best.url));
+  return (
+    <Shell>
+      <h1>Search</h1>
+      {text.trim() && (
+        <p className="subtitle">
+          {best?.exact
+            ? `${quoted(text)} names more than one thing.`
+            : `Nothing is named ${quoted(text)}.${best ? ' Did you mean one of these?' : ''}`}
+        </p>
+      )}
+      {best ? (
+        <Table label="Results" columns={['Name', 'What it is', 'Verdict']}>
+          {results.map(({ value, url: path, description, verdict }) => (
+            <tr key={path}>
+              <th scope="row">
+                <Link to={path} className="mono breakable">
+                  {value}
+                </Link>
+              </th>
+              <td>{description}</td>
+              <td>{verdict && <VerdictLabel verdict={verdict} />}</td>
+            </tr>
+          ))}
+        </Table>
+      ) : (
+        <Empty>
+          Paste an etcd version or image (<code>3.5.21-0</code>), a release or line (
+          <code>v1.34.2</code>, <code>1.34</code>), a CVE, or the output of{' '}
+          <code>etcd --version</code> or <code>kubeadm config images list</code>. For a verdict on
+          what you run, use <Link to="/check">Check my versions</Link>.
+        </Empty>
+      )}
+    </Shell>
+  );
+});

@@ -1,0 +1,141 @@
+import type { ReactNode } from 'react';
+import { Commands, Empty, Facts, Section, Table } from '@/components/layout-parts';
+import { page } from '@/components/shell/page';
+import { Shell } from '@/components/shell/shell';
+import { Unknown } from '@/components/verdict';
+import { statusOf } from '@/lib/api/site-endpoints';
+import { frozenPath } from '@/lib/domain/links';
+import type { Run, SourceHealth } from '@/lib/domain/source';
+import { formatDay, formatInstant } from '@/lib/domain/wording';
+
+const RUNS_SHOWN = 200;
+
+const STATES: Readonly<
+  Record<SourceHealth['state'] | Run['outcome'], readonly [look: string, label: string]>
+> = {
+  ok: ['ok', 'OK'],
+  failing: ['caution', 'Failing'],
+  skipped: ['note', 'Skipped (offline)'],
+  'never-read': ['unknown', 'Never read'],
+  running: ['note', 'Running…'],
+  clean: ['ok', 'Clean'],
+  partial: ['caution', 'Some sources failed'],
+  failed: ['known-bad', 'Failed'],
+  interrupted: ['unknown', 'Interrupted'],
+};
+
+const State = ({ state }: { state: keyof typeof STATES }): ReactNode => (
+  <span className={`verdict ${STATES[state][0]}`}>{STATES[state][1]}</span>
+);
+
+const RunLog = ({
+  run: { startedAt, finishedAt, outcome, snapshot, log },
+  isLatest,
+}: {
+  run: Run;
+  isLatest: boolean;
+}): ReactNode => (
+  <details open={isLatest}>
+    <summary>
+      {formatInstant(startedAt)} <State state={outcome} />{' '}
+      <span className="detail">
+        {finishedAt &&
+          `${((Date.parse(finishedAt) - Date.parse(startedAt)) / 1000).toFixed(1)} s, ${snapshot ? 'made a snapshot' : 'no snapshot'}`}
+      </span>
+    </summary>
+    <Commands lines={log.length > 0 ? log : ['No output yet.']} />
+    {snapshot && (
+      <p>
+        <a href={frozenPath('/', { snapshot, on: null })}>
+          Open snapshot <code>{snapshot}</code>
+        </a>
+      </p>
+    )}
+  </details>
+);
+
+export default page(async (visit) => {
+  const { sources, runs, nextRun, takenAt, database } = await statusOf(visit, RUNS_SHOWN);
+  const { scene, isFrozen } = visit;
+  const { id, origin, releases } = scene.index.facts;
+  const bundled = scene.projects.filter((project) =>
+    releases.some((release) => release.project === project.id && release.origin === 'baseline'),
+  );
+  return (
+    <Shell section="Status" api={{ path: '/api/v1/status', name: 'status' }}>
+      <h1>Status</h1>
+      {database === 'unreachable' && (
+        <p className="problem" role="alert">
+          The database cannot be reached. Pages show the last snapshot that this server read.
+        </p>
+      )}
+      <Facts
+        items={{
+          Snapshot: (
+            <>
+              <code>{id}</code>,{' '}
+              {origin === 'baseline'
+                ? `the bundled baseline of ${formatDay(takenAt)}`
+                : `taken ${formatInstant(takenAt)}. A run that changes nothing makes no new one.`}
+            </>
+          ),
+          'Next run':
+            !isFrozen && (nextRun ? formatInstant(nextRun) : 'This server does not ingest.'),
+        }}
+      />
+      <Section
+        title={isFrozen ? 'Sources that were failing then' : 'Sources'}
+        aside="a failing source keeps its last good data"
+      >
+        {sources.length === 0 ? (
+          <Empty>None.</Empty>
+        ) : (
+          <Table label="Sources" columns={['Source', 'State', 'Last success', 'Error']}>
+            {sources.map(({ id: source, state, lastSuccess, error }) => (
+              <tr key={source}>
+                <th scope="row" className="mono">
+                  {source}
+                </th>
+                <td>
+                  <State state={state} />
+                </td>
+                <td className="whole">
+                  {lastSuccess ? (
+                    formatInstant(lastSuccess)
+                  ) : (
+                    <Unknown>{isFrozen ? 'not kept' : 'never'}</Unknown>
+                  )}
+                </td>
+                <td className="wide small breakable">{error}</td>
+              </tr>
+            ))}
+          </Table>
+        )}
+      </Section>
+      {bundled.length > 0 && (
+        <Section title="Bundled data" aside="shown until the same release has been read">
+          <Facts
+            items={Object.fromEntries(
+              bundled.map(({ name, bundled: about }) => [
+                name,
+                about && `${formatDay(about.date)}. ${about.credit}`,
+              ]),
+            )}
+          />
+        </Section>
+      )}
+      {!isFrozen && (
+        <Section title="Runs">
+          {runs.length === 0 && (
+            <Empty>
+              There has been no run yet. <code>etcd-skew ingest</code> makes one now.
+            </Empty>
+          )}
+          {runs.map((run, at) => (
+            <RunLog key={run.id} run={run} isLatest={at === 0} />
+          ))}
+        </Section>
+      )}
+    </Shell>
+  );
+});

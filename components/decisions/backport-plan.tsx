@@ -1,0 +1,171 @@
+import type { ReactNode } from 'react';
+import { FindingNames } from '@/components/findings';
+import { AvailabilityLabel } from '@/components/images/availability';
+import { PlatformChange } from '@/components/images/platform-list';
+import { Commands, Facts, Section, Table } from '@/components/layout-parts';
+import { EtcdLink, Link, Outside, ReleaseLink } from '@/components/link';
+import { Unknown } from '@/components/verdict';
+import { paths } from '@/lib/domain/links';
+import { formatDay } from '@/lib/domain/wording';
+import { SHELL_CHANGES } from '@/lib/share/decision-reports';
+import { describeStanding, type BackportState } from '@/lib/views/advisory';
+import type { BumpPlan } from '@/lib/views/backport-line';
+import type { BackportLine, Backports } from '@/lib/views/backports';
+
+const LOOKS: Readonly<Record<BackportState, string>> = {
+  'not-affected': 'note',
+  needed: 'caution',
+  merged: 'ok',
+  released: 'ok',
+  ended: 'note',
+  unknown: 'unknown',
+};
+
+export const StandingLabel = ({
+  standing,
+  needed,
+}: {
+  standing: Pick<BackportLine, 'state' | 'releasedIn'>;
+  needed?: string;
+}): ReactNode => (
+  <span className={`verdict ${LOOKS[standing.state]}`}>{describeStanding(standing, needed)}</span>
+);
+
+const dayOrGap = (day: string | null): ReactNode =>
+  day ? formatDay(day) : <Unknown>not in the data</Unknown>;
+
+const Warnings = ({ warnings }: Pick<BackportLine, 'warnings'>): ReactNode =>
+  warnings.map((warning) => (
+    <p key={warning} className="warning">
+      {warning}
+    </p>
+  ));
+
+function Plan({
+  project,
+  line,
+  plan,
+}: {
+  project: string;
+  line: BackportLine;
+  plan: BumpPlan;
+}): ReactNode {
+  const { server, client, availability, image, edits, commands, notes } = plan;
+  const title = [server && `the server to ${server}`, client && `the client to ${client}`]
+    .filter(Boolean)
+    .join(' and ');
+  return (
+    <Section
+      title={`${line.line}: move ${title}`}
+      aside={
+        <>
+          from <ReleaseLink project={project} name={plan.base} />
+        </>
+      }
+    >
+      <Warnings warnings={line.warnings} />
+      <Facts
+        items={{
+          Why: plan.eligibility,
+          Clears: <FindingNames findings={plan.clears} />,
+          Introduces: <FindingNames findings={plan.introduces} />,
+          Image: availability !== null && (
+            <>
+              {image && <code className="breakable">{image} </code>}
+              <AvailabilityLabel availability={availability} />
+            </>
+          ),
+          Platforms: availability !== null && <PlatformChange {...plan.platforms} />,
+          Shell:
+            availability !== null &&
+            (plan.shell === 'not-inspected' ? (
+              <Unknown>not inspected</Unknown>
+            ) : (
+              SHELL_CHANGES[plan.shell]
+            )),
+          'Next cherry-pick deadline': dayOrGap(line.support.nextDeadline),
+          'End of life': dayOrGap(line.support.endOfLife),
+        }}
+      />
+      {edits.length > 0 && (
+        <Table label={`Edits on ${line.line}`} columns={['File and line', 'From', 'To']}>
+          {edits.map(({ path, lineNumber, from, to, url }, at) => (
+            <tr key={at} className="mono">
+              <td className="breakable">
+                <Outside href={url}>
+                  {path}:{lineNumber}
+                </Outside>
+              </td>
+              <td>{from}</td>
+              <td>{to}</td>
+            </tr>
+          ))}
+        </Table>
+      )}
+      {commands.length > 0 && <Commands lines={commands} />}
+      {notes.map((note) => (
+        <p key={note} className="muted small">
+          {note}
+        </p>
+      ))}
+    </Section>
+  );
+}
+
+const LinesTable = ({
+  label,
+  project,
+  lines,
+}: {
+  label: string;
+  project: string;
+  lines: readonly BackportLine[];
+}): ReactNode =>
+  lines.length > 0 && (
+    <Table
+      label={label}
+      columns={['Line', 'State', 'Pins now', 'Lowest fix', 'Newest patch', 'Support']}
+    >
+      {lines.map((line) => (
+        <tr key={line.line}>
+          <th scope="row">
+            <Link to={paths.line(project, line.line)}>{line.line}</Link>
+          </th>
+          <td>
+            <StandingLabel standing={line} needed="Needed" />
+            <Warnings warnings={line.warnings} />
+          </td>
+          <td>{line.current ? <EtcdLink version={line.current} /> : <Unknown>unknown</Unknown>}</td>
+          <td>
+            {line.target ? <EtcdLink version={line.target} /> : <span className="muted">none</span>}
+          </td>
+          <td>{line.newest && <EtcdLink version={line.newest} />}</td>
+          <td className="muted">{line.support.text || 'no dates in the data'}</td>
+        </tr>
+      ))}
+    </Table>
+  );
+
+export function BackportPlan({
+  view: { project, summary, lines },
+}: {
+  view: Backports;
+}): ReactNode {
+  const isPast = ({ support, picked }: BackportLine): boolean =>
+    support.state === 'ended' && !picked;
+  return (
+    <>
+      <p className="headline">{summary}</p>
+      <LinesTable label="Lines" project={project} lines={lines.filter((line) => !isPast(line))} />
+      {lines.map(
+        (line) =>
+          line.plan && <Plan key={line.line} project={project} line={line} plan={line.plan} />,
+      )}
+      {lines.some(isPast) && (
+        <Section title="Lines past their end of life">
+          <LinesTable label="Ended lines" project={project} lines={lines.filter(isPast)} />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,153 @@
+import type { ReactNode } from 'react';
+import { currentVisit } from '@/lib/api/visit';
+import type { Finding } from '@/lib/domain/finding';
+import { paths } from '@/lib/domain/links';
+import { counted } from '@/lib/domain/wording';
+import { explain, type ExplainedFinding, type FindingGroups } from '@/lib/views/finding-groups';
+import { Empty, Separated } from './layout-parts';
+import { EtcdLink, Link, Outside } from './link';
+import { LevelLabel } from './verdict';
+
+/** `etcd#13766` for a thread on GitHub; else the file or the site. */
+export function sourceName(href: string): string {
+  const { hostname, pathname } = new URL(href);
+  const [, , repository = '', kind = '', ...rest] = pathname.split('/');
+  if (hostname !== 'github.com') return hostname;
+  if (kind === 'issues' || kind === 'pull') return `${repository}#${rest[0] ?? ''}`;
+  return kind === 'commit'
+    ? `${repository}@${rest[0]?.slice(0, 7) ?? ''}`
+    : (rest.at(-1) ?? repository);
+}
+
+const SOURCES_SHOWN = 3;
+
+function FindingItem({ finding: { id, level, message }, advisory }: ExplainedFinding): ReactNode {
+  const detail = advisory ? message.replace(advisory.title, '').replace(/^\.? /, '') : message;
+  return (
+    <li>
+      <LevelLabel level={level} />
+      <div>
+        {advisory ? (
+          <Link to={paths.advisory(id)} className="title">
+            {advisory.title}
+          </Link>
+        ) : (
+          <code className="title">{id}</code>
+        )}
+        <p>{detail}</p>
+        {advisory && (
+          <p className="muted small">
+            {advisory.condition && <>When: {advisory.condition} </>}
+            <code>{id}</code> · Sources:{' '}
+            <Separated
+              items={advisory.references.slice(0, SOURCES_SHOWN).map((href) => (
+                <Outside key={href} href={href}>
+                  {sourceName(href)}
+                </Outside>
+              ))}
+            />
+          </p>
+        )}
+      </div>
+    </li>
+  );
+}
+
+const ExplainedList = ({ items }: { items: readonly ExplainedFinding[] }): ReactNode =>
+  items.length > 0 && (
+    <ul className="findings">
+      {items.map((item, at) => (
+        <FindingItem key={at} {...item} />
+      ))}
+    </ul>
+  );
+
+const FoldedNotes = ({
+  items,
+  what,
+}: {
+  items: readonly ExplainedFinding[];
+  what: string;
+}): ReactNode =>
+  items.length > 0 && (
+    <details>
+      <summary>
+        {counted(items.length, 'note')}
+        {what}
+      </summary>
+      <ExplainedList items={items} />
+    </details>
+  );
+
+/** Findings as they come, with notes folded away. */
+export function FindingList({
+  findings,
+  none,
+}: {
+  findings: readonly Finding[];
+  none?: string;
+}): ReactNode {
+  const items = explain(currentVisit().scene.index, findings);
+  if (items.length === 0) return none && <Empty>{none}</Empty>;
+  return (
+    <>
+      <ExplainedList items={items.filter(({ finding }) => finding.level !== 'note')} />
+      <FoldedNotes items={items.filter(({ finding }) => finding.level === 'note')} what="" />
+    </>
+  );
+}
+
+export function GroupedFindings({
+  groups: { computed, byFix, notes },
+}: {
+  groups: FindingGroups;
+}): ReactNode {
+  if (computed.length + byFix.length + notes.length === 0) return <Empty>No findings.</Empty>;
+  return (
+    <>
+      <ExplainedList items={computed.filter(({ finding }) => finding.level !== 'note')} />
+      {byFix.map(({ role, fixedIn, findings }) => (
+        <div key={`${role} ${fixedIn ?? ''}`}>
+          <h3>
+            {fixedIn ? (
+              <>
+                Fixed in {role} <EtcdLink version={fixedIn} />
+              </>
+            ) : (
+              `No fix on this ${role}'s minor`
+            )}
+          </h3>
+          <ExplainedList items={findings} />
+        </div>
+      ))}
+      {computed.some(({ finding }) => finding.level === 'note') && <h3>Notes</h3>}
+      <ExplainedList items={computed.filter(({ finding }) => finding.level === 'note')} />
+      <FoldedNotes
+        items={notes}
+        what=" from the catalogue; most need etcd's own auth, and none counts towards the verdict"
+      />
+    </>
+  );
+}
+
+export const FindingNames = ({ findings }: { findings: readonly Finding[] }): ReactNode => {
+  const counting = explain(
+    currentVisit().scene.index,
+    findings.filter(({ level }) => level !== 'note'),
+  );
+  const notes = findings.length - counting.length;
+  const names = counting.map(({ finding: { id, label }, advisory }) =>
+    advisory ? (
+      <Link key={id} to={paths.advisory(id)}>
+        {label}
+      </Link>
+    ) : (
+      label
+    ),
+  );
+  return findings.length === 0 ? (
+    'Nothing'
+  ) : (
+    <Separated items={[...names, ...(notes > 0 ? [counted(notes, 'note')] : [])]} by="; " />
+  );
+};

@@ -1,0 +1,60 @@
+import type { ReactNode } from 'react';
+import { currentVisit } from '@/lib/api/visit';
+import type { Project } from '@/lib/domain/facts';
+import { releaseChoices } from '@/lib/views/choices';
+import { hrefOf } from './link';
+
+/** A GET form, so that every question has an address. In a frozen page it stays frozen. */
+export function QueryForm({
+  to,
+  project,
+  children,
+  ...rest
+}: {
+  to: string;
+  project?: Project;
+  className?: string;
+  role?: string;
+  children: ReactNode;
+}): ReactNode {
+  const { isFrozen, moment } = currentVisit();
+  return (
+    <form action={hrefOf(to).split('?')[0]} className="question" {...rest}>
+      {project && <input type="hidden" name="project" value={project.id} />}
+      {children}
+      {isFrozen && moment.on && <input type="hidden" name="on" value={moment.on} />}
+    </form>
+  );
+}
+
+interface FieldProps {
+  name: string;
+  label: string;
+  placeholder: string;
+  list?: string;
+  required?: boolean;
+}
+
+export const Field = ({ label, ...input }: FieldProps): ReactNode => (
+  <label>
+    {label}
+    <input
+      {...input}
+      defaultValue={currentVisit().url.searchParams.get(input.name) ?? ''}
+      autoComplete="off"
+      spellCheck={false}
+    />
+  </label>
+);
+
+export const Choices = ({ id, values }: { id: string; values: readonly string[] }): ReactNode => (
+  <datalist id={id}>
+    {values.map((value) => (
+      <option key={value} value={value} />
+    ))}
+  </datalist>
+);
+
+export const ReleaseChoices = ({ project }: { project: Project }): ReactNode => (
+  <Choices id="releases" values={releaseChoices(currentVisit().scene, project)} />
+);

@@ -1,0 +1,84 @@
+import { Fragment, type ReactNode } from 'react';
+
+export const Section = ({
+  title,
+  aside,
+  children,
+}: {
+  title: string;
+  aside?: ReactNode;
+  children: ReactNode;
+}): ReactNode => (
+  <section>
+    <div className="section-head">
+      <h2>{title}</h2>
+      {aside && <span className="muted">{aside}</span>}
+    </div>
+    {children}
+  </section>
+);
+
+/** It scrolls sideways on a narrow screen, so the keyboard must be able to reach it. */
+export const Table = ({
+  label,
+  columns,
+  children,
+}: {
+  label: string;
+  columns: readonly ReactNode[];
+  children: ReactNode;
+}): ReactNode => (
+  <div className="scroll" role="region" aria-label={`${label} table`} tabIndex={0}>
+    <table>
+      <thead>
+        <tr>
+          {columns.map((column, at) => (
+            <th key={at} scope="col">
+              {column}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>{children}</tbody>
+    </table>
+  </div>
+);
+
+/** Terms and their values. One whose value is `false` is left out. */
+export const Facts = ({ items }: { items: Record<string, ReactNode> }): ReactNode => (
+  <dl className="facts">
+    {Object.entries(items).map(
+      ([term, value]) =>
+        value !== false && (
+          <div key={term}>
+            <dt>{term}</dt>
+            <dd>{value}</dd>
+          </div>
+        ),
+    )}
+  </dl>
+);
+
+export const Separated = ({
+  items,
+  by = ', ',
+}: {
+  items: readonly ReactNode[];
+  by?: string;
+}): ReactNode =>
+  items.map((item, at) => (
+    <Fragment key={at}>
+      {at > 0 && by}
+      {item}
+    </Fragment>
+  ));
+
+export const Empty = ({ children }: { children: ReactNode }): ReactNode => (
+  <p className="empty">{children}</p>
+);
+
+export const Commands = ({ lines }: { lines: readonly string[] }): ReactNode => (
+  <pre tabIndex={0}>
+    <code>{lines.join('\n')}</code>
+  </pre>
+);

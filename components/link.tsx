@@ -1,0 +1,60 @@
+import type { ComponentProps, ReactNode } from 'react';
+import { currentVisit } from '@/lib/api/visit';
+import { frozenPath, paths } from '@/lib/domain/links';
+
+/** Links inside a frozen page stay frozen. */
+export function hrefOf(path: string): string {
+  const { isFrozen, moment } = currentVisit();
+  return isFrozen ? frozenPath(path, moment) : path;
+}
+
+/** A plain anchor: pages come whole from the server's cache, so there is nothing to prefetch. */
+export const Link = ({ to, ...rest }: { to: string } & ComponentProps<'a'>): ReactNode => (
+  <a href={hrefOf(to)} {...rest} />
+);
+
+export const ReleaseLink = ({ project, name }: { project: string; name: string }): ReactNode => (
+  <Link to={paths.release(project, name)} className="mono">
+    {name}
+  </Link>
+);
+
+export const EtcdLink = ({
+  version,
+  children,
+}: {
+  version: string;
+  children?: ReactNode;
+}): ReactNode => (
+  <Link to={paths.etcd(version)} className="mono">
+    {children ?? version}
+  </Link>
+);
+
+export const ImageLink = ({
+  reference,
+  children,
+}: {
+  reference: string;
+  children?: ReactNode;
+}): ReactNode => (
+  <Link to={paths.image(reference)} className="mono breakable">
+    {children ?? reference}
+  </Link>
+);
+
+/** With no address, as for bundled facts, it is only text. */
+export const Outside = ({
+  href,
+  children,
+}: {
+  href: string | null;
+  children: ReactNode;
+}): ReactNode =>
+  href === null ? (
+    children
+  ) : (
+    <a href={href} rel="noreferrer">
+      {children}
+    </a>
+  );

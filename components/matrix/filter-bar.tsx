@@ -1,0 +1,164 @@
+import type { MouseEvent, ReactNode } from 'react';
+import { groupBy } from '@/lib/domain/collections';
+import { VERDICT_LABELS } from '@/lib/domain/wording';
+import type { Matrix } from '@/lib/views/matrix';
+import { NO_FILTERS, type MatrixFilters } from '@/lib/views/matrix-rows';
+
+export interface FilterControl {
+  filters: MatrixFilters;
+  /** The address that has these changes. */
+  hrefWith: (changes: Partial<MatrixFilters>) => string;
+  change: (changes: Partial<MatrixFilters>) => void;
+}
+
+/** A real link, which with JavaScript applies its changes in place. */
+export function FilterLink({
+  control,
+  changes,
+  ...rest
+}: {
+  control: FilterControl;
+  changes: Partial<MatrixFilters>;
+  className?: string;
+  'aria-current'?: boolean;
+  children: ReactNode;
+}): ReactNode {
+  const apply = (event: MouseEvent): void => {
+    if (event.metaKey || event.ctrlKey || event.shiftKey) return;
+    event.preventDefault();
+    control.change(changes);
+  };
+  return <a href={control.hrefWith(changes)} onClick={apply} {...rest} />;
+}
+
+export function KnownBadRanges({
+  matrix,
+  control,
+  advisoriesHref,
+}: {
+  matrix: Matrix;
+  control: FilterControl;
+  advisoriesHref: string;
+}): ReactNode {
+  return (
+    <p className="ranges">
+      <span>Known bad:</span>
+      {[...groupBy(matrix.ranges, ({ role }) => role)].map(([role, ranges]) => (
+        <span key={role} className="group">
+          <span className="muted">{role}</span>
+          {ranges.map(({ id, label }) => {
+            const isActive = control.filters.range === id;
+            return (
+              <FilterLink
+                key={id}
+                control={control}
+                changes={{ range: isActive ? '' : id }}
+                className="chip"
+                aria-current={isActive}
+              >
+                {label}
+              </FilterLink>
+            );
+          })}
+        </span>
+      ))}
+      <a href={advisoriesHref}>all advisories →</a>
+    </p>
+  );
+}
+
+type Choice = readonly [value: string, label: string];
+
+export function FilterBar({
+  matrix,
+  control,
+  action,
+  on,
+}: {
+  matrix: Matrix;
+  control: FilterControl;
+  action: string;
+  on: string | null;
+}): ReactNode {
+  const { filters, change } = control;
+  const select = (
+    name: 'support' | 'verdict' | 'advisory' | 'platform',
+    label: string,
+    choices: readonly Choice[],
+  ): ReactNode => (
+    <span className="filter">
+      <label htmlFor={`filter-${name}`}>{label}</label>
+      <select
+        id={`filter-${name}`}
+        name={name}
+        value={filters[name]}
+        className={filters[name] ? 'active' : undefined}
+        onChange={({ target }) => change({ [name]: target.value })}
+      >
+        <option value="">{name === 'support' ? 'All lines' : 'Any'}</option>
+        {choices.map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </span>
+  );
+  const checkbox = (name: 'prereleases' | 'earlier', label: string): ReactNode => (
+    <label className="filter">
+      <input
+        type="checkbox"
+        name={name}
+        value="1"
+        checked={filters[name]}
+        onChange={({ target }) => change({ [name]: target.checked })}
+      />
+      {label}
+    </label>
+  );
+  const advisories = matrix.advisories.filter(
+    ({ id, versions }) => versions.length > 0 || id === filters.advisory,
+  );
+  const isNarrowed = [filters.verdict, filters.advisory, filters.range, filters.platform].some(
+    Boolean,
+  );
+  const kept = { range: filters.range, lines: filters.lines.join(), open: filters.open.join(), on };
+  return (
+    <form className="filters" action={action} aria-label="Filters">
+      {(matrix.hasSchedule || filters.support) &&
+        select('support', 'Support', [
+          ['supported', 'Hide ended lines'],
+          ['ended', 'Ended lines only'],
+        ])}
+      {select('verdict', 'Verdict', Object.entries(VERDICT_LABELS))}
+      {select(
+        'advisory',
+        'Advisory',
+        advisories.map(({ id, label }) => [id, label]),
+      )}
+      {select(
+        'platform',
+        'Platform',
+        ['Has', 'Lacks'].flatMap((verb) =>
+          matrix.platformColumns.map((column): Choice => [
+            verb === 'Has' ? column : `no-${column}`,
+            `${verb} ${column}`,
+          ]),
+        ),
+      )}
+      {checkbox('prereleases', 'Pre-releases')}
+      {isNarrowed && checkbox('earlier', 'Match earlier patches too')}
+      {Object.entries(kept).map(
+        ([name, value]) => value && <input key={name} type="hidden" name={name} value={value} />,
+      )}
+      <noscript>
+        <button>Apply</button>
+      </noscript>
+      {(isNarrowed || filters.support || filters.lines.length > 0) && (
+        <FilterLink control={control} changes={NO_FILTERS}>
+          Clear filters
+        </FilterLink>
+      )}
+    </form>
+  );
+}

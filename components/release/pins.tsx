@@ -1,0 +1,147 @@
+import type { ReactNode } from 'react';
+import { Section, Table } from '@/components/layout-parts';
+import { EtcdLink, Outside, ReleaseLink } from '@/components/link';
+import { Unknown } from '@/components/verdict';
+import { AUDIENCE_LABELS, isShippedServer, pinLocation } from '@/lib/domain/pins';
+import { counted } from '@/lib/domain/wording';
+import type { ReleaseView } from '@/lib/views/release';
+import type { ReleaseObject } from '@/lib/views/release-object';
+
+type ShownPin = ReleaseObject['pins'][number];
+
+function Evidence({ pin }: { pin: ShownPin }): ReactNode {
+  if (pin.path === null) return <Unknown>not in the bundled data</Unknown>;
+  return (
+    <span className="mono breakable">
+      {pin.upstream &&
+        `${pin.upstream.repository.replace('github.com/', '')} ${pin.upstream.ref}: `}
+      <Outside href={pin.url}>{pinLocation(pin)}</Outside>
+    </span>
+  );
+}
+
+function PinValue({ pin, differs = false }: { pin: ShownPin; differs?: boolean }): ReactNode {
+  const { raw, version, problem, commitsAhead, kubernetes, role, note } = pin;
+  if (problem !== null)
+    return (
+      <>
+        <Unknown>could not read</Unknown>
+        <span className="reason">{problem}</span>
+      </>
+    );
+  const isEtcd = version !== null && role !== 'kubernetes';
+  const details = [
+    isEtcd &&
+      !raw?.includes(version) &&
+      `${version}${commitsAhead > 0 ? ` and ${counted(commitsAhead, 'commit')}` : ''}, by commit`,
+    role === 'server' && kubernetes.length > 0 && `for Kubernetes ${kubernetes.join(', ')}`,
+    note,
+  ].filter(Boolean);
+  return (
+    <>
+      <span className="mono breakable">
+        {isEtcd ? <EtcdLink version={version}>{raw}</EtcdLink> : raw}
+      </span>
+      {differs && (
+        <>
+          {' '}
+          <span className="platform lost">differs</span>
+        </>
+      )}
+      {details.length > 0 && <span className="reason">{details.join('; ')}</span>}
+    </>
+  );
+}
+
+export function PinsSection({ release: { pins } }: Pick<ReleaseView, 'release'>): ReactNode {
+  const shipped = pins.filter(isShippedServer).flatMap(({ version }) => version ?? []);
+  const differs = ({ followsServer, version }: ShownPin): boolean =>
+    followsServer && version !== null && shipped.length > 0 && !shipped.includes(version);
+  return (
+    <Section title="Pins">
+      <Table label="Pins" columns={['Site', 'Affects', 'Value', 'Where']}>
+        {pins
+          .filter(({ role }) => role !== 'other-line')
+          .map((pin, at) => (
+            <tr key={at}>
+              <th scope="row">{pin.site}</th>
+              <td>{AUDIENCE_LABELS[pin.audience]}</td>
+              <td>
+                <PinValue pin={pin} differs={differs(pin)} />
+              </td>
+              <td>
+                <Evidence pin={pin} />
+              </td>
+            </tr>
+          ))}
+      </Table>
+    </Section>
+  );
+}
+
+/** For a server that another repository decides: each link, with its own evidence. */
+export function ChainSection({ release: { pins } }: Pick<ReleaseView, 'release'>): ReactNode {
+  const server = pins.find(isShippedServer);
+  if (!server || !pins.some(({ upstream }) => upstream)) return null;
+  const links = pins.filter(({ role }) => role === 'link');
+  return (
+    <Section
+      title="How the server is decided"
+      aside={server.upstream && 'The release has no pin of its own, so a default applies.'}
+    >
+      <ol className="chain">
+        {(server.upstream ? [...links, server] : [server, ...links]).map((pin, at) => (
+          <li key={at}>
+            <strong>{pin.site}</strong>
+            <div>
+              <PinValue pin={pin} />
+            </div>
+            <div className="small">
+              <Evidence pin={pin} />
+            </div>
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}
+
+export const OtherLinesSection = ({
+  project,
+  otherLines,
+}: Pick<ReleaseView, 'project' | 'otherLines'>): ReactNode =>
+  otherLines.length > 0 && (
+    <Section
+      title="What its kubeadm gives other lines"
+      aside="against what each line pinned itself at the time"
+    >
+      <Table
+        label="Other lines"
+        columns={['Kubernetes', 'This kubeadm’s map', 'That line’s own pin', 'Where']}
+      >
+        {otherLines.map(({ line, pin, own, older }) => (
+          <tr key={line}>
+            <th scope="row">{line}</th>
+            <td>
+              <PinValue pin={pin} />{' '}
+              {older === 'map' && <span className="platform lost">older</span>}
+            </td>
+            <td>
+              {own ? (
+                <>
+                  <span className="mono">{own.raw}</span> in{' '}
+                  <ReleaseLink project={project.id} name={own.ref} />
+                </>
+              ) : (
+                <Unknown>no release in the data</Unknown>
+              )}{' '}
+              {older === 'line' && <span className="platform lost">older</span>}
+            </td>
+            <td>
+              <Evidence pin={pin} />
+            </td>
+          </tr>
+        ))}
+      </Table>
+    </Section>
+  );

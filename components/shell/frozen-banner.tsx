@@ -1,0 +1,62 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { paths, withQuery, type Moment } from '@/lib/domain/links';
+import { formatDay, formatInstant } from '@/lib/domain/wording';
+import type { ChangedSince } from '@/lib/views/changed-since';
+import { fetchJson } from './query-provider';
+
+interface FrozenBannerProps {
+  moment: Moment;
+  takenAt: string;
+  isBaseline: boolean;
+  project: string | undefined;
+  /** The same page, live. */
+  now: string;
+}
+
+/** What has changed since loads apart, so that the frozen page itself never changes. */
+export function FrozenBanner({
+  moment,
+  takenAt,
+  isBaseline,
+  project,
+  now,
+}: FrozenBannerProps): ReactNode {
+  const path = withQuery('/api/v1/changes', { since: moment.snapshot, project });
+  const { data, isError } = useQuery({
+    queryKey: [path],
+    queryFn: () => fetchJson<ChangedSince>(path),
+  });
+  return (
+    <div className="frozen" role="status">
+      <div className="bounded">
+        <strong>Frozen snapshot</strong>,{' '}
+        {isBaseline ? `bundled on ${formatDay(takenAt)}` : `taken ${formatInstant(takenAt)}`}
+        {moment.on && `, with support dates as of ${formatDay(moment.on)}`}. {data?.summary}
+        {isError && 'What has changed since could not be loaded.'}{' '}
+        <a href={now}>See it as it is now</a>
+        {data && data.total > 0 && (
+          <details>
+            <summary>What changed</summary>
+            <ul>
+              {data.changes.map((change) => (
+                <li key={`${change.project} ${change.ref}`}>
+                  <a href={paths.release(change.project, change.ref)}>
+                    {project ? '' : `${change.project} `}
+                    {change.ref}
+                  </a>
+                  : {change.text}
+                </li>
+              ))}
+              {data.total > data.changes.length && (
+                <li>and {data.total - data.changes.length} more</li>
+              )}
+            </ul>
+          </details>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { currentVisit } from '@/lib/api/visit';
+import { frozenPath, withQuery } from '@/lib/domain/links';
+import { fullTitle, pageSummary } from '@/lib/views/page-summary';
+
+/** The title and link preview, which say the verdict. React moves these into the head. */
+export function Head({ feed }: { feed: string }): ReactNode {
+  const { scene, url, origin, moment, isFrozen, problem } = currentVisit();
+  const summary = problem
+    ? { title: 'Not found', description: problem.message, verdict: null }
+    : pageSummary(scene, url);
+  const title = fullTitle(summary);
+  const preview = frozenPath(
+    withQuery('/preview.png', { page: url.pathname + url.search }),
+    moment,
+  );
+  return (
+    <>
+      <title>{`${title} · etcd-skew`}</title>
+      <meta name="description" content={summary.description} />
+      <meta property="og:site_name" content="etcd-skew" />
+      <meta property="og:title" content={title} />
+      <meta property="og:description" content={summary.description} />
+      <meta property="og:image" content={origin + preview} />
+      <meta name="twitter:card" content="summary_large_image" />
+      {isFrozen && <meta name="robots" content="noindex" />}
+      <link rel="icon" href="/icon.svg" />
+      <link rel="alternate" type="application/atom+xml" title="Changes" href={feed} />
+    </>
+  );
+}

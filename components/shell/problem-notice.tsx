@@ -1,0 +1,54 @@
+import type { ReactNode } from 'react';
+import { Separated } from '@/components/layout-parts';
+import { Link } from '@/components/link';
+import { currentVisit, type Problem } from '@/lib/api/visit';
+
+/** Says what is wrong and what to try, and gives the response that problem's status. */
+export function ProblemNotice({
+  problem,
+  wayOut = false,
+}: {
+  problem: Problem;
+  wayOut?: boolean;
+}): ReactNode {
+  const visit = currentVisit();
+  visit.setStatus(problem.status);
+  const { pathname } = visit.url;
+  const suggestions = problem.suggestions.map(({ label, path }) =>
+    path ? (
+      <Link key={label} to={path}>
+        {label}
+      </Link>
+    ) : (
+      label
+    ),
+  );
+  return (
+    <div className="problem" role="alert">
+      <p>{problem.message}</p>
+      {suggestions.length > 0 && (
+        <p>
+          Did you mean <Separated items={suggestions} />?
+        </p>
+      )}
+      {wayOut && (
+        <p>
+          {visit.problem && (
+            <>
+              <a href={pathname}>See this page as it is now</a>, or go
+            </>
+          )}
+          {!visit.problem &&
+            (problem.status === 400 && visit.url.search ? (
+              <>
+                <Link to={pathname}>Open this page without its filters</Link>, or go
+              </>
+            ) : (
+              'Search for it above, or go'
+            ))}{' '}
+          to <Link to="/">the matrix</Link>.
+        </p>
+      )}
+    </div>
+  );
+}

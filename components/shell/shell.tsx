@@ -1,0 +1,145 @@
+import type { ReactNode } from 'react';
+import { QueryForm } from '@/components/form';
+import { Link } from '@/components/link';
+import { ShareBar, type Sharing } from '@/components/share/share-bar';
+import { currentVisit } from '@/lib/api/visit';
+import type { Project } from '@/lib/domain/facts';
+import { DEFAULT_PROJECT, paths, withQuery } from '@/lib/domain/links';
+import { liveFreshness, snapshotFreshness } from '@/lib/views/status';
+import { FrozenBanner } from './frozen-banner';
+import { Head } from './head';
+import { KeepCurrent } from './keep-current';
+import { QueryProvider } from './query-provider';
+import { SearchInput } from './search-input';
+
+const SECTIONS = [
+  'Matrix',
+  'Backports',
+  'Upgrade',
+  'Compare',
+  'Advisories',
+  'Images',
+  'Status',
+] as const;
+type Section = (typeof SECTIONS)[number];
+
+function sectionPath(section: Section, project: string | undefined): string {
+  if (section === 'Matrix') return project ? paths.matrix(project) : '/';
+  const isPerProject = section !== 'Status' && project !== DEFAULT_PROJECT;
+  return withQuery(`/${section.toLowerCase()}`, { project: isPerProject ? project : null });
+}
+
+interface ShellProps extends Sharing {
+  section?: Section;
+  /** The project that the page is about; none for a page about all. */
+  project?: Project;
+  /** Where a project's tab leads, if not to the same section. */
+  tabPath?: (project: string) => string;
+  children: ReactNode;
+}
+
+function ProjectTabs({
+  section,
+  project: current,
+  tabPath,
+}: Pick<ShellProps, 'section' | 'project' | 'tabPath'>): ReactNode {
+  const { scene, url } = currentVisit();
+  const pathOf =
+    tabPath ?? ((id: string) => sectionPath(current && section ? section : 'Matrix', id));
+  return (
+    <nav className="tabs" aria-label="Projects">
+      {scene.projects.map(({ id, name }) => (
+        <Link key={id} to={pathOf(id)} aria-current={id === current?.id ? 'true' : undefined}>
+          {name}
+        </Link>
+      ))}
+      {scene.projects.length > 1 && (
+        <Link to="/projects" aria-current={url.pathname === '/projects' ? 'true' : undefined}>
+          All projects
+        </Link>
+      )}
+    </nav>
+  );
+}
+
+function Age({ projects }: { projects: readonly Project[] }): ReactNode {
+  const { scene, health, isFrozen, isDatabaseDown } = currentVisit();
+  const { tone, text } = isFrozen
+    ? snapshotFreshness(scene, projects)
+    : liveFreshness(scene, projects, health);
+  const isCutOff = isDatabaseDown && !isFrozen;
+  return (
+    <Link to="/status" className={`age ${isCutOff ? 'stale' : tone}`}>
+      {text}
+      {isCutOff && '; the database cannot be reached'}
+    </Link>
+  );
+}
+
+export function Shell({ section, project, tabPath, children, ...sharing }: ShellProps): ReactNode {
+  const { scene, url, origin, moment, isFrozen, revision, problem } = currentVisit();
+  const feed = withQuery('/feed.atom', { project: project?.id });
+  const livePath = new URL(url);
+  for (const name of ['at', 'on']) livePath.searchParams.delete(name);
+  return (
+    <QueryProvider>
+      <Head feed={feed} />
+      <header>
+        <a className="skip" href="#content">
+          Skip to the content
+        </a>
+        <div className="top bounded">
+          <Link to="/" className="brand">
+            etcd-skew
+          </Link>
+          <nav aria-label="Sections">
+            {SECTIONS.map((name) => (
+              <Link
+                key={name}
+                to={sectionPath(name, project?.id)}
+                aria-current={name === section ? 'page' : undefined}
+              >
+                {name}
+              </Link>
+            ))}
+          </nav>
+          <QueryForm to="/search" className="search" role="search">
+            <SearchInput initial={url.searchParams.get('q') ?? ''} />
+          </QueryForm>
+        </div>
+        {isFrozen && (
+          <FrozenBanner
+            moment={moment}
+            takenAt={scene.index.facts.takenAt}
+            isBaseline={scene.index.facts.origin === 'baseline'}
+            project={project?.id}
+            now={livePath.pathname + livePath.search}
+          />
+        )}
+        <div className="bar bounded">
+          <ProjectTabs section={section} project={project} tabPath={tabPath} />
+          <Age projects={project ? [project] : scene.projects} />
+          {!problem && (
+            <ShareBar origin={origin} moment={moment} path={url.pathname} {...sharing} />
+          )}
+        </div>
+      </header>
+      <main id="content" className="bounded">
+        {children}
+      </main>
+      <footer className="bounded">
+        <Link to="/check">Check my versions</Link>
+        <Link to={paths.history(project?.id ?? scene.projects[0]?.id ?? DEFAULT_PROJECT)}>
+          History
+        </Link>
+        <Link to="/api">API</Link>
+        <Link to={feed}>Atom feed</Link>
+        <span>
+          Versions are those that a release pins, by tag. Dates are UTC. Snapshot{' '}
+          <code>{moment.snapshot}</code>
+        </span>
+      </footer>
+      {!isFrozen && <KeepCurrent revision={revision} followsRuns={url.pathname === '/status'} />}
+    </QueryProvider>
+  );
+}

@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react';
+import type { Level, Verdict } from '@/lib/domain/finding';
+import { LEVEL_LABELS, VERDICT_LABELS } from '@/lib/domain/wording';
+
+export const VerdictLabel = ({ verdict }: { verdict: Verdict }): ReactNode => (
+  <span className={`verdict ${verdict}`}>{VERDICT_LABELS[verdict]}</span>
+);
+
+export const LevelLabel = ({ level }: { level: Level }): ReactNode => (
+  <span className={`verdict ${level}`}>{LEVEL_LABELS[level]}</span>
+);
+
+/** A page's answer, before its evidence. */
+export const Answer = ({
+  verdict,
+  children,
+}: {
+  verdict: Verdict;
+  children: ReactNode;
+}): ReactNode => (
+  <p className={`answer ${verdict}`}>
+    <VerdictLabel verdict={verdict} /> <span>{children}</span>
+  </p>
+);
+
+/** Something that is not known, set so that it cannot pass for a value. */
+export const Unknown = ({ children }: { children: ReactNode }): ReactNode => (
+  <span className="not-known">{children}</span>
+);

@@ -1,0 +1,14 @@
+import type { Report } from '@/lib/share/report';
+import type { Endpoint } from './endpoint';
+import { API_ROOT } from './endpoints';
+import type { Asker } from './sharing';
+import type { Visit } from './visit';
+
+/** For a page that asks what an API route does: that route's Markdown, and its address. */
+export const answered = (
+  visit: Visit,
+  endpoint: Endpoint<Asker>,
+): { report: Report | undefined; api: { path: string; name: string } } => ({
+  report: endpoint.answer(visit, Object.fromEntries(visit.url.searchParams)).report?.(),
+  api: { path: API_ROOT + endpoint.path, name: endpoint.path.slice(1) },
+});
