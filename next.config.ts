@@ -5,8 +5,7 @@ const config: NextConfig = {
   compress: false,
   generateEtags: false,
   poweredByHeader: false,
-  // CI runs the type checker over all the source; a user's first start need not wait for it.
-  typescript: { ignoreBuildErrors: true },
+
   outputFileTracingRoot: process.cwd(),
   agentRules: false,
   experimental: { agentUpgrade: false, preloadEntriesOnStart: false },

@@ -22,7 +22,10 @@ export function sourceName(href: string): string {
 const SOURCES_SHOWN = 3;
 
 function FindingItem({ finding: { id, level, message }, advisory }: ExplainedFinding): ReactNode {
-  const detail = advisory ? message.replace(advisory.title, '').replace(/^\.? /, '') : message;
+  // The heading already has the title, and the step its versions.
+  const detail = advisory
+    ? message.replace(advisory.title, '').replace(/^(?: \(etcd [^)]*\))?\. /, '')
+    : message;
   return (
     <li>
       <LevelLabel level={level} />
@@ -34,7 +37,10 @@ function FindingItem({ finding: { id, level, message }, advisory }: ExplainedFin
         ) : (
           <code className="title">{id}</code>
         )}
-        <p>{detail}</p>
+        <p>
+          {advisory && !detail.includes(advisory.summary) && `${advisory.summary} `}
+          {detail}
+        </p>
         {advisory && (
           <p className="muted small">
             {advisory.condition && <>When: {advisory.condition} </>}
@@ -131,9 +137,8 @@ export function GroupedFindings({
 }
 
 export const FindingNames = ({ findings }: { findings: readonly Finding[] }): ReactNode => {
-  const counting = explain(
-    currentVisit().scene.index,
-    findings.filter(({ level }) => level !== 'note'),
+  const counting = explain(currentVisit().scene.index, findings).filter(
+    ({ finding, advisory }) => finding.level !== 'note' || !advisory,
   );
   const notes = findings.length - counting.length;
   const names = counting.map(({ finding: { id, label }, advisory }) =>

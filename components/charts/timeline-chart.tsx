@@ -24,7 +24,7 @@ const LOOKS = {
 } as const satisfies Record<Verdict, object>;
 
 function ReleaseTooltip({ payload }: TooltipContentProps): ReactNode {
-  const release = payload[0]?.payload as DatedRelease | undefined;
+  const release = (payload[0]?.payload as { release: DatedRelease } | undefined)?.release;
   return (
     release && (
       <div className="tooltip">
@@ -80,7 +80,7 @@ export function TimelineChart({
           <Scatter
             key={verdict}
             data={members.map((release) => ({
-              ...release,
+              release,
               time: Date.parse(release.date),
               level: level(release.line),
             }))}

@@ -1,3 +1,4 @@
+import { platformClass } from './platform-header';
 import type { ReactNode } from 'react';
 import { Unknown, VerdictLabel } from '@/components/verdict';
 import { paths } from '@/lib/domain/links';
@@ -27,7 +28,7 @@ const Flag = ({ flag }: Pick<Cells, 'flag'>): ReactNode =>
   );
 
 function Version({
-  cell: { version, text, detail, flag },
+  cell: { version, text, detail, badRange, flag },
   href,
 }: {
   cell: VersionCell;
@@ -44,6 +45,7 @@ function Version({
       <a href={href(paths.etcd(version))} className={`version ${flag?.level ?? ''}`}>
         {text}
       </a>
+      {badRange && <span className="detail known-bad"> {badRange}</span>}
       {detail && <span className="detail"> {detail}</span>}
       <Flag flag={flag} />
     </div>
@@ -89,7 +91,7 @@ export function PlatformColumns({
   return columns.map((column, at) => (
     <td
       key={column}
-      className={at === 0 ? 'centred edged' : 'centred'}
+      className={platformClass(columns, at)}
       title={
         [...platforms.present, ...platforms.lost]
           .filter((each) => platformFamily(each) === column)
@@ -121,7 +123,7 @@ export function CellColumns({
         ) : (
           <span className="muted">none of its own</span>
         )}
-        {apiserverClient && <span className="reason">kube-apiserver’s: {apiserverClient}</span>}
+        {apiserverClient && <span className="reason whole">kube-apiserver: {apiserverClient}</span>}
       </td>
       <td className="server">
         {servers.map((server, at) => (

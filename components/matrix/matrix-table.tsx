@@ -26,14 +26,16 @@ interface MatrixTableProps {
   isFrozen: boolean;
 }
 
-const Header = ({ columns }: { columns: readonly string[] }): ReactNode => (
+const Header = ({ platformColumns: columns, project }: Matrix): ReactNode => (
   <thead>
     <tr>
-      {['Release', 'Client', 'Server', 'Skew'].map((name) => (
-        <th key={name} rowSpan={2} scope="col">
-          {name}
-        </th>
-      ))}
+      {['Release', project.clientIsApiserver ? 'Client' : 'Own client', 'Server', 'Skew'].map(
+        (name) => (
+          <th key={name} rowSpan={2} scope="col">
+            {name}
+          </th>
+        ),
+      )}
       <SystemHeaders columns={columns} />
       <th rowSpan={2} scope="col" className="edged">
         Verdict
@@ -107,7 +109,7 @@ export function MatrixTable({
             <caption className="hidden">
               The etcd client, server and image platforms of each {matrix.project.name} release line
             </caption>
-            <Header columns={matrix.platformColumns} />
+            <Header {...matrix} />
             {rows.map((row) => {
               const isOpen = isExpanded(row, filters);
               const toggled = {

@@ -3,15 +3,14 @@ import { runsOf } from '@/lib/domain/collections';
 
 const osOf = (column: string): string => column.split('/')[0] ?? '';
 
+/** A rule stands before each operating system's first column. */
+export const platformClass = (columns: readonly string[], at: number): string =>
+  osOf(columns[at] ?? '') === osOf(columns[at - 1] ?? '') ? 'centred' : 'centred edged';
+
 /** The upper of two header rows: each operating system over its architectures. */
 export const SystemHeaders = ({ columns }: { columns: readonly string[] }): ReactNode =>
-  runsOf(columns, osOf).map((run, at) => (
-    <th
-      key={run[0]}
-      colSpan={run.length}
-      scope="colgroup"
-      className={at === 0 ? 'centred system edged' : 'centred system'}
-    >
+  runsOf(columns, osOf).map((run) => (
+    <th key={run[0]} colSpan={run.length} scope="colgroup" className="centred system edged">
       {osOf(run[0])}
     </th>
   ));
@@ -24,7 +23,7 @@ export const ArchitectureHeaders = ({
   detail?: (column: string) => string;
 }): ReactNode =>
   columns.map((column, at) => (
-    <th key={column} scope="col" className={at === 0 ? 'centred edged' : 'centred'} abbr={column}>
+    <th key={column} scope="col" className={platformClass(columns, at)} abbr={column}>
       {column.split('/')[1]}
       {detail && <span className="reason">{detail(column)}</span>}
     </th>

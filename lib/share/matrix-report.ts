@@ -95,10 +95,10 @@ export function matrixReport(
               )
             : 'none',
         ],
-        servers.flatMap(({ version, text, detail }, at) => [
+        servers.flatMap(({ version, text, detail, badRange }, at) => [
           at > 0 ? ', ' : '',
           versionPhrase(version && text, serverUrls[at]),
-          detail ? ` (${detail})` : '',
+          ...[badRange, detail].map((remark) => (remark ? ` (${remark})` : '')),
         ]),
         [
           skew

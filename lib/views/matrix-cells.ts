@@ -24,6 +24,7 @@ const versionCellSchema = z.object({
   version: z.string().nullable().describe('Null when it could not be read'),
   text: z.string(),
   detail: z.string().nullable(),
+  badRange: z.string().nullable().describe('Such as `in 3.5.0–3.5.12`'),
   flag: flagSchema,
 });
 export type VersionCell = z.infer<typeof versionCellSchema>;
@@ -48,9 +49,9 @@ export const cellsSchema = z.object({
 });
 export type Cells = z.infer<typeof cellsSchema>;
 
-function flagOf(findings: readonly Finding[], reason?: string): Cells['flag'] {
+function flagOf(findings: readonly Finding[]): Cells['flag'] {
   const [worst, ...others] = findings.filter(counts);
-  return worst ? { level: worst.level, reason: reason ?? worst.label, more: others.length } : null;
+  return worst ? { level: worst.level, reason: worst.label, more: others.length } : null;
 }
 
 /** The image tag where it differs from the version only by a suffix, which is what people look for. */
@@ -87,16 +88,13 @@ function versionCell(
     ? rangeHolding(pin.version ?? '0', knownBadRanges(index.advisories, role))
     : undefined;
   const stretch = range && describeRange(range);
-  const worst = findings[0]?.label ?? '';
-  const reason =
-    stretch && stretch !== pin.version
-      ? `${stretch.startsWith('below') ? '' : 'in '}${stretch}: ${worst}`
-      : undefined;
+  const badRange = stretch && stretch !== pin.version ? stretch.replace(/^(?=\d)/, 'in ') : null;
   return {
     version: pin.version,
     text: versionText(pin),
     detail: detailOf(pin, isOneOfSeveral),
-    flag: flagOf(findings, reason),
+    badRange,
+    flag: flagOf(findings),
   };
 }
 

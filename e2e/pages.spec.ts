@@ -1,0 +1,153 @@
+import { clipboard, expect, open, test } from './fixtures';
+
+test('a release page proves each pin and says what changed', async ({ page, ingested }) => {
+  await open(page, `${ingested}/kubernetes/1.34.2`);
+  await expect(page).toHaveURL(/\/kubernetes\/v1\.34\.2$/);
+  await expect(page).toHaveTitle(/v1\.34\.2 pins etcd 3\.6\.5: Caution/);
+  await expect(page.locator('.findings').first()).toContainText(
+    'linux/arm/v7, windows/amd64:10.0.17763 and windows/amd64:10.0.20348',
+  );
+  const pin = page
+    .getByRole('region', { name: 'Pins table' })
+    .getByRole('row', { name: /^kubeadm map/ });
+  await expect(pin.getByRole('link', { name: /constants\.go:14/ })).toHaveAttribute(
+    'href',
+    /^https:\/\/github\.com\/kubernetes\/kubernetes\/blob\/[0-9a-f]{40}\/.*#L14$/,
+  );
+  await expect(page.locator('section', { hasText: 'What changed from v1.34.1' })).toContainText(
+    'lost /bin/sh',
+  );
+
+  await page.getByRole('button', { name: 'Copy Markdown' }).click();
+  await expect(page.getByText('Copied.')).toBeVisible();
+  expect(await clipboard(page)).toContain('| Caution | `platform-lost` |');
+});
+
+test('a distribution shows the chain to its inherited default', async ({ page, bundled }) => {
+  await open(page, `${bundled}/cozystack/v1.5.4`);
+  await expect(page.locator('.answer')).toContainText('Known bad');
+  await expect(page.locator('.chain li')).toContainText(['v0.4.5', 'quay.io/coreos/etcd:v3.5.12']);
+  await expect(page.locator('.chain li').last().getByRole('link').last()).toHaveAttribute(
+    'href',
+    /cozystack\/etcd-operator\/blob\/[0-9a-f]{40}\//,
+  );
+  await expect(page.locator('.findings').first()).toContainText(/1\.35: streaming watches fail/);
+});
+
+test('a line page draws its steps beside the pull requests that made them', async ({
+  page,
+  ingested,
+}) => {
+  await open(page, `${ingested}/1.34`);
+  await expect(page.getByRole('row', { name: /3\.6\.4-0 → 3\.6\.5-0/ })).toContainText([
+    '#103, picked from #102',
+  ]);
+  await expect(page.locator('.recharts-line')).toHaveCount(2);
+  await page.locator('.recharts-surface').hover();
+  await expect(page.locator('.tooltip')).toContainText(/server 3\.6\.\d, client 3\.6\.4/);
+});
+
+test('the history page draws from release dates when there is only the baseline', async ({
+  page,
+  bundled,
+}) => {
+  await open(page, `${bundled}/kubernetes/history`);
+  await expect(page.locator('.recharts-scatter-symbol')).toHaveCount(316);
+  await page.locator('.recharts-scatter-symbol').last().hover({ force: true });
+  await expect(page.locator('.tooltip')).toContainText(/v1\.16\.\d+.*Known bad/);
+  await expect(page.getByRole('row', { name: /^1\.34 3\.6\.5/ })).toContainText('53');
+});
+
+test('comparing two images names the platforms, the shell and the files', async ({
+  page,
+  ingested,
+}) => {
+  await open(page, `${ingested}/compare`);
+  await page.getByLabel('From').fill('registry.k8s.io/etcd:3.6.4-0');
+  await page.getByLabel('To', { exact: true }).fill('3.6.5-0');
+  await page.getByRole('button', { name: 'Compare' }).click();
+  await expect(page.locator('.facts')).toContainText(
+    'lost linux/arm/v7, windows/amd64:10.0.17763, windows/amd64:10.0.20348',
+  );
+  await expect(page.locator('.facts')).toContainText('lost /bin/sh');
+  await expect(page.getByRole('row', { name: /\/usr\/local\/bin\/migrate/ })).toContainText(
+    'absent',
+  );
+  await expect(page.getByRole('link', { name: '3.6.5', exact: true })).toHaveAttribute(
+    'href',
+    /CHANGELOG-3\.6\.md#v365-2025-09-19$/,
+  );
+});
+
+test('an image page gives its facts, who pins it and how to reproduce them', async ({
+  page,
+  ingested,
+}) => {
+  await open(page, `${ingested}/images`);
+  await expect(page.getByRole('row', { name: /^3\.6\.7 / })).toContainText(
+    'Missing from the registry',
+  );
+  await page.getByRole('link', { name: '3.6.4-0', exact: true }).click();
+  await expect(page.getByRole('row', { name: /^windows\/amd64:10\.0\.17763/ })).toContainText(
+    'tier 3',
+  );
+  await expect(page.getByRole('region', { name: 'Who pins it table' })).toContainText(
+    'v1.34.0, v1.34.1',
+  );
+  await expect(page.getByText('crane digest registry.k8s.io/etcd:3.6.4-0')).toBeVisible();
+});
+
+test('the upgrade check marks the dangerous step, and keeps the form after a mistake', async ({
+  page,
+  bundled,
+}) => {
+  await open(page, `${bundled}/upgrade?from=1.35&to=1.32`);
+  await expect(page.locator('.problem')).toContainText('v1.32.13 is older than v1.35.7');
+  await page.getByRole('link', { name: 'v1.32.13 → v1.35.7' }).click();
+  await expect(page.locator('.step')).toHaveClass(['step ok', 'step known-bad', 'step ok']);
+  await expect(page.locator('.step.known-bad')).toContainText('Install etcd 3.5.32');
+
+  await page.getByLabel('The etcd you run now').fill('etcd Version: 3.5.32');
+  await page.getByRole('button', { name: 'Check' }).click();
+  await expect(page.locator('.answer')).toContainText('No known issues');
+});
+
+test('the backport planner gives the edits, the command and a checklist', async ({
+  page,
+  ingested,
+}) => {
+  await open(page, `${ingested}/backports`);
+  await page.getByLabel('Advisory').fill('CVE-2026-73500');
+  await page.getByLabel('Lines proposed').fill('1.34');
+  await page.getByLabel('Pull request on master').fill('#4242');
+  await page.getByRole('button', { name: 'Plan' }).click();
+  const plan = page.locator('section', { hasText: '1.34: move the server to 3.6.14' });
+  await expect(plan.getByRole('row', { name: /hack\/lib\/etcd\.sh:2/ })).toContainText('3.6.14');
+  await expect(plan).toContainText('hack/cherry_pick_pull.sh upstream/release-1.34 4242');
+  await expect(plan).toContainText('1.34 would overtake 1.35');
+  await expect(page.locator('pre').last()).toContainText('- [ ] [`1.34`]');
+});
+
+test('search takes pasted output, and an unknown release gets suggestions', async ({
+  page,
+  bundled,
+}) => {
+  await open(page, bundled);
+  await page.keyboard.press('/');
+  await page.keyboard.insertText('{"etcdserver":"3.5.12","etcdcluster":"3.5.0"}');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('etcd 3.5.12');
+  await expect(page.getByRole('region', { name: 'Who pins it table' })).toContainText(
+    'Cozystack 1.5',
+  );
+
+  expect((await page.goto(`${bundled}/kubernetes/v1.34.99`))?.status()).toBe(404);
+  await page.locator('.problem').getByRole('link', { name: 'v1.34.10' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Kubernetes v1.34.10');
+});
+
+test('pasted markup stays text', async ({ page, bundled }) => {
+  await page.goto(`${bundled}/search?q=${encodeURIComponent('<img src=x onerror=alert(1)>')}`);
+  await expect(page.locator('.subtitle')).toContainText('<img src=x onerror=alert(1)>');
+  await expect(page.locator('main img')).toHaveCount(0);
+});

@@ -1,0 +1,126 @@
+import { marked, type Tokens } from 'marked';
+import { kubernetesFiles } from '@/test/support/kubernetes-tree';
+import { clipboard, expect, lineRows, open, shownLines, startLiveSite, test } from './fixtures';
+
+const tableIn = (markdown: string) =>
+  marked.lexer(markdown).find((token) => token.type === 'table') as Tokens.Table;
+
+test('a copied link and table still say the same after the data has changed', async ({ page }) => {
+  const site = await startLiveSite();
+  try {
+    await open(page, site.url);
+    await page.getByLabel('Platform').selectOption('linux/s390x');
+    await page.getByRole('button', { name: 'Patches of 1.34' }).click();
+    await page.getByRole('button', { name: 'Copy link' }).click();
+    await expect(page.getByText('Copied a link')).toBeVisible();
+    const link = await clipboard(page);
+    expect(link).toMatch(new RegExp(`^${site.url}/at/\\w+/\\?platform=linux/s390x&open=1\\.34$`));
+
+    await page.getByRole('button', { name: 'Copy Markdown' }).click();
+    await page.getByRole('checkbox', { name: /^Include 1\.33/ }).uncheck();
+    await page.getByRole('button', { name: 'Copy', exact: true }).click();
+    await expect(page.getByText('4 of 5 rows')).toContainText('Copied.');
+    const markdown = await clipboard(page);
+    const table = tableIn(markdown);
+    expect(table.header.map(({ text }) => text)).toEqual([
+      'Line',
+      'Release',
+      'Client',
+      'Server',
+      'Skew',
+      'Platforms',
+      'Verdict',
+    ]);
+    expect(table.rows.map(([line]) => line.text.slice(0, 4))).toEqual([
+      '1.35',
+      '1.34',
+      '1.34',
+      '1.34',
+    ]);
+    expect(table.rows[1][3].text).toContain(
+      `/blob/${site.repository.commitOf('v1.34.2')}/cmd/kubeadm/app/constants/constants.go#L14`,
+    );
+    expect(markdown).toContain(`[permalink](${link})`);
+    await page.keyboard.press('Escape');
+
+    site.repository.release(
+      'v1.34.3',
+      'release-1.34',
+      kubernetesFiles({ line: '1.34', client: '3.6.4', server: '3.6.6-0' }),
+    );
+    site.repository.commit(
+      'release-1.33',
+      kubernetesFiles({ line: '1.33', client: '3.5.21', server: '3.5.26-0' }),
+    );
+    await site.ingest();
+    // The open page follows by itself, and keeps its filters.
+    await expect(lineRows(page, '1.34').first()).toContainText('v1.34.3', { timeout: 30_000 });
+    await expect(lineRows(page, '1.33').nth(1)).toContainText('merged, not yet released');
+    await expect(page.getByLabel('Platform')).toHaveValue('linux/s390x');
+
+    await page.goto(link);
+    await expect(lineRows(page, '1.34').first()).toContainText('v1.34.2');
+    await expect(lineRows(page, '1.34').first()).toContainText('3.6.5-0');
+    await expect(page.locator('.frozen')).toContainText(
+      /Frozen snapshot, taken .* UTC\. Changed since: 1 new release and \d changed releases/,
+    );
+    const inner = await page
+      .locator('a[href^="/"]:not(.frozen a)')
+      .evaluateAll((links) => links.map((each) => each.getAttribute('href')));
+    expect(inner.length).toBeGreaterThan(30);
+    expect(inner.filter((href) => !/^\/at\/|[?&]at=/.test(href ?? ''))).toEqual([]);
+
+    await page.getByRole('link', { name: 'See it as it is now' }).click();
+    await expect(lineRows(page, '1.34').first()).toContainText('v1.34.3');
+    await expect(page.locator('.frozen')).toHaveCount(0);
+  } finally {
+    await site.stop();
+  }
+});
+
+test('a row link copies on plain HTTP, and opens on that row with the same lines shown', async ({
+  page,
+  bundled,
+}) => {
+  await open(page, `${bundled.replace('127.0.0.1', 'skew.test')}/?support=supported`);
+  expect(await page.evaluate(() => window.isSecureContext)).toBe(false);
+  const lines = await shownLines(page).allTextContents();
+  await page.getByRole('button', { name: 'Link to the 1.37 row' }).click();
+  await expect(page.getByText('Copied a link to this row')).toBeVisible();
+
+  await page.keyboard.press('/');
+  await page.keyboard.press('ControlOrMeta+V');
+  const link = await page.getByRole('searchbox').inputValue();
+  expect(link).toMatch(/^http:\/\/skew\.test:\d+\/at\/\w+\/\?support=supported.*#line-1\.37$/);
+  await page.goto(link);
+  await expect(page.locator(':target')).toContainText('v1.37.0-beta.0');
+  await expect(shownLines(page)).toHaveText(lines);
+});
+
+test('a form in a frozen page answers from the same snapshot', async ({
+  page,
+  request,
+  bundled,
+}) => {
+  const { snapshot } = await (await request.get(`${bundled}/api/v1/projects`)).json();
+  await page.goto(`${bundled}/at/${snapshot}/upgrade?on=2026-09-01`);
+  await page.getByRole('searchbox').fill('`3.5.21-0`');
+  await page.keyboard.press('Enter');
+  await expect(page).toHaveURL(`${bundled}/at/${snapshot}/etcd/3.5.21?on=2026-09-01`);
+});
+
+test('the feed parses as Atom in a browser', async ({ page, bundled }) => {
+  await open(page, bundled);
+  const feed = await page.evaluate(async () => {
+    const xml = new DOMParser().parseFromString(
+      await (await fetch('/feed.atom?project=kubernetes&line=1.36')).text(),
+      'application/xml',
+    );
+    return {
+      namespace: xml.documentElement.namespaceURI,
+      titles: [...xml.querySelectorAll('entry > title')].map((title) => title.textContent),
+    };
+  });
+  expect(feed.namespace).toBe('http://www.w3.org/2005/Atom');
+  expect(feed.titles[0]).toBe('Kubernetes v1.36.3 came out with etcd 3.6.8');
+});
