@@ -27,6 +27,8 @@ export function parseEtcdSpelling(raw: string): EtcdSpelling | null {
   const [, prefix = '', numbers = '', stage, stageNumber = '', suffix = ''] = match;
   // A pre-release label in an unknown form must not pass as the finished release.
   if (/^-(?:alpha|beta|rc|pre|dev)/i.test(suffix)) return null;
+  // Nor may a range, or a pseudo-version that was cut short, pass as the version it starts with.
+  if (/^-v?[2-9]\.\d+\.\d|(?:^-|\.)\d{14}(?:-|$)/.test(suffix)) return null;
   return { prefix, version: stage ? `${numbers}-${stage}.${stageNumber}` : numbers, suffix };
 }
 
@@ -39,6 +41,7 @@ const IMAGE_REVISION = /^-\d+$/;
 export function respell(current: EtcdSpelling, target: EtcdSpelling): string {
   const keepsSuffix = current.version === target.version || !IMAGE_REVISION.test(current.suffix);
   const impliedSuffix = keepsSuffix ? current.suffix : '-0';
-  const suffix = current.suffix && target.suffix ? target.suffix : impliedSuffix;
+  const isSameKind = IMAGE_REVISION.test(current.suffix) === IMAGE_REVISION.test(target.suffix);
+  const suffix = current.suffix && target.suffix && isSameKind ? target.suffix : impliedSuffix;
   return `${current.prefix}${target.version}${suffix}`;
 }

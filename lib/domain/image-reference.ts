@@ -41,7 +41,8 @@ export function parseImageReference(text: string): ImageReference | null {
     (tag === null || TAG.test(tag)) &&
     (digest === null || DIGEST.test(digest));
   if (!valid) return null;
-  if (host === DOCKER_HUB && path.length === 1) path.unshift('library');
+  if (/^(?:index\.|registry-1\.)?docker\.io$/.test(host) && path.length === 1)
+    path.unshift('library');
   return { host, repository: path.join('/'), tag, digest };
 }
 

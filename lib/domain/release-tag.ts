@@ -36,5 +36,5 @@ export const compareTags = (a: string, b: string): number => compareRanks(tagRan
 /** Ref names and Kubernetes versions as written: `v1.34.2+k3s1` and `v1.34` become plain. */
 export function parseKubernetesVersion(text: string): string | null {
   const version = /^v?(1\.\d{1,3})$/.exec(text)?.[1] ?? parseReleaseTag(text)?.version;
-  return version?.startsWith('1.') && /^v?\d/.test(text) ? version : null;
+  return version && /^v?1\.\d{1,4}(?:$|\.\d{1,4}(?:$|[-+][\w.+-]*$))/.test(text) ? version : null;
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '@/lib/domain/limits';
 import { printable } from '@/lib/domain/wording';
-import { decodeText, FormatError, unreadable, type Value } from '@/lib/formats/text';
+import { decodeText, FormatError, lineFinder, unreadable, type Value } from '@/lib/formats/text';
 import type { Probe } from './probe';
 
 /** The build replaces this with a hash of the readers' source, so that a fix re-reads every blob. */
@@ -28,11 +28,18 @@ function ask(probe: Probe, text: string): Value[] {
   }
 }
 
+/** Either side of a conflict would read as a clean value. */
+function conflictIn(text: string): Value[] | null {
+  const offset = text.includes('<<<<<<< ') ? text.search(/^<{7} /m) : -1;
+  if (offset === -1) return null;
+  return [unreadable('', lineFinder(text)(offset), 'it has merge conflict markers')];
+}
+
 /** `bytes` is null for a file over the size limit. */
 export function parseFile(probes: readonly Probe[], bytes: Uint8Array | null): ParsedFile {
-  const text = bytes && decodeText(bytes);
-  const tooLarge = [unreadable('', null, `the file is over ${LIMITS.fileBytes / 2 ** 20} MiB`)];
-  return Object.fromEntries(
-    probes.map((probe) => [probe.name, text === null ? tooLarge : ask(probe, text)]),
-  );
+  const text = bytes ? decodeText(bytes) : '';
+  const refusal = bytes
+    ? conflictIn(text)
+    : [unreadable('', null, `the file is over ${LIMITS.fileBytes / 2 ** 20} MiB`)];
+  return Object.fromEntries(probes.map((probe) => [probe.name, refusal ?? ask(probe, text)]));
 }

@@ -7,6 +7,8 @@ import { childOf, itemsOf, parseYaml, scalarText, type YamlNode } from '@/lib/fo
 export const SCHEDULE_PATH = 'data/releases/schedule.yaml';
 export const END_OF_LIFE_PATH = 'data/releases/eol.yaml';
 
+const MAX_ENTRIES = 1000;
+
 const dayAt = (node: YamlNode | undefined, key: string): string | null =>
   daySchema.safeParse(scalarText(childOf(node, key))).data ?? null;
 
@@ -19,6 +21,8 @@ export function readSchedule(project: string, schedule: string, endOfLife: strin
   if (scheduled.length === 0) throw new FormatError('it lists no "schedules"', root.line);
   const upcoming = itemsOf(childOf(root, 'upcoming_releases'));
   const ended = itemsOf(childOf(parseYaml(endOfLife), 'branches'));
+  if (scheduled.length + upcoming.length + ended.length > MAX_ENTRIES)
+    throw new FormatError(`it has over ${MAX_ENTRIES} entries`, root.line);
 
   const entries = [...scheduled, ...ended].filter((node) =>
     /^\d{1,4}\.\d{1,4}$/.test(lineOf(node)),

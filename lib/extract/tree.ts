@@ -38,8 +38,9 @@ export class Tree {
   /** The one value that a probe finds. Two that disagree are a problem, not a choice. */
   optional(probe: Probe): Located | undefined {
     const [first, ...others] = this.all(probe);
-    const rival = others.find((other) => other.text !== first?.text);
+    const rival = others.find((other) => other.text !== first?.text || other.problem);
     if (!first || !rival || first.problem) return first;
+    if (rival.problem) return rival;
     return { ...first, problem: `${probe.name} has another value on line ${String(rival.line)}` };
   }
 

@@ -9,14 +9,25 @@ const literalOrProblem = (text: string, line: number, name: string): Value =>
 
 const withoutComment = (text: string): string => (text.split(/\s#/)[0] ?? '').trim();
 
+const CHANGED_LATER = 'is changed in a way that cannot be evaluated';
+
 /** Each `NAME=value` of a shell script, where the value may be `${NAME:-default}`. */
 export function readShellVariable(text: string, name: string): Value[] {
   const variable = escapeRegExp(name);
-  const assignment = new RegExp(`^(?:(?:export|readonly|local|declare -\\w+) +)?${variable}=(.*)$`);
-  const withDefault = new RegExp(`^\\$\\{${variable}:?[-=](.*)\\}$`);
+  const keyword = String.raw`(?:(?:export|readonly|local|declare)(?:\s+-\w+)?\s+)?`;
+  const assignment = new RegExp(`^${keyword}${variable}=(.*)$`, 's');
+  const withDefault = new RegExp(`^\\$\\{${variable}:?[-=](.*)\\}$`, 's');
+  // Passing over these would leave an earlier value standing as the only one.
+  const appendedOrConditional = new RegExp(
+    String.raw`^${keyword}${variable}\+=|(?:[;)]|&&|\|\||\bthen|\belse)\s+${keyword}${variable}\+?=`,
+  );
   return linesWith(text, name).flatMap(({ text: source, line }) => {
-    const written = assignment.exec(source)?.[1] ?? /^: +("?\$\{\w+:?=.*)$/.exec(source)?.[1];
-    if (written === undefined) return [];
+    const written = assignment.exec(source)?.[1] ?? /^: +("?\$\{\w+:?=.*)$/s.exec(source)?.[1];
+    if (written === undefined) {
+      return appendedOrConditional.test(withoutComment(source))
+        ? unreadable('', line, `${name} ${CHANGED_LATER}`)
+        : [];
+    }
     const value = unquote(withoutComment(written));
     const fallback = withDefault.exec(value)?.[1];
     if (source.startsWith(':') && fallback === undefined) return [];
@@ -27,13 +38,14 @@ export function readShellVariable(text: string, name: string): Value[] {
 /** Each `NAME = value` of a Makefile (also `:=` and `?=`) or a Bazel file. */
 export function readMakeVariable(text: string, name: string): Value[] {
   const assignment = new RegExp(
-    `^(?:(?:export|override) +)?${escapeRegExp(name)}\\s*[:?]{0,2}=(.*)$`,
+    String.raw`^(?:(?:export|override)\s+)?${escapeRegExp(name)}\s*(?:([+!])|[:?]{0,3})=([^#]*)`,
   );
   return linesWith(text, name).flatMap(({ text: source, line }) => {
-    const written = assignment.exec(source)?.[1];
-    return written === undefined
-      ? []
-      : literalOrProblem(unquote(withoutComment(written)), line, name);
+    const [, modifier, written] = assignment.exec(source) ?? [];
+    if (written === undefined) return [];
+    return modifier
+      ? unreadable('', line, `${name} ${CHANGED_LATER}`)
+      : literalOrProblem(unquote(written.trim()), line, name);
   });
 }
 
@@ -41,15 +53,16 @@ export function readMakeVariable(text: string, name: string): Value[] {
 export function readPillarDefault(text: string, name: string): Value[] {
   const call = new RegExp(
     `pillar\\.get\\(\\s*(['"])${escapeRegExp(name)}\\1\\s*(?:,([^)]{0,300}))?`,
+    'g',
   );
-  return linesWith(text, name).flatMap(({ text: source, line }) => {
-    const match = call.exec(source);
-    if (!match) return [];
-    const argument = (match[2] ?? '').trim();
-    return argument === unquote(argument)
-      ? unreadable(argument, line, `the default of ${name} is not a quoted string`)
-      : literalOrProblem(unquote(argument), line, name);
-  });
+  return linesWith(text, name).flatMap(({ text: source, line }) =>
+    [...source.matchAll(call)].map((match) => {
+      const argument = (match[2] ?? '').trim();
+      return argument === unquote(argument)
+        ? unreadable(argument, line, `the default of ${name} is not a quoted string`)
+        : literalOrProblem(unquote(argument), line, name);
+    }),
+  );
 }
 
 /** What follows `prefix` on each line that has it, up to the end of that word. */

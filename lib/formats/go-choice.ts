@@ -10,6 +10,8 @@ export interface Arm {
   offset: number;
 }
 
+const MAX_PARSED_LENGTH = 256 * 1024;
+
 interface Branch {
   condition: SyntaxNode | null;
   body: SyntaxNode[];
@@ -28,7 +30,11 @@ function branchesOfSwitch(node: SyntaxNode): Branch[] {
   const branches: Branch[] = [];
   for (const child of block?.name === 'SwitchBlock' ? childrenOf(block) : []) {
     if (child.name !== 'Case') branches.at(-1)?.body.push(child);
-    else branches.push({ condition: childrenOf(child)[1] ?? null, body: [] });
+    else {
+      // A case with several conditions stands as a whole, so that no caller sees just its first.
+      const [, condition = null, another] = childrenOf(child);
+      branches.push({ condition: another ? child : condition, body: [] });
+    }
   }
   // Go tries `default` last wherever it is written.
   return branches.sort((a, b) => Number(a.condition === null) - Number(b.condition === null));
@@ -48,6 +54,7 @@ export function readDefaulting(
   text: string,
   field: string,
 ): { offset: number; arms: Arm[] } | null {
+  if (text.length > MAX_PARSED_LENGTH) throw new FormatError('its Go is over 256 KiB', 1);
   const root = parseGo(text);
   if (!root) throw new FormatError('it is not valid Go', 1);
   const sourceOf = (node: SyntaxNode): string => text.slice(node.from, node.to);
@@ -66,9 +73,11 @@ export function readDefaulting(
 
   const cursor = root.cursor();
   while (cursor.next()) {
-    const [guard] = cursor.name === 'IfStatement' ? branchesOfIf(cursor.node) : [];
-    if (!guard?.condition || !sourceOf(guard.condition).endsWith(`.${field} == ""`)) continue;
-    const arms = guard.body.length === 1 ? guard.body.flatMap(branchesOf).map(toArm) : [null];
+    const [, guard, block] = cursor.name === 'IfStatement' ? childrenOf(cursor.node) : [];
+    if (!guard || !block || !sourceOf(guard).endsWith(`.${field} == ""`)) continue;
+    const body = childrenOf(block);
+    const isPlain = body.length === 1 && /^[\w.]+ ==/.test(sourceOf(guard));
+    const arms = isPlain ? body.flatMap(branchesOf).map(toArm) : [null];
     return { offset: cursor.from, arms: arms.every((arm) => arm !== null) ? arms : [] };
   }
   return null;

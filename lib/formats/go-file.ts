@@ -1,11 +1,16 @@
+import { remembered } from '@/lib/domain/collections';
 import { parseGoExpression, type GoExpression } from './go-syntax';
-import { escapeRegExp, found, lineFinder, unreadable, type Value } from './text';
+import { escapeRegExp, FormatError, found, lineFinder, unreadable, type Value } from './text';
 
 // Every alternative also ends at the end of input, so no start is ever tried twice.
 const COMMENT_OR_STRING =
   /\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)|`[^`]*`?|"[^"\\\n]*(?:\\.[^"\\\n]*){0,1000}"?|'(?:\\.|[^\\\n])'/g;
 const MAX_EXPRESSION_LENGTH = 50_000;
-const MAX_LOOKUPS = 2000;
+const MAX_NAMES = 64;
+const MAX_PLACES = 8;
+
+const STATEMENT_START = /(?:^|[\n({;]|\b(?:const|var)[ \t])[ \t]*$/;
+const FIELD_START = /(?:^|[\n{,])[ \t]*$/;
 
 /** Blanks comments and multi-line raw strings in place, so offsets and lines still hold. */
 function blankProse(text: string): string {
@@ -45,21 +50,27 @@ function expressionEnd(code: string, start: number): number {
 export class GoFile {
   readonly code: string;
   readonly lineAt: (offset: number) => number;
-  private lookups = 0;
+  private readonly lookups = new Map<string, GoExpression[]>();
 
   constructor(text: string) {
     this.code = blankProse(text);
     this.lineAt = lineFinder(text);
   }
 
-  /** What is assigned to `target`: a constant, a variable, or an element such as `configs[Etcd]`. */
+  /**
+   * What is assigned to `target`: a constant, a variable, or an element such as `configs[Etcd]`.
+   * Which of two different assignments holds takes running the program, so that has no value.
+   */
   assigned(target: string): GoExpression | null {
-    return this.after(target, String.raw`(?:[ \t]+[\w.[\]]{1,40})?[ \t]*:?=(?!=)`);
+    const separator = String.raw`(?:[ \t]+[\w.[\]]{1,40})?[ \t]*[:+]?=(?!=)`;
+    const [first, ...others] = this.after(target, separator, STATEMENT_START);
+    const rival = others.find(({ source }) => source !== first?.source);
+    return rival ? { kind: 'other', offset: rival.offset, source: rival.source } : (first ?? null);
   }
 
   /** The value of the first struct field with this name. */
   field(name: string): GoExpression | null {
-    return this.after(name, ':(?!=)');
+    return this.after(name, ':(?!=)', FIELD_START)[0] ?? null;
   }
 
   /** A string built from literals and this file's constants, on the line that holds the literal. */
@@ -75,17 +86,25 @@ export class GoFile {
     return expression ? [this.stringValue(expression, name)] : [];
   }
 
-  private after(name: string, separator: string): GoExpression | null {
-    if (++this.lookups > MAX_LOOKUPS) return null;
-    const pattern = new RegExp(String.raw`(?<![\w.])${escapeRegExp(name)}${separator}\s*`, 'g');
-    for (const match of this.code.matchAll(pattern)) {
-      const before = this.code.slice(Math.max(0, match.index - 40), match.index);
-      if (!/(?:^|[\n({,]|const |var )[ \t]*$/.test(before)) continue;
-      const start = match.index + match[0].length;
-      const source = this.code.slice(start, expressionEnd(this.code, start));
-      return parseGoExpression(source.trimEnd(), start);
-    }
-    return null;
+  /** Each name costs a scan of the file, so it is looked up once and their number is bounded. */
+  private after(name: string, separator: string, lead: RegExp): GoExpression[] {
+    return remembered(this.lookups, name + separator, () => {
+      if (this.lookups.size >= MAX_NAMES)
+        throw new FormatError(`its values refer to over ${MAX_NAMES} names`, null);
+      const pattern = new RegExp(String.raw`(?<![\w.])${escapeRegExp(name)}${separator}\s*`, 'g');
+      const expressions: GoExpression[] = [];
+      for (const match of this.code.matchAll(pattern)) {
+        if (!lead.test(this.code.slice(Math.max(0, match.index - 40), match.index))) continue;
+        const offset = match.index + match[0].length;
+        const source = this.code.slice(offset, expressionEnd(this.code, offset)).trimEnd();
+        const isAppended = match[0].includes('+=');
+        expressions.push(
+          isAppended ? { kind: 'other', offset, source } : parseGoExpression(source, offset),
+        );
+        if (expressions.length === MAX_PLACES) break;
+      }
+      return expressions;
+    });
   }
 
   private evaluate(

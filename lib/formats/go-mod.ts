@@ -58,6 +58,16 @@ function replaced(module: string, { words, line }: Directive): Value {
   return unreadable(target, line, `${module} ${problem}`, module);
 }
 
+/** Go refuses a file that replaces one thing in two ways. */
+function agreedReplacement(module: string, replaces: readonly Directive[]): Value | null {
+  const [first, ...others] = replaces;
+  if (!first) return null;
+  const rival = others.find(({ words }) => words.join(' ') !== first.words.join(' '));
+  return rival
+    ? unreadable('', rival.line, `${module} is replaced in two ways`, module)
+    : replaced(module, first);
+}
+
 function effectiveVersion(module: string, directives: readonly Directive[]): Value | null {
   const withVerb = (verb: string): Directive[] =>
     directives.filter((each) => each.verb === verb && each.words[0] === module);
@@ -73,16 +83,17 @@ function effectiveVersion(module: string, directives: readonly Directive[]): Val
   const replaces = withVerb('replace');
   const malformed = replaces.find((each) => ![1, 2].includes(each.words.indexOf('=>')));
   if (malformed) return unreadable('', malformed.line, `${module} has a malformed replace`, module);
-  const general = replaces.findLast((each) => each.words[1] === '=>');
-  const exact = replaces.findLast((each) => each.words[1] === version);
+  const general = replaces.filter((each) => each.words[1] === '=>');
+  const exact = replaces.filter((each) => each.words[1] === version);
 
   if (others.some((each) => each.words[1] !== version))
     return refuse('is required at two versions');
   if (withVerb('exclude').some((each) => each.words[1] === version)) {
     return refuse('is required at a version that the file excludes');
   }
-  const replace = exact ?? general;
-  return replace ? replaced(module, replace) : found(version, line, module);
+  return (
+    agreedReplacement(module, exact.length > 0 ? exact : general) ?? found(version, line, module)
+  );
 }
 
 /**
@@ -96,8 +107,8 @@ export function readGoModule(text: string, modules: readonly string[]): Value[] 
 
 /** The replacement of a module, for a go.mod that is known to need it through another module. */
 export function readGoReplacement(text: string, module: string): Value[] {
-  const general = directivesAbout(text, [module]).findLast(
+  const general = directivesAbout(text, [module]).filter(
     ({ verb, words }) => verb === 'replace' && words[1] === '=>',
   );
-  return general ? [replaced(module, general)] : [];
+  return [agreedReplacement(module, general) ?? []].flat();
 }

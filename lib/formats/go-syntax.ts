@@ -80,12 +80,20 @@ function toExpression(node: SyntaxNode, text: string, shift: number, depth: numb
   return { ...place, kind: 'other' };
 }
 
+// Recovering from errors is slow, and nothing is read from a tree that has one.
+const strictParser = parser.configure({ strict: true });
+
 /** The syntax tree of a Go file, or null if it has a syntax error. */
 export function parseGo(text: string): SyntaxNode | null {
-  const tree = parser.parse(text);
-  const cursor = tree.cursor();
-  while (cursor.next()) if (cursor.type.isError) return null;
-  return tree.topNode;
+  try {
+    const tree = strictParser.parse(text);
+    const cursor = tree.cursor();
+    while (cursor.next()) if (cursor.type.isError) return null;
+    return tree.topNode;
+  } catch (error) {
+    if (error instanceof SyntaxError) return null;
+    throw error;
+  }
 }
 
 const WRAPPER = 'var _ = ';

@@ -10,52 +10,59 @@ export interface TemplateField {
   value: Value;
 }
 
-interface Scope {
-  indent: number;
-  key: string;
+/** A list item, whose name may come after the field that needs it. */
+interface Item {
+  name: string | null;
 }
 
-const FIELD = /^( *(- +)?)([\w./-]+):(?: +(\S.*))?$/;
-const MAX_DEPTH = 64;
+interface Scope {
+  indent: number;
+  path: string;
+  item: Item | undefined;
+}
+
+const FIELD = /^( *(- +)?)([\w./-]+):(?: +(\S.*))?$/s;
+const TEMPLATE_COMMENT = /\{\{-? ?\/\*[^]*?(?:\*\/ ?-?\}\}|$)/g;
+const MAX_PATH_LENGTH = 500;
 
 function fieldsOfDocument(lines: readonly { text: string; line: number }[]): TemplateField[] {
-  const fields: (Omit<TemplateField, 'kind' | 'itemName'> & { item: object | undefined })[] = [];
-  const names = new Map<object | undefined, string>();
-  const items = new Map<number, object>();
+  const fields: { path: string; value: Value; item: Item | undefined }[] = [];
   const scopes: Scope[] = [];
   for (const { text, line } of lines) {
     const match = FIELD.exec(text.trimEnd());
     if (!match) continue;
     const [, lead = '', dash, key = '', written] = match;
     const indent = lead.length;
-    while ((scopes.at(-1)?.indent ?? -1) >= indent) scopes.pop();
-    if (dash) items.set(indent, {});
-    if (written === undefined || written.startsWith('#')) {
-      if (scopes.length < MAX_DEPTH) scopes.push({ indent, key });
-      continue;
-    }
+    let sibling: Scope | undefined;
+    while ((scopes.at(-1)?.indent ?? -1) >= indent) sibling = scopes.pop();
+    const item = dash ? { name: null } : sibling?.indent === indent ? sibling.item : undefined;
+    const parent = scopes.at(-1);
+    const path = parent ? `${parent.path}.${key}` : key;
+    // A field with a value opens a scope too: the text of a block scalar is not its parent's.
+    scopes.push({ indent, path, item });
+    if (written === undefined || written.startsWith('#') || path.length > MAX_PATH_LENGTH) continue;
     const value = found(unquote((written.split(' #')[0] ?? '').trim()), line);
-    const item = items.get(indent);
-    if (key === 'name' && item) names.set(item, value.text);
-    fields.push({ path: [...scopes.map((scope) => scope.key), key].join('.'), value, item });
+    if (key === 'name' && item) item.name = value.text;
+    fields.push({ path, value, item });
   }
   const kind = fields.find(({ path }) => path === 'kind')?.value.text ?? null;
   return fields.map(({ path, value, item }) => ({
     kind,
     path,
     value,
-    itemName: names.get(item) ?? null,
+    itemName: item?.name ?? null,
   }));
 }
 
 /** The scalar fields of Kubernetes manifests, by indentation: Helm templates are not YAML. */
 export function readTemplateFields(text: string): TemplateField[] {
+  const code = text.replace(TEMPLATE_COMMENT, (comment) => comment.replace(/[^\n]+/g, ''));
   const documents: { text: string; line: number }[][] = [[]];
-  for (const [index, source] of text.split('\n').entries()) {
+  for (const [index, source] of code.split('\n').entries()) {
     if (source.startsWith('---')) documents.push([]);
-    else documents.at(-1)?.push({ text: source, line: index + 1 });
+    else if (source.includes(':')) documents.at(-1)?.push({ text: source, line: index + 1 });
   }
-  return documents.flatMap(fieldsOfDocument);
+  return documents.filter((lines) => lines.length > 0).flatMap(fieldsOfDocument);
 }
 
 /** The image of each container that is named etcd or runs an etcd image. */

@@ -1,4 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { indexBy } from '@/lib/domain/collections';
 import { escapeRegExp, FormatError, found, lineFinder, unreadable, type Value } from './text';
 
 /** YAML with every scalar kept as text (`1.30` is not 1.3) and every node's line. */
@@ -20,7 +21,10 @@ export function parseYaml(text: string, firstLine = 1): YamlNode {
   const document = parseDocument(text, options);
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line + firstLine - 1;
   const [error] = document.errors;
-  if (error) throw new FormatError(`it is not valid YAML: ${error.message}`, lineAt(error.pos[0]));
+  if (error) {
+    const hint = /alias/i.test(error.message) ? '; quote a value that starts with *' : '';
+    throw new FormatError(`it is not valid YAML: ${error.message}${hint}`, lineAt(error.pos[0]));
+  }
 
   const convert = (node: unknown, depth: number): YamlNode => {
     const line = lineAt(isNode(node) ? (node.range?.[0] ?? 0) : 0);
@@ -81,7 +85,7 @@ export function yamlNode(text: string, path: readonly string[]): YamlNode | unde
     ...text.matchAll(new RegExp(`^["']?${escapeRegExp(first)}["']?:(?=\\s|$)`, 'gm')),
   ];
   const start = starts.at(-1)?.index;
-  const root = start === undefined ? parseYaml(text) : parseBlock(text, start, /^(?:- |[\]}])/);
+  const root = start === undefined ? parseYaml(text) : parseBlock(text, start, /^(?:- |-$|[\]}])/);
   return path.reduce<YamlNode | undefined>(childOf, root);
 }
 
@@ -103,13 +107,14 @@ export function readYamlValue(text: string, path: readonly string[]): Value[] {
   return node ? [scalarValue(node, path.join('.'))] : [];
 }
 
-/** Each entry of the map at a key path, in the file's order. */
+/** Each entry of the map at a key path, in the file's order. A repeated key has its last value. */
 export function readYamlEntries(text: string, path: readonly string[]): Value[] {
   const node = yamlNode(text, path);
   if (!node) return [];
   const what = path.join('.') || 'the file';
   if (node.kind !== 'map') return [unreadable('', node.line, `${what} is not a map`)];
-  return node.entries.map(({ key, value }) => scalarValue(value, `${what}.${key}`, key));
+  const entries = [...indexBy(node.entries, ({ key }) => key).values()];
+  return entries.map(({ key, value }) => scalarValue(value, `${what}.${key}`, key));
 }
 
 export const readYamlKeys = (text: string, path: readonly string[]): Value[] =>

@@ -49,7 +49,10 @@ const pinSchema = z.strictObject({
   role: z.enum(['server', 'client', 'kubernetes']),
   file: z
     .string()
-    .regex(/^(?!\.\.?\/)[\w.][\w./+@ -]*$/, "expected a path from the repository's root"),
+    .regex(
+      /^(?!(?:.*\/)?\.{0,2}(?:\/|$))[\w.][\w./+@ -]*$/,
+      "expected a path from the repository's root",
+    ),
   format: z.enum(Object.keys(FORMATS) as (keyof typeof FORMATS)[]),
   name: z.string().min(1).max(200),
   audience: z.enum(['users', 'ci', 'tests', 'example']).default('users'),
@@ -91,7 +94,7 @@ export const declaredProjectSchema = z
     pins: z.array(pinSchema).max(50).default([]),
   })
   .refine(({ like, pins }) => like !== undefined || pins.some(isShipped), {
-    message: 'needs "like", or a pin with the role "server"',
+    error: 'needs "like", or a pin with the role "server"',
   });
 export type DeclaredProject = z.infer<typeof declaredProjectSchema>;
 

@@ -9,6 +9,7 @@ import { unreadable, type Value } from '@/lib/formats/text';
 
 const CONSTANTS = 'cmd/kubeadm/app/constants/constants.go';
 const MAP = 'SupportedEtcdVersion';
+const ENTRY_ASSIGNMENT = /\bSupportedEtcdVersion\[[^\]\n]{1,100}\] ?=(?!=)/;
 const API_VERSIONS = [
   'v1',
   'v1beta6',
@@ -31,6 +32,8 @@ function readMap(text: string): Value[] {
   if (map.kind !== 'composite' || map.elements.length === 0) {
     return [unreadable(map.source, file.lineAt(map.offset), `${MAP} is not a map with entries`)];
   }
+  const change = ENTRY_ASSIGNMENT.exec(file.code);
+  if (change) return [unreadable('', file.lineAt(change.index), `${MAP} is changed by code`)];
   return map.elements.map(({ key, value }) =>
     file.stringValue(value, `an entry of ${MAP}`, key?.source.replace(/\s/g, '') ?? ''),
   );
@@ -69,6 +72,8 @@ function chooseEntry(entries: readonly [Pin, ...Pin[]], line: string): [Pin, Par
   const distance = (pin: Pin): number => minorsBetween(line, pin.kubernetes[0] ?? line);
   const unknownKey = entries.find((pin) => pin.kubernetes.length === 0);
   const own = entries.find((pin) => pin.kubernetes[0] === line);
+  if (own && entries.some((pin) => pin.kubernetes[0] === line && pin.raw !== own.raw))
+    return [own, refused(own, `${MAP} has two entries for ${line}`)];
   const decided = own ?? unknownKey;
   if (decided) return [decided, {}];
 
