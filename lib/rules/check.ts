@@ -1,6 +1,7 @@
 import { uniqueBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import type { Image } from '@/lib/domain/image';
+import { serverPins } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
 import type { FactIndex } from './fact-index';
 
@@ -32,9 +33,9 @@ export const finding = ({
   subjects: rest.subjects ?? [],
 });
 
-/** The images of the pins that follow the server, each once, with the first pin that names it. */
+/** The images of the pins that follow the server, each once, with the pin that matters most. */
 export function pinnedImages({ release, index }: Subject): { pin: Pin; image: Image }[] {
-  const named = release.pins.flatMap((pin) => {
+  const named = [...serverPins(release), ...release.pins].flatMap((pin) => {
     const image = pin.followsServer ? index.image(pin.image) : undefined;
     return image ? { pin, image } : [];
   });

@@ -3,7 +3,7 @@ import { releaseKey } from '@/lib/domain/fact-keys';
 import type { FeedEvent, JudgedFacts } from '@/lib/domain/facts';
 import type { Judgement } from '@/lib/domain/finding';
 import { clientPin, clientVersion, serverPin, serverVersion } from '@/lib/domain/pins';
-import type { Release } from '@/lib/domain/release';
+import type { Pin, Release } from '@/lib/domain/release';
 import { compareTags } from '@/lib/domain/release-tag';
 import { isOlder } from '@/lib/domain/version';
 import { daysBetween, listed, VERDICT_LABELS } from '@/lib/domain/wording';
@@ -30,6 +30,8 @@ function judgedReleases(
   };
 }
 
+const pinText = (pin: Pin | undefined): string => (pin ? (pin.raw ?? 'unknown') : 'none');
+
 function pinChanges(name: string, before: Release, after: Release): Happening[] {
   const changes = (
     [
@@ -37,9 +39,7 @@ function pinChanges(name: string, before: Release, after: Release): Happening[] 
       ['server', serverPin],
     ] as const
   ).flatMap(([role, pinOf]) => {
-    const [from = 'none', to = 'none'] = [before, after].map(
-      (release) => pinOf(release)?.raw ?? undefined,
-    );
+    const [from, to] = [pinText(pinOf(before)), pinText(pinOf(after))];
     return from === to ? [] : `${role} ${from} → ${to}`;
   });
   if (changes.length === 0) return [];

@@ -2,6 +2,7 @@ import type { Advisory, Range } from '@/lib/domain/advisory';
 import {
   compareVersions,
   isOlder,
+  isPrerelease,
   minorOf,
   shiftMinor,
   versionRank,
@@ -35,7 +36,9 @@ export function describeRange({ introduced, fixed, until }: Range): string {
   const end = fixed ?? until;
   if (end === null) return `${introduced} and later`;
   if (introduced === '0') return `below ${end}`;
-  const [, , patch] = versionRank(end);
+  const [, minor, patch] = versionRank(end);
+  // The last version before such an end cannot be told from its number.
+  if (isPrerelease(end) || minor + patch === 0) return `${introduced} to before ${end}`;
   const last = patch > 0 ? `${minorOf(end)}.${patch - 1}` : `${shiftMinor(end, -1)}.x`;
   return last === introduced ? introduced : `${introduced}–${last}`;
 }

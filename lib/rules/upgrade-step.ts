@@ -10,8 +10,8 @@ import { counts, sortFindings } from './verdict';
 
 function fires(rule: Advisory, before: string, after: string): boolean {
   const step = minorsBetween(before, after);
-  if (rule.maxMinorsUp !== null) return step > rule.maxMinorsUp;
-  if (rule.maxMinorsDown !== null) return -step > rule.maxMinorsDown;
+  if (rule.maxMinorsUp !== null || rule.maxMinorsDown !== null)
+    return step > (rule.maxMinorsUp ?? Infinity) || -step > (rule.maxMinorsDown ?? Infinity);
   // A pre-release already has its minor's storage format, so that minor's rules hold for it.
   const [source, target] = [withoutPrerelease(before), withoutPrerelease(after)];
   return affects(rule, source) && rangeHolding(target, rule.targetRanges) !== undefined;
