@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { readYamlFile, yamlBoolean, yamlCount } from '@/lib/config/yaml-file';
 import { harmSchema, severitySchema, type Advisory, type Catalogue } from '@/lib/domain/advisory';
+import { unique } from '@/lib/domain/collections';
 import { errorMessage, UserError } from '@/lib/domain/errors';
 import { levelSchema } from '@/lib/domain/finding';
 import { daySchema } from '@/lib/domain/scalars';
@@ -74,24 +75,39 @@ const advisoryFile = z
     },
   );
 
-const indexFile = z.strictObject({
-  reviewed: daySchema,
-  reviewedThrough: z.array(version).min(1),
-  order: z.array(z.string()).default([]),
-});
+const indexFile = (
+  files: ReadonlyMap<string, string>,
+): z.ZodType<{ reviewed: string; reviewedThrough: string[]; order: string[] }> =>
+  z.strictObject({
+    reviewed: daySchema,
+    reviewedThrough: z
+      .array(version)
+      .min(1)
+      .refine(
+        (versions) => unique(versions.filter(isVersion).map(minorOf)).length === versions.length,
+        'give one version for each minor',
+      ),
+    order: z
+      .array(
+        z.string().refine((id) => files.has(id), {
+          error: ({ input }) => `${String(input)} has no file`,
+        }),
+      )
+      .default([]),
+  });
 
 function advisoryIds(folder: string): Map<string, string> {
   let names: string[];
   try {
     names = readdirSync(folder).filter(
-      (name) => /^[^.].*\.ya?ml$/.test(name) && name !== INDEX_FILE,
+      (name) => /^[^.].*\.ya?ml$/i.test(name) && name !== INDEX_FILE,
     );
   } catch (error) {
     throw new UserError(`The advisory folder cannot be read: ${errorMessage(error)}`);
   }
   const files = new Map<string, string>();
   for (const name of names.sort()) {
-    const id = name.replace(/\.ya?ml$/, '');
+    const id = name.replace(/\.ya?ml$/i, '');
     if (!ID.test(id))
       throw new UserError(
         `${join(folder, name)}: the name is the advisory's id; use lower-case letters, digits and dashes`,
@@ -106,13 +122,15 @@ function advisoryIds(folder: string): Map<string, string> {
 /** One file for each advisory. Those that `order` does not list follow it, by id. */
 export function loadCatalogue(folder: string): Catalogue {
   const files = advisoryIds(folder);
-  const { reviewed, reviewedThrough, order } = readYamlFile(join(folder, INDEX_FILE), indexFile);
-  const advisories = [...new Set([...order, ...files.keys()])].map((id, position): Advisory => {
-    const file = files.get(id);
-    if (!file)
-      throw new UserError(`${join(folder, INDEX_FILE)}: "order" lists ${id}, which has no file`);
-    return { id, position, ...readYamlFile(file, advisoryFile) };
-  });
+  const { reviewed, reviewedThrough, order } = readYamlFile(
+    join(folder, INDEX_FILE),
+    indexFile(files),
+  );
+  const advisories = unique([...order, ...files.keys()]).map((id, position): Advisory => ({
+    id,
+    position,
+    ...readYamlFile(files.get(id) ?? id, advisoryFile),
+  }));
   return {
     advisories,
     reviews: reviewedThrough.map((through) => ({

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { CronPattern } from 'croner';
 import { z } from 'zod';
 import { UserError } from '@/lib/domain/errors';
-import { parseImageReference } from '@/lib/domain/image-reference';
+import { imageHost, parseImageReference } from '@/lib/domain/image-reference';
 import { didYouMean } from '@/lib/domain/nearest';
 import { ETCD_REPOSITORY, type Credentials } from '@/lib/domain/source';
 import { sourcesOf, type ProjectDefinition } from '@/lib/extract/definition';
@@ -75,7 +75,8 @@ function mirrorTarget(text: string, folder: string): string | null {
       : resolve(folder, address.replace(/^~(?=\/)/, homedir()));
   }
   const url = URL.parse(address);
-  if (url?.protocol === 'file:') return url.host ? null : fileURLToPath(url);
+  if (url?.protocol === 'file:')
+    return url.host || /%2f/i.test(url.pathname) ? null : fileURLToPath(url);
   const isUsable =
     url && /^(?:https?|ssh|git):$/.test(url.protocol) && !url.search && /^[\w[]/.test(url.hostname);
   return isUsable ? url.href : null;
@@ -145,7 +146,11 @@ function schemaFor(folder: string, env: Environment): z.ZodType<Omit<Config, 'of
       for (const key of Object.keys(config.mirrors).filter(
         (each) => !known.includes(sourceId(each)),
       )) {
-        const hint = didYouMean(sourceId(key), known);
+        const host = imageHost(`${sourceId(key)}/etcd`);
+        const isRetired = !key.includes('/') && key.includes('.') && host !== key.toLowerCase();
+        const hint = isRetired
+          ? ` Its images are read from ${host}.`
+          : didYouMean(sourceId(key), known);
         if (hint)
           context.addIssue({
             code: 'custom',

@@ -47,13 +47,14 @@ function lineAt(node: YamlNode, [step, ...rest]: readonly PropertyKey[]): number
   return entry?.line ?? lineAt(child, rest);
 }
 
-/** Of a union's failures, the one from the alternative that had the right type. */
-function specific(issue: z.core.$ZodIssue): z.core.$ZodIssue {
-  if (issue.code !== 'invalid_union') return issue;
+/** Of a union's failures, those from the alternative that had the right type. */
+function specific(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== 'invalid_union') return [issue];
   const inner = issue.errors
     .flat()
-    .find(({ code, path }) => code !== 'invalid_type' || path.length > 0);
-  return inner ? specific({ ...inner, path: [...issue.path, ...inner.path] }) : issue;
+    .filter(({ code, path }) => code !== 'invalid_type' || path.length > 0)
+    .flatMap((each) => specific({ ...each, path: [...issue.path, ...each.path] }));
+  return inner.length > 0 ? inner : [issue];
 }
 
 const SHAPES: Readonly<Record<string, string>> = {
@@ -64,7 +65,7 @@ const SHAPES: Readonly<Record<string, string>> = {
 };
 
 function explain(issues: readonly z.core.$ZodIssue[], root: YamlNode): FormatError {
-  const all = issues.map(specific);
+  const all = issues.flatMap(specific);
   // A misspelt key is also a missing one, and the spelling is the cause.
   const issue = all.find(({ code }) => code === 'unrecognized_keys') ?? all[0];
   if (!issue) return new FormatError('it is not valid', root.line);
