@@ -117,7 +117,9 @@ export async function planBump(
   );
   if (wrong) throw refusal(wrong, 'its value is not a literal of its own on that line');
 
-  return { root, changes, left: pins.filter((pin) => pin.role === 'server' && !pin.followsServer) };
+  const isLeft = ({ role, followsServer, problem }: Pin): boolean =>
+    role === 'server' ? !followsServer : role === 'other-line' && problem !== null;
+  return { root, changes, left: pins.filter(isLeft) };
 }
 
 /** A patch that `git apply` takes. */
@@ -137,9 +139,13 @@ export const toPatch = (changes: readonly FileChange[]): Buffer =>
 /** All files or none: every new file is written in full before any takes its place. */
 export function writeBump({ root, changes }: Bump): void {
   const draftOf = (path: string): string => join(root, `${path}.etcd-skew`);
+  const drafts: string[] = [];
   const replaced: FileChange[] = [];
   try {
     for (const { path, after } of changes) {
+      // Made afresh, so that nothing already there is overwritten or written through.
+      writeFileSync(draftOf(path), '', { flag: 'wx' });
+      drafts.push(draftOf(path));
       writeFileSync(draftOf(path), after, BYTES);
       chmodSync(draftOf(path), lstatSync(join(root, path)).mode);
     }
@@ -149,9 +155,7 @@ export function writeBump({ root, changes }: Bump): void {
     }
   } catch (error) {
     for (const { path, before } of replaced) writeFileSync(join(root, path), before, BYTES);
-    for (const draft of changes.map(({ path }) => draftOf(path))) {
-      if (lstatSync(draft, { throwIfNoEntry: false })?.isFile()) rmSync(draft);
-    }
+    for (const draft of drafts) rmSync(draft, { force: true });
     throw new UserError(`Cannot write the files: ${errorMessage(error)}. Nothing was changed.`);
   }
 }

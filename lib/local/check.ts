@@ -2,7 +2,7 @@ import { isPresent, unique } from '@/lib/domain/collections';
 import type { Facts } from '@/lib/domain/facts';
 import type { Finding } from '@/lib/domain/finding';
 import { canonicalImage, imageHost } from '@/lib/domain/image-reference';
-import { isShippedServer, serverVersion } from '@/lib/domain/pins';
+import { isShippedServer, serverPin, serverVersion } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
 import { openLocalRepository, repositoryRoot } from '@/lib/git/local-repository';
 import { NO_MEMO } from '@/lib/ingest/context';
@@ -12,7 +12,7 @@ import { FactIndex } from '@/lib/rules/fact-index';
 import { judgeChange, type FindingChanges } from '@/lib/rules/judge';
 import { loweredPin } from '@/lib/rules/upgrade-step';
 import { counts } from '@/lib/rules/verdict';
-import { lineOf, resolveRevision } from './checkout';
+import { linesOfPair, resolveRevision, type Revision } from './checkout';
 import type { LocalTarget } from './inspect';
 import { readRevisions, referenceFacts } from './workspace';
 
@@ -49,15 +49,26 @@ export async function readChange(
     resolveRevision(repository, project, options.base),
     resolveRevision(repository, project, options.head),
   ]);
-  const [common, forkPoint] = await Promise.all([
-    lineOf(repository, project, [base, head], line),
-    head.line === null ? repository.mergeBase(base.commit, head.commit) : null,
+  const [[baseLine, headLine], forkPoint] = await Promise.all([
+    linesOfPair(repository, project, [base, head], line),
+    head.kind === 'branch' ? repository.mergeBase(base.commit, head.commit) : null,
   ]);
-  const start = forkPoint && forkPoint !== head.commit ? forkPoint : base.commit;
-  const revisions = [{ ...base, commit: start }, head].map((each) => ({
-    ...each,
-    line: line === undefined ? (each.line ?? common) : common,
-  }));
+  const isBehind =
+    forkPoint !== null && baseLine === headLine && ![base.commit, head.commit].includes(forkPoint);
+  // An earlier commit is not the tag, and must not be reported under its name.
+  const start: Revision = isBehind
+    ? {
+        ref: base.kind === 'tag' ? forkPoint : base.ref,
+        kind: 'branch',
+        commit: forkPoint,
+        line: null,
+        date: null,
+      }
+    : base;
+  const revisions = [
+    { ...start, line: baseLine },
+    { ...head, line: headLine },
+  ];
   const [before, after] = await readRevisions(repository, project, config, revisions);
   if (!before || !after) throw new TypeError('two revisions give two releases');
   return [before, after];
@@ -117,6 +128,10 @@ async function checkImages(
           ({ reference, state, contents }) =>
             open.includes(reference) && state === 'found' && !contents,
         );
+  const gone = images.filter(
+    ({ reference, state }) =>
+      state === 'missing' && !has.includes(reference) && had.includes(reference),
+  );
   const note = (image: string): string => `${image}: skipped (offline)`;
   return {
     images,
@@ -124,6 +139,10 @@ async function checkImages(
     couldNotCheck: [...failures, ...offline.filter((image) => open.includes(image)).map(note)],
     skipped: [
       ...offline.filter((image) => !open.includes(image)).map(note),
+      ...gone.map(
+        ({ reference }) =>
+          `${reference}: the registry no longer has it, so nothing is compared with it`,
+      ),
       ...unopened.map(({ reference }) => `${reference}: layers not inspected`),
     ],
   };
@@ -148,7 +167,7 @@ export async function checkChange(
   const lowered = before && after ? loweredPin(head.project, before, after) : [];
   const isAccepted = ({ id }: Finding): boolean =>
     [id, ...(index.advisory(id)?.aliases ?? [])].some((name) =>
-      options.accept.includes(name.toLowerCase()),
+      options.accept.some((accepted) => accepted.trim() === name.toLowerCase()),
     );
   const all = [...changes.introduced, ...lowered];
   const introduced = all.filter((finding) => !isAccepted(finding));
@@ -156,6 +175,9 @@ export async function checkChange(
   const blocks = introduced.some(counts);
   if (before === null && after === null)
     couldNotCheck.push('the server pin is unreadable in both the base and the head');
+  const isImageUnknown = after !== null && !serverPin(head)?.image;
+  if (isImageUnknown && before !== after && target.project.packaging === 'image')
+    skipped.push("the image: its name could not be told from the head's files");
   const exitCode = hasFailed || (!blocks && couldNotCheck.length > 0) ? 2 : blocks ? 1 : 0;
   return {
     index,

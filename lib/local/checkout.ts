@@ -13,8 +13,8 @@ export interface Revision extends Omit<GitRef, 'name'> {
 }
 
 export function parseLine(text: string): string {
-  const line = /^(?:v|release-)?(\d{1,4}\.\d{1,4})(?:\.\w+)?$/i.exec(
-    text.trim().replace(/^["'`]|["'`]$/g, ''),
+  const line = /^(?:v|release-)?(\d{1,4}\.\d{1,4})(?:\.(?:[x*]|\d[\w.+-]*))?$/i.exec(
+    text.replace(/["'`]/g, '').trim(),
   )?.[1];
   if (line === undefined)
     throw new UserError(`--line: "${printable(text, 80)}" is not a release line such as 1.34.`);
@@ -27,10 +27,12 @@ export async function resolveRevision(
   text: string,
 ): Promise<Revision> {
   const isHead = text === 'HEAD';
-  const [commit, branch] = await Promise.all([
+  const [local, branch] = await Promise.all([
     repository.resolve(text),
     isHead ? repository.currentBranch() : null,
   ]);
+  // A fresh clone has all but one of its branches only under `origin`.
+  const commit = local ?? (isHead ? null : await repository.resolve(`refs/remotes/origin/${text}`));
   if (!commit)
     throw new UserError(
       `"${printable(text, 80)}" is not a branch, tag or commit of this repository.`,
@@ -51,6 +53,8 @@ export async function resolveRevision(
     date: null,
   };
 }
+
+const hasChangelogs = (project: ProjectDefinition): boolean => project.refs.firstLine !== undefined;
 
 /** The newest changelog of a Kubernetes tree, which older trees keep at the top. */
 async function lineOfTree(repository: Repository, commit: string): Promise<string | null> {
@@ -83,12 +87,32 @@ export async function lineOf(
   const named =
     stated === undefined ? revisions.map(({ line }) => line).find(Boolean) : parseLine(stated);
   if (named) return named;
-  const isKubernetes = project.refs.firstLine !== undefined;
-  const line = isKubernetes
+  const line = hasChangelogs(project)
     ? await lineOfTree(repository, revisions[0].commit)
     : await lineOfHistory(repository, project, revisions[0]);
   if (line) return line;
   throw new UserError(
     `Neither the name "${revisions[0].ref}" nor its tree says which release line it is. Give --line, such as --line 1.34.`,
   );
+}
+
+/** Two revisions share a line, unless their names or their trees say that they differ. */
+export async function linesOfPair(
+  repository: Repository,
+  project: ProjectDefinition,
+  pair: readonly [Revision, Revision],
+  stated?: string,
+): Promise<[string, string]> {
+  if (stated !== undefined) return [parseLine(stated), parseLine(stated)];
+  const [base, head] = pair;
+  const [baseTree, headTree] = await Promise.all(
+    pair.map(async ({ commit }) =>
+      hasChangelogs(project) ? lineOfTree(repository, commit) : null,
+    ),
+  );
+  if (baseTree && headTree && baseTree !== headTree)
+    return [base.line ?? baseTree, head.line ?? headTree];
+  const common =
+    base.line ?? head.line ?? baseTree ?? headTree ?? (await lineOf(repository, project, pair));
+  return [base.line ?? common, head.line ?? common];
 }

@@ -1,3 +1,4 @@
+import { unique } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import { counted, LEVEL_LABELS, shortCommit } from '@/lib/domain/wording';
 import type { ReleaseObject } from '@/lib/views/release-object';
@@ -16,9 +17,22 @@ export interface CheckOutcome {
 
 function pinPhrase(role: 'client' | 'server', { base, head }: CheckOutcome): Phrase[] {
   const [before, after] = [base[role]?.raw, head[role]?.raw];
-  return before === after
-    ? []
-    : [[`The ${role} moves from `, versionPhrase(before), ' to ', versionPhrase(after), '.']];
+  if (before !== after)
+    return [[`The ${role} moves from `, versionPhrase(before), ' to ', versionPhrase(after), '.']];
+  const isUnreadable = after === undefined && head.pins.some((pin) => pin.role === role);
+  return isUnreadable
+    ? [[`The ${role} could not be read, so it is not known whether it moves.`]]
+    : [];
+}
+
+/** The same tag in another repository is another image. */
+function imagePhrase({
+  base: { server: before },
+  head: { server: after },
+}: CheckOutcome): Phrase[] {
+  if (!before?.image || !after?.image || before.raw !== after.raw || before.image === after.image)
+    return [];
+  return [['The image moves from ', code(before.image), ' to ', code(after.image), '.']];
 }
 
 const findingItem =
@@ -33,7 +47,11 @@ export function checkReport(outcome: CheckOutcome, exitCode: 0 | 1 | 2): Report 
   const { base, head, resolved, accepted, couldNotCheck, skipped } = outcome;
   const blocking = outcome.introduced.filter(({ level }) => level !== 'note');
   const cleared = resolved.filter(({ level }) => level !== 'note').map(({ id }) => id);
-  const moves = [...pinPhrase('server', outcome), ...pinPhrase('client', outcome)];
+  const moves = [
+    ...pinPhrase('server', outcome),
+    ...imagePhrase(outcome),
+    ...pinPhrase('client', outcome),
+  ];
   const result =
     ['nothing new', counted(blocking.length, 'new finding'), 'could not check'][exitCode] ?? '';
   return {
@@ -46,7 +64,7 @@ export function checkReport(outcome: CheckOutcome, exitCode: 0 | 1 | 2): Report 
       ...couldNotCheck.map((reason) => [strong('Could not check'), ` ${reason}`]),
       ...skipped.map((reason) => [`Left out: ${reason}`]),
     ],
-    provenance: `Compared ${shortCommit(base.commit ?? '')} with ${shortCommit(head.commit ?? '')} on line ${head.line}.`,
+    provenance: `Compared ${shortCommit(base.commit ?? '')} with ${shortCommit(head.commit ?? '')} on line ${unique([base.line, head.line]).join(' → ')}.`,
     permalink: null,
   };
 }

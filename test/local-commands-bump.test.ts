@@ -1,0 +1,114 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { TestRepository } from './support/git';
+import { kubernetesFiles, PATHS, type KubernetesPins } from './support/kubernetes-tree';
+import { cli } from './support/product';
+
+type Files = Record<string, string>;
+
+const RECIPE = { 'cluster/images/etcd/Makefile': 'LATEST_ETCD_VERSION?=3.6.4\n' };
+
+/** The entry for 1.32 is on another etcd minor, and the floor and the client equal the old server. */
+const filesAt = (server: string, pins: Partial<KubernetesPins> = {}): Files => ({
+  ...kubernetesFiles({
+    line: '1.34',
+    client: '3.6.4',
+    minimum: '3.6.4-0',
+    server,
+    map: `\t\t32: "3.5.21-0",\n\t\t33: "${server}", // since 3.6.4-0 \u2713\n\t\t34: "${server}",`,
+    ...pins,
+  }),
+  ...RECIPE,
+});
+
+const workTree = (files: Files): string =>
+  new TestRepository().commit('master', files).checkout('master');
+
+const git = (folder: string, args: string[], input?: string): string =>
+  execFileSync('git', ['-C', folder, ...args], { encoding: 'utf8', stdio: 'pipe', input });
+
+const contents = (folder: string): Files =>
+  Object.fromEntries(
+    Object.keys(filesAt('')).map((path) => [path, readFileSync(join(folder, path), 'utf8')]),
+  );
+
+const SAVED_AS: Record<string, (text: string) => string> = {
+  LF: (text) => text,
+  'CRLF and a byte-order mark': (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`,
+  'no last line end': (text) => text.trimEnd(),
+};
+
+test.each(Object.entries(SAVED_AS))(
+  'the patch and --write move every server pin and nothing else, in files with %s',
+  async (_, save) => {
+    const saved = (files: Files): Files =>
+      Object.fromEntries(Object.entries(files).map(([path, text]) => [path, save(text)]));
+    const [patched, written] = [
+      workTree(saved(filesAt('3.6.4-0'))),
+      workTree(saved(filesAt('3.6.4-0'))),
+    ];
+    chmodSync(join(written, PATHS.testBinary), 0o755);
+    const [patch, write] = await Promise.all([
+      cli(['bump', patched, '--to', '3.6.6']),
+      cli(['bump', written, '--to', ' "V3.6.6" ', '--write']),
+    ]);
+
+    expect([patch.code, git(patched, ['status', '--porcelain'])]).toEqual([0, '']);
+    git(patched, ['apply'], patch.stdout);
+    expect(contents(patched)).toEqual(saved(filesAt('3.6.6-0')));
+
+    expect([write.code, write.stdout]).toEqual([0, '']);
+    expect(write.stderr).toContain('left alone: cluster/images/etcd/Makefile:1');
+    expect(contents(written)).toEqual(saved(filesAt('3.6.6-0')));
+    expect(statSync(join(written, PATHS.testBinary)).mode & 0o777).toBe(0o755);
+    expect(git(written, ['ls-files', '--others'])).toBe('');
+  },
+);
+
+test('pins that have drifted come together, at the image revision asked for', async () => {
+  const folder = workTree(filesAt('3.6.5-0', { others: '3.6.4-0' }));
+  await cli(['bump', folder, '--to', '3.6.5-1', '--write']);
+  expect(contents(folder)).toEqual(filesAt('3.6.5-1'));
+});
+
+test('a tree that is there already gets an empty patch, and a bad target a warning', async () => {
+  const { code, stdout, stderr } = await cli([
+    'bump',
+    workTree(filesAt('3.6.3-0')),
+    '--to',
+    '3.6.3',
+  ]);
+  expect([code, stdout]).toEqual([0, '']);
+  expect(stderr).toMatch(/already[^]*warning: .*known-bad/);
+});
+
+test.each([
+  [
+    'cannot be read',
+    { [PATHS.testBinary]: 'ETCD_VERSION=$(cat version)\n' },
+    `${PATHS.testBinary}:1`,
+  ],
+  [
+    'is put together from parts',
+    { [PATHS.upgradeTest]: 'const etcdImage = "3.6.4" + "-0"\n' },
+    `${PATHS.upgradeTest}:1`,
+  ],
+  ['cannot be written', { [`${PATHS.sample}.etcd-skew`]: 'not ours\n' }, 'Cannot write'],
+])('no file changes when one pin %s', async (_, files, cause) => {
+  const folder = workTree({ ...filesAt('3.6.4-0'), ...files });
+  const { code, stderr } = await cli(['bump', folder, '--to', '3.6.6', '--write']);
+  expect([code, git(folder, ['status', '--porcelain'])]).toEqual([2, '']);
+  expect(stderr).toMatch(/^etcd-skew: [^\n]+Nothing was changed\.\n$/);
+  expect(stderr).toContain(cause);
+});
+
+test('uncommitted work, and bytes that are not UTF-8, survive', async () => {
+  const folder = workTree(filesAt('3.6.4-0'));
+  const script = (version: string): Buffer =>
+    Buffer.from(`# caf\xe9\nETCD_VERSION=${version}\n`, 'latin1');
+  writeFileSync(join(folder, PATHS.testBinary), script('3.6.4'));
+  await cli(['bump', folder, '--to', '3.6.6', '--write']);
+  expect(readFileSync(join(folder, PATHS.testBinary))).toEqual(script('3.6.6'));
+});
