@@ -9,12 +9,15 @@ import { GitError, gitLines, gitText, type GitOptions } from './run-git';
 export interface CacheOptions {
   folder: string;
   remote: Extract<Location, { kind: 'url' }>;
-  /** Ref names with one `*` each; null to fetch only the tip of the default branch. */
+  /** Ref names that end in `*`; null to fetch only the tip of the default branch. */
   globs: readonly string[] | null;
   offline: boolean;
   timeoutSeconds: number;
   signal?: AbortSignal | undefined;
 }
+
+/** Lines of an object id, a tab and a ref name. */
+type Listing = ReadonlySet<string>;
 
 const TIP_BRANCH = 'tip';
 const FETCH = [
@@ -65,22 +68,22 @@ class BloblessCache extends Repository {
     await this.lines(['config', 'remote.origin.partialclonefilter', 'blob:none']);
   }
 
-  async fetchRefs(): Promise<void> {
+  /** Fetches unless the refs here are already those of `listing`. */
+  async update(listing: Listing): Promise<void> {
     const { globs } = this.cache;
+    const format = `--format=%(objectname)%09${globs ? '%(refname)' : 'HEAD'}`;
+    const here = await this.lines(['for-each-ref', format]);
+    if (here.length === listing.size && here.every((line) => listing.has(line))) return;
+
     const wanted = globs
       ? ['--prune', 'origin', ...globs.map((glob) => `+${glob}:${glob}`)]
       : ['--depth=1', 'origin', `+HEAD:refs/heads/${TIP_BRANCH}`];
     await gitText([...FETCH, ...wanted], this.online());
-  }
-
-  /** Counts what a fetch would bring before it writes a file for each. */
-  async checkRemote(): Promise<void> {
-    const lines = await gitLines(
-      ['ls-remote', '--refs', '--heads', '--tags', 'origin'],
-      this.online(),
-    );
-    if (lines.length > LIMITS.refs)
-      throw new GitError(`it has over ${LIMITS.refs} branches and tags`);
+    // Every fetch leaves a pack. Git joins them only once there are many.
+    await gitText(['gc', '--auto', '--quiet'], {
+      ...this.options,
+      config: { 'gc.autoDetach': 'false' },
+    });
   }
 
   override async *blobs(ids: readonly string[]): AsyncGenerator<Blob> {
@@ -99,11 +102,6 @@ class BloblessCache extends Repository {
       await gitText([...FETCH, '--stdin', 'origin'], { ...online, input: [...missing] });
     }
     yield* super.blobs(ids);
-    // Every fetch leaves a pack. Git joins them only once there are many.
-    await gitText(['gc', '--auto', '--quiet'], {
-      ...this.options,
-      config: { 'gc.autoDetach': 'false' },
-    });
   }
 
   private online(config: Record<string, string> = {}): GitOptions {
@@ -111,41 +109,66 @@ class BloblessCache extends Repository {
   }
 }
 
-/**
- * Brings the cache up to date and reads from it. If that fails though the server answers, the cache
- * may be damaged: a new one is built beside it, and replaces it only once it has served the read.
- */
+/** Asked first, so that an empty or oversized listing is refused before it changes the cache. */
+async function listRemote(options: CacheOptions): Promise<Listing> {
+  const { folder, globs, timeoutSeconds, signal } = options;
+  const lines = await gitLines(
+    globs
+      ? ['ls-remote', '--refs', '--heads', '--tags', 'origin']
+      : ['ls-remote', 'origin', 'HEAD'],
+    {
+      // It needs no repository, so a damaged cache cannot fail it.
+      gitDir: `${folder}.none`,
+      network: true,
+      config: remoteConfig(options),
+      // Git's own limit covers neither a silent TLS handshake nor ssh.
+      timeoutMs: 2 * timeoutSeconds * 1000,
+      signal,
+    },
+  );
+  if (lines.length > LIMITS.refs)
+    throw new GitError(`it has over ${LIMITS.refs} branches and tags`);
+  const wanted = lines.filter((line) =>
+    globs ? globs.some((glob) => line.includes(`\t${glob.slice(0, -1)}`)) : line.endsWith('\tHEAD'),
+  );
+  if (wanted.length === 0) throw new GitError('it lists no release tags or branches');
+  return new Set(wanted);
+}
+
+/** A new cache replaces the old one only once it is whole. */
+async function rebuild(options: CacheOptions, listing: Listing): Promise<void> {
+  const { folder } = options;
+  const fresh = `${folder}.new`;
+  // The git of a killed run may still be writing there.
+  const remove = (path: string): Promise<void> =>
+    rm(path, { recursive: true, force: true, maxRetries: 5 });
+  await remove(fresh);
+  try {
+    const cache = new BloblessCache(fresh, options);
+    await cache.create();
+    await cache.update(listing);
+    await remove(folder);
+    await rename(fresh, folder);
+  } finally {
+    await remove(fresh);
+  }
+}
+
+/** Brings the cache up to date and reads from it. A cache that git cannot use is fetched anew. */
 export async function withCache<T>(
   options: CacheOptions,
   read: (repository: Repository) => Promise<T>,
 ): Promise<T> {
-  const { folder } = options;
-  if (existsSync(folder)) {
+  const listing = await listRemote(options);
+  const cache = new BloblessCache(options.folder, options);
+  if (existsSync(options.folder)) {
     try {
-      const cache = new BloblessCache(folder, options);
-      await cache.fetchRefs();
+      await cache.update(listing);
       return await read(cache);
     } catch (error) {
-      if (
-        !(error instanceof GitError) ||
-        /unable to access|asks for credentials/.test(error.message)
-      )
-        throw error;
+      if (!(error instanceof GitError) || error.isRemote) throw error;
     }
   }
-
-  const fresh = `${folder}.new`;
-  await rm(fresh, { recursive: true, force: true });
-  try {
-    const cache = new BloblessCache(fresh, options);
-    await cache.create();
-    await cache.checkRemote();
-    await cache.fetchRefs();
-    const result = await read(cache);
-    await rm(folder, { recursive: true, force: true });
-    await rename(fresh, folder);
-    return result;
-  } finally {
-    await rm(fresh, { recursive: true, force: true });
-  }
+  await rebuild(options, listing);
+  return read(cache);
 }

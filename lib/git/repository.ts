@@ -113,7 +113,10 @@ export class Repository {
     const differences = await this.differences(unique(pairs), paths);
     return new Map(
       distinct.map((commit, index) => {
-        const added = [...(differences.get(pairs[index] ?? '') ?? [])];
+        // Git skips a tree that it cannot read, which must not pass for a tree with no files.
+        const difference = differences.get(pairs[index] ?? '');
+        if (!difference) throw new GitError(`the tree of commit ${commit} cannot be read`);
+        const added = [...difference];
         return [
           commit,
           new Map(added.flatMap(([path, { after }]) => (after ? [[path, after]] : []))),
@@ -151,6 +154,10 @@ export class Repository {
       unique(tips),
     );
     return new Map(lines.map((line) => line.split(' ', 2) as [string, string | undefined]));
+  }
+
+  async isShallow(): Promise<boolean> {
+    return (await this.lines(['rev-parse', '--is-shallow-repository']))[0] === 'true';
   }
 
   async commitDetails(

@@ -5,6 +5,14 @@ import { printable } from '@/lib/domain/wording';
 
 export class GitError extends Error {
   override readonly name = 'GitError';
+
+  constructor(
+    message: string,
+    /** The server or the way to it is at fault, not the repository on disk. */
+    readonly isRemote = false,
+  ) {
+    super(message);
+  }
 }
 
 export interface GitOptions {
@@ -13,6 +21,7 @@ export interface GitOptions {
   /** Settings for this call. They travel in the environment, where `ps` does not show them. */
   config?: Readonly<Record<string, string>>;
   network?: boolean;
+  timeoutMs?: number;
   signal?: AbortSignal | undefined;
 }
 
@@ -20,6 +29,8 @@ const TIMEOUT_MS = 60 * 60_000;
 const MAX_OUTPUT_BYTES = 256 * 2 ** 20;
 const REDIRECTING_VARIABLES =
   /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|OBJECT_DIRECTORY|\w+_PATHSPECS|TRACE\w*)$/;
+const REMOTE_FAILURE =
+  /unable to access|RPC failed|early EOF|unexpected disconnect|hung up|remote error|protocol error|Server does not allow|Authentication failed|could not read (?:Username|from remote)/i;
 
 function environment({ config = {}, network }: GitOptions): NodeJS.ProcessEnv {
   const env = { ...process.env };
@@ -56,10 +67,10 @@ export async function* streamGit(
   args: readonly string[],
   options: GitOptions,
 ): AsyncGenerator<Buffer> {
-  const { gitDir, input = [], signal, network } = options;
+  const { gitDir, input = [], signal, network, timeoutMs = TIMEOUT_MS } = options;
   signal?.throwIfAborted();
-  // Its own process group, so that the transport helper can be ended with it.
-  const detached = network === true && process.platform !== 'win32';
+  // Its own process group: its helpers can be ended with it, and a Ctrl-C never looks like its failure.
+  const detached = process.platform !== 'win32';
   const child = spawn('git', [`--git-dir=${gitDir}`, ...args], {
     env: environment(options),
     detached,
@@ -69,7 +80,11 @@ export async function* streamGit(
     if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
     process.kill(detached ? -child.pid : child.pid, 'SIGTERM');
   };
-  const timer = setTimeout(stop, TIMEOUT_MS);
+  let stopReason = 'it was stopped';
+  const timer = setTimeout(() => {
+    stopReason = `it did not finish within ${timeoutMs / 1000} s`;
+    stop();
+  }, timeoutMs);
   signal?.addEventListener('abort', stop);
 
   let stderr = '';
@@ -90,7 +105,8 @@ export async function* streamGit(
     if (startFailure) throw new GitError(startFailure);
     if (child.exitCode === 0) return;
     throw new GitError(
-      `git ${args[0] ?? ''}: ${child.signalCode ? 'it was stopped' : reasonIn(stderr)}`,
+      `git ${args[0] ?? ''}: ${child.signalCode ? stopReason : reasonIn(stderr)}`,
+      network === true && (child.signalCode !== null || REMOTE_FAILURE.test(stderr)),
     );
   } finally {
     clearTimeout(timer);

@@ -61,9 +61,12 @@ export async function readHistory(
   const parents = await repository.firstParents([...branches, ...tags].map(({ commit }) => commit));
   const segments = segmentsOf(branches, parents);
   const tracked = segments.filter(({ branch }) => branch.tracked);
-  const pairs = tracked.flatMap(({ commits }) =>
-    commits.map((commit) => `${commit} ${parents.get(commit) ?? ''}`.trim()),
-  );
+  // Where a shallow clone ends, every file only seems to be new.
+  const isShallow = await repository.isShallow();
+  const pairs = tracked
+    .flatMap(({ commits }) => commits)
+    .filter((commit) => !isShallow || parents.get(commit))
+    .map((commit) => `${commit} ${parents.get(commit) ?? ''}`.trim());
   const differences = await repository.differences(pairs, paths);
 
   const touches = tracked.flatMap(({ branch, commits }) => {
