@@ -8,8 +8,10 @@ import { counted } from '@/lib/domain/wording';
 import type { Registry } from '@/lib/oci/registry';
 import type { RunContext } from './context';
 import type { ImagePlan } from './image-plan';
+import { doubtAboutLoss } from './mass-loss';
 
-type ImageContext = Pick<RunContext, 'config' | 'sources' | 'memo' | 'now' | 'log'>;
+type ImageContext = Pick<RunContext, 'config' | 'sources' | 'memo' | 'now' | 'log'> &
+  Partial<Pick<RunContext, 'acceptWithdrawals'>>;
 
 /** What one run has learned of images so far, over what was stored. */
 class ImageReader {
@@ -28,11 +30,11 @@ class ImageReader {
   async readManifest(registry: Registry, name: string): Promise<void> {
     const reference = parseImageReference(name);
     if (!reference) return;
-    const { readImage } = await import('@/lib/oci/read-image');
+    const { readImage, WAS_MISSING } = await import('@/lib/oci/read-image');
     const stored = this.images.get(name);
     // A bundled digest was never seen here, so it neither spares a read nor makes a tag "moved".
     const seen = stored?.origin === 'ingest' ? stored : undefined;
-    const result = await readImage(registry, reference, seen?.digest ?? null);
+    const result = await readImage(registry, reference, seen ? (seen.digest ?? WAS_MISSING) : null);
     if (
       result.state === 'unchanged' ||
       (result.state === 'found' && result.image.digest === seen?.digest)
@@ -90,6 +92,22 @@ class ImageReader {
       await memo.set('closed images', new Map([[digest, result.reason]]));
   }
 
+  private undoMassLoss(
+    host: string,
+    names: readonly string[],
+    before: ReadonlyMap<string, Image>,
+  ): void {
+    const seen = names
+      .flatMap((name) => before.get(name) ?? [])
+      .filter(({ origin, state }) => origin === 'ingest' && state === 'found');
+    const gone = seen.filter(({ reference }) => this.images.get(reference)?.state === 'missing');
+    const doubt = doubtAboutLoss(gone.length, seen.length, 'images');
+    if (doubt === null || this.context.acceptWithdrawals) return;
+    for (const name of this.images.keys()) if (imageHost(name) === host) this.images.delete(name);
+    for (const [name, image] of before) if (imageHost(name) === host) this.images.set(name, image);
+    throw new Error(doubt);
+  }
+
   /** One image's failure leaves its facts alone and does not stop the others. */
   async readHost(
     registry: Registry,
@@ -99,7 +117,9 @@ class ImageReader {
   ): Promise<void> {
     const noting = (name: string, work: Promise<void>): Promise<unknown> =>
       work.catch((error: unknown) => this.failures.set(name, errorMessage(error)));
+    const before = new Map(this.images);
     await Promise.all(names.map((name) => noting(name, this.readManifest(registry, name))));
+    this.undoMassLoss(host, names, before);
     const opening = toOpen.filter((name) => imageHost(name) === host && !this.failures.has(name));
     for (const name of opening) await noting(name, this.readLayers(registry, name));
 

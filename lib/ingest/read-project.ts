@@ -1,8 +1,8 @@
-import { indexBy, remembered } from '@/lib/domain/collections';
+import { readProjectBaseline } from '@/lib/bundle/baseline';
+import { remembered } from '@/lib/domain/collections';
 import type { Facts } from '@/lib/domain/facts';
 import { mergeByKey } from '@/lib/domain/fact-keys';
 import { hashOf } from '@/lib/domain/hash';
-import { pinValues } from '@/lib/domain/pins';
 import type { Pin, PinChange, Release } from '@/lib/domain/release';
 import { counted } from '@/lib/domain/wording';
 import { extract, probesOf, type ProjectDefinition } from '@/lib/extract/definition';
@@ -10,14 +10,17 @@ import { EXTRACTOR_VERSION } from '@/lib/extract/parse-file';
 import { refGlobs, selectRefs, type LineRef } from '@/lib/extract/refs';
 import { Tree } from '@/lib/extract/tree';
 import type { BlobIds, GitRef, Repository } from '@/lib/git/repository';
+import { carryChangesOver, carryReleasesOver, type SourceStates } from './carry-over';
 import type { RunContext } from './context';
 import { describeMoves, movesIn, readHistory } from './history';
 import type { KnownFacts } from './knowledge';
+import { doubtAboutLoss } from './mass-loss';
 import { parseBlobs, pathsOf } from './parsed-blobs';
 
 export interface ProjectInputs {
   knowledge: KnownFacts;
   etcd: Repository | null;
+  states: SourceStates;
   /** Changes whenever `knowledge` or the project's declaration may have. */
   fingerprint: unknown;
   declaration: unknown;
@@ -28,19 +31,12 @@ interface Reading {
   changes: PinChange[];
 }
 
-/** Up to this many refs can go at once whatever the repository's size. */
-const ORDINARY_WITHDRAWALS = 3;
-
-/** A mirror that is half synced looks just like a repository that deleted its releases. */
 function checkPlausible(refs: readonly GitRef[], known: readonly Release[], accept: boolean): void {
   if (refs.length === 0) throw new Error('it lists no release tags or branches');
   const listed = new Set(refs.map(({ name }) => name));
   const gone = known.filter(({ ref }) => !listed.has(ref)).length;
-  if (!accept && gone > Math.max(ORDINARY_WITHDRAWALS, known.length / 2)) {
-    throw new Error(
-      `it lacks ${gone} of the ${known.length} refs read before; if they are really gone, run "etcd-skew ingest --accept-withdrawals"`,
-    );
-  }
+  const doubt = doubtAboutLoss(gone, known.length, 'refs');
+  if (doubt !== null && !accept) throw new Error(doubt);
 }
 
 async function readRefs(
@@ -102,17 +98,6 @@ async function readRefs(
   return { releases, changes: await describeMoves(repository, project.id, moves) };
 }
 
-/** A branch that moved without touching a pin stays as stored. A tag remembers where it first was. */
-function carryOver(release: Release, stored: Release | undefined): Release {
-  if (stored?.kind !== release.kind) return release;
-  if (release.kind === 'branch') {
-    const isSame = stored.line === release.line && pinValues(stored) === pinValues(release);
-    return isSame && stored.commit !== release.commit ? stored : release;
-  }
-  const firstSeenAt = stored.movedFrom ?? stored.commit;
-  return { ...release, movedFrom: firstSeenAt === release.commit ? null : firstSeenAt };
-}
-
 /** The facts with one project's releases and history as its repository has them now. */
 export async function readProject(
   context: RunContext,
@@ -145,25 +130,27 @@ export async function readProject(
   if (!result) return facts;
 
   fingerprints.set(`project ${project.id}`, result.fingerprint);
-  const stored = indexBy(known, ({ ref }) => ref);
-  const releases = result.releases.map((release) => carryOver(release, stored.get(release.ref)));
+  const releases = carryReleasesOver(result.releases, known, inputs.states);
+  const changes = carryChangesOver(result.changes, facts.changes, inputs.states);
   const unreadable = releases.filter(({ pins }) =>
     pins.some(({ problem }) => problem !== null),
   ).length;
   log(
-    `${project.repository}: read ${counted(releases.length, 'ref')} (${unreadable} with an unreadable pin) and ${counted(result.changes.length, 'pin change')}`,
+    `${project.repository}: read ${counted(releases.length, 'ref')} (${unreadable} with an unreadable pin) and ${counted(changes.length, 'pin change')}`,
   );
   return {
     ...facts,
     releases: mergeByKey(
       'releases',
+      // A withdrawn tag falls back to the bundle, as it would on a new installation.
+      context.config.baseline ? readProjectBaseline(project.id).releases : [],
       facts.releases.filter((release) => !isRead(release)),
       releases,
     ),
     changes: mergeByKey(
       'changes',
       facts.changes.filter((change) => change.project !== project.id),
-      result.changes,
+      changes,
     ),
   };
 }

@@ -32,17 +32,18 @@ async function readOneProject(
   knowledge.learnDefaults(defaults ?? []);
 
   const etcd = sources.onDisk(ETCD_REPOSITORY);
-  const fingerprint = hashOf([
-    facts.etcdReleases,
-    sources.outcomes.get(ETCD_REPOSITORY)?.state,
-    defaults,
-  ]);
+  const states = {
+    etcd: sources.outcomes.get(ETCD_REPOSITORY)?.state,
+    upstream: upstream && sources.outcomes.get(upstream.repository)?.state,
+  };
+  const fingerprint = hashOf([facts.etcdReleases, states, defaults]);
   const declaration = config.projects.find(
     (each) => typeof each !== 'string' && each.id === project.id,
   );
   const read = await readProject(context, facts, project, {
     knowledge,
     etcd,
+    states,
     fingerprint,
     declaration,
   });

@@ -18,6 +18,10 @@ export interface SourceReaderOptions {
   signal?: AbortSignal | undefined;
 }
 
+/** A server may quote the header that it was sent, which holds a secret in another spelling. */
+const withoutAuthorization = (text: string): string =>
+  text.replace(/\b(Basic|Bearer) [\w.~+/=-]{12,}/g, '$1 ***');
+
 /** Opens sources, and records how each one went so that a failure stops nothing else. */
 export class SourceReader {
   readonly outcomes = new Map<string, SourceHealth>();
@@ -67,7 +71,7 @@ export class SourceReader {
         throw new Error('its mirror must be an http or https URL, not a path');
       // Loaded late: a check that changes no image should not wait for an HTTP client to start.
       const { Registry } = await import('@/lib/oci/registry');
-      const onWarning = (text: string): void => log(`${host} warns: ${text}`);
+      const onWarning = (text: string): void => log(`${host} warns: ${withoutAuthorization(text)}`);
       const registry = new Registry({
         host,
         location,
@@ -107,7 +111,7 @@ export class SourceReader {
       return result;
     } catch (error) {
       signal?.throwIfAborted();
-      const reason = printable(redactor(config)(errorMessage(error)), 500);
+      const reason = printable(redactor(config)(withoutAuthorization(errorMessage(error))), 500);
       record('failing', reason);
       log(`${id}: failed: ${reason}`);
       return undefined;

@@ -10,7 +10,7 @@ import {
 } from '@/test/support/images';
 import { HTML_PAGE } from '@/test/support/registry-faults';
 import { etcdTag, registryFixtures } from '@/test/support/registry-fixture';
-import { readImage } from './read-image';
+import { readImage, WAS_MISSING } from './read-image';
 
 const setUp = registryFixtures(onTestFinished);
 const single = (platform: string, entrypoint?: string[]) =>
@@ -122,10 +122,10 @@ describe('what is read', () => {
 });
 
 describe('with a known digest', () => {
-  it('needs one HEAD for an unchanged image, and one for a missing image', async () => {
+  it('needs one HEAD for an unchanged image, and one for an image that is still missing', async () => {
     const { server, image, read } = await setUp();
     expect(await read('v1', image.digest)).toEqual({ state: 'unchanged' });
-    expect(await read('absent', image.digest)).toEqual({ state: 'missing' });
+    expect(await read('absent', WAS_MISSING)).toEqual({ state: 'missing' });
     expect(server.requests).toMatchObject([{ method: 'HEAD' }, { method: 'HEAD' }]);
   });
 
@@ -150,8 +150,9 @@ describe('with a known digest', () => {
 
 describe('what is refused', () => {
   it('an HTML 404 that is not labelled as HTML', async () => {
-    const { server, read } = await setUp();
+    const { server, image, read } = await setUp();
     server.fail({ status: 404, body: '\n<html>No such site</html>' });
+    await expect(read('v1', image.digest)).rejects.toThrow('404 with an HTML page');
     await expect(read()).rejects.toThrow('404 with an HTML page');
   });
 

@@ -28,6 +28,9 @@ interface Build {
   entrypoint: string[] | null;
 }
 
+/** In place of a known digest, for a tag that was missing the last time. */
+export const WAS_MISSING = 'missing';
+
 /** Reads an image whole, or throws a `RegistryError`: a failure never looks like a lost platform. */
 export async function readImage(
   registry: Registry,
@@ -38,7 +41,8 @@ export async function readImage(
   const tagOrDigest = reference.digest ?? reference.tag ?? 'latest';
   if (knownDigest !== null) {
     const hint = await registry.peekManifest(repository, tagOrDigest);
-    if (hint.state === 'missing') return { state: 'missing' };
+    // Only a body tells the registry's 404 from a proxy's, so HEAD alone never loses an image.
+    if (hint.state === 'missing' && knownDigest === WAS_MISSING) return { state: 'missing' };
     if (hint.state === 'found' && hint.digest === knownDigest) return { state: 'unchanged' };
   }
 

@@ -1,0 +1,60 @@
+import { indexBy } from '@/lib/domain/collections';
+import { FACT_KEYS } from '@/lib/domain/fact-keys';
+import { pinValues } from '@/lib/domain/pins';
+import type { PinChange, Release } from '@/lib/domain/release';
+import type { SourceHealth } from '@/lib/domain/source';
+
+/** How this run fared with the other repositories that give a project's pins their meaning. */
+export interface SourceStates {
+  etcd: SourceHealth['state'] | undefined;
+  /** Undefined for a project that has none. */
+  upstream: SourceHealth['state'] | undefined;
+}
+
+/** A branch that moved without touching a pin stays as stored. A tag remembers where it first was. */
+function carryOver(release: Release, stored: Release | undefined, states: SourceStates): Release {
+  if (stored?.kind !== release.kind) return release;
+  const isSameLine = stored.line === release.line;
+  if (states.upstream === 'failing' && isSameLine && stored.commit === release.commit)
+    return stored;
+  if (release.kind === 'branch') {
+    const isSame = isSameLine && pinValues(stored) === pinValues(release);
+    return isSame && stored.commit !== release.commit ? stored : release;
+  }
+  const firstSeenAt = stored.movedFrom ?? stored.commit;
+  return { ...release, movedFrom: firstSeenAt === release.commit ? null : firstSeenAt };
+}
+
+export function carryReleasesOver(
+  releases: readonly Release[],
+  stored: readonly Release[],
+  states: SourceStates,
+): Release[] {
+  const byRef = indexBy(stored, ({ ref }) => ref);
+  return releases.map((release) => carryOver(release, byRef.get(release.ref), states));
+}
+
+const isResolved = ({ fromRaw, fromVersion, toRaw, toVersion }: PinChange): boolean =>
+  (fromRaw === null || fromVersion !== null) && (toRaw === null || toVersion !== null);
+
+/**
+ * History names values that no release has, which only etcd or the upstream can explain. While
+ * one of them is away, a change keeps the values that it was stored with.
+ */
+export function carryChangesOver(
+  changes: readonly PinChange[],
+  stored: readonly PinChange[],
+  { etcd, upstream = 'ok' }: SourceStates,
+): PinChange[] {
+  const byKey = indexBy(stored, FACT_KEYS.changes);
+  return changes.flatMap((change) => {
+    const lacksUpstream = upstream !== 'ok' && change.role === 'server';
+    if (isResolved(change) || (etcd === 'ok' && !lacksUpstream)) return change;
+    const known = byKey.get(FACT_KEYS.changes(change));
+    // A new upstream version that cannot be looked up may well ship the same etcd.
+    if (!known) return lacksUpstream ? [] : change;
+    const { fromRaw, fromVersion, toRaw, toVersion } = known;
+    const firstRelease = change.firstRelease ?? (lacksUpstream ? known.firstRelease : null);
+    return { ...change, fromRaw, fromVersion, toRaw, toVersion, firstRelease };
+  });
+}
