@@ -36,7 +36,10 @@ export async function withBackend<T>(
   work: (backend: Backend) => Promise<T>,
 ): Promise<T> {
   const lock = settings.databaseUrl === null ? await lockOrServer(settings.dataDir, say) : null;
-  if (lock && 'control' in lock) return work(connectToControl(lock.control));
+  if (lock && 'control' in lock) {
+    const server = connectToControl(lock.control);
+    return work(server).finally(() => server.close());
+  }
   try {
     const { LocalBackend } = await import('./local-backend');
     const backend = await LocalBackend.open(settings, { prepare });

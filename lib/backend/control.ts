@@ -46,6 +46,7 @@ export async function serveControl(backend: Backend): Promise<{ address: Address
 }
 
 export function connectToControl({ port, secret }: Address): Backend {
+  const closing = new AbortController();
   const backend = backendOver((call, onReply) => {
     // After a result this is too late to matter.
     const lost = (): void =>
@@ -55,7 +56,8 @@ export function connectToControl({ port, secret }: Address): Backend {
         ),
       );
     const headers = { authorization: `Bearer ${secret}` };
-    request({ host: LOOPBACK, port, method: 'POST', headers, agent: false }, (incoming) => {
+    const { signal } = closing;
+    request({ host: LOOPBACK, port, method: 'POST', headers, agent: false, signal }, (incoming) => {
       createInterface({ input: incoming })
         .on('line', (line) => onReply(JSON.parse(line) as Reply))
         .on('error', lost)
@@ -64,5 +66,5 @@ export function connectToControl({ port, secret }: Address): Backend {
       .on('error', lost)
       .end(JSON.stringify(call));
   });
-  return { ...backend, close: () => Promise.resolve() };
+  return { ...backend, close: () => Promise.resolve(closing.abort()) };
 }

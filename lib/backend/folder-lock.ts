@@ -4,6 +4,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  readlinkSync,
   renameSync,
   rmSync,
   statSync,
@@ -21,6 +22,8 @@ const SILENCE_MS = 30_000;
 const ownerSchema = z.object({
   pid: z.int(),
   host: z.string(),
+  /** Containers of one pod share a host name, but not their process ids. */
+  namespace: z.string().nullable(),
   /** Tells the owner from a later process that was given the same id. */
   started: z.string().nullable(),
   /** Set once the owner is a server that takes commands. */
@@ -44,10 +47,18 @@ function startTimeOf(pid: number): string | null {
   }
 }
 
-function isAlive({ pid, host, started }: Owner, file: string): boolean {
+function pidNamespace(): string | null {
+  try {
+    return readlinkSync('/proc/self/ns/pid');
+  } catch {
+    return null;
+  }
+}
+
+function isAlive({ pid, host, namespace, started }: Owner, file: string): boolean {
   const isBeating = (): boolean => Date.now() - statSync(file).mtimeMs < SILENCE_MS;
   // Another container's process cannot be looked up; only its heartbeat shows.
-  if (host !== hostname()) return isBeating();
+  if (host !== hostname() || namespace !== pidNamespace()) return isBeating();
   if (started !== null) return startTimeOf(pid) === started;
   try {
     return process.kill(pid, 0);
@@ -106,6 +117,7 @@ function acquire(folder: string): FolderLock | Owner {
   const self: Owner = {
     pid: process.pid,
     host: hostname(),
+    namespace: pidNamespace(),
     started: startTimeOf(process.pid),
     control: null,
   };

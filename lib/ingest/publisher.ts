@@ -6,7 +6,7 @@ import { hashOf } from '@/lib/domain/hash';
 import { eventsBetween } from '@/lib/rules/events';
 import { judgeAll } from '@/lib/rules/judge';
 import type { Memo } from '@/lib/store/memo';
-import { deltaBetween, isEmptyDelta } from '@/lib/store/revision';
+import { deltaBetween, isEmptyDelta, withDelta } from '@/lib/store/revision';
 import type { Snapshots } from '@/lib/store/snapshots';
 import { bundleFingerprint, withBundledFacts, type BundleConfig } from './bundled-facts';
 
@@ -106,7 +106,7 @@ export class Publisher {
       if (writer.ids.at(-1) !== parent?.id) throw new ConcurrentWriteError();
       await writer.append({ header, events, ...delta });
     });
-    this.cached = { ...facts, ...header };
+    this.cached = { ...header, ...withDelta(before, delta) };
     return header.id;
   }
 

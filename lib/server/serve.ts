@@ -72,7 +72,11 @@ export async function serve(
     if (lock) {
       const control = await serveControl(controlled(backend, state, settings));
       lock.advertise(control.address);
-      undo.push(() => control.close());
+      // A command that comes during the shutdown then waits for the folder.
+      undo.push(
+        () => control.close(),
+        () => lock.advertise(null),
+      );
     }
     const scheduler = ingest ? startScheduler(backend, settings.config, logger.info) : null;
     undo.push(() => scheduler?.stop());

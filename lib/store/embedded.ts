@@ -38,10 +38,12 @@ async function checkMarker(folder: string, migrations: readonly Migration[]): Pr
     throw fromNewerRelease(`it has the migration ${marker.migration}`);
 }
 
-/** With one connection and one process, PostgreSQL's default buffers are mostly idle memory. */
+/** With one connection and one process, PostgreSQL's default buffers and spare log are mostly idle. */
+const SETTINGS = ['shared_buffers=16MB', 'min_wal_size=32MB', 'TimeZone=UTC'];
+
 const start = (folder: string): Promise<PGlite> =>
   PGlite.create(folder, {
-    startParams: [...PGlite.defaultStartParams, '-c', 'shared_buffers=16MB', '-c', 'TimeZone=UTC'],
+    startParams: [...PGlite.defaultStartParams, ...SETTINGS.flatMap((each) => ['-c', each])],
   });
 
 /** A kill during the first start would leave a dead folder, so it is made beside its place. */

@@ -19,6 +19,13 @@ async function migrate(client: pg.Client, migrations: readonly Migration[]): Pro
   await client.query('COMMIT');
 }
 
+/** Prisma reads a timestamp as ISO in UTC, whatever the server writes. */
+const SESSION_OPTIONS = '-c TimeZone=UTC -c DateStyle=ISO';
+
+/** The driver lets an `options` parameter in the URL replace ours, so ours are added to it. */
+const withSessionOptions = (url: string): string =>
+  url.replace(/[?&]options=[^&#]*/g, (given) => given + encodeURIComponent(` ${SESSION_OPTIONS}`));
+
 export async function openPostgres(
   url: string,
   migrations: readonly Migration[],
@@ -37,8 +44,12 @@ export async function openPostgres(
     await client?.end();
   }
 
-  // Prisma reads a timestamp as UTC whatever offset the server writes.
-  const pool = { ...options, max: 5, options: '-c TimeZone=UTC' };
+  const pool = {
+    ...options,
+    connectionString: withSessionOptions(url),
+    options: SESSION_OPTIONS,
+    max: 5,
+  };
   const prisma = new PrismaClient({ adapter: new PrismaPg(pool) });
   return { prisma, tidy: () => Promise.resolve(), close: () => prisma.$disconnect() };
 }

@@ -1,7 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { indexBy } from '@/lib/domain/collections';
-import { COLLECTIONS, FACT_KEYS, forEachCollection } from '@/lib/domain/fact-keys';
-import type { Collection, FeedEvent, Items, JudgedFacts, SnapshotHeader } from '@/lib/domain/facts';
+import { COLLECTIONS, FACT_KEYS, forEachCollection, mergeByKey } from '@/lib/domain/fact-keys';
+import {
+  COLLECTION_SCHEMAS,
+  type Collection,
+  type FeedEvent,
+  type Items,
+  type JudgedFacts,
+  type SnapshotHeader,
+} from '@/lib/domain/facts';
 
 /** How one snapshot differs from the one before. */
 export interface Delta {
@@ -20,11 +27,24 @@ export function keysOf<C extends Collection>(name: C, facts: Pick<JudgedFacts, C
   return items.map(FACT_KEYS[name]);
 }
 
+/**
+ * A fact as it will be read back, field order included. Reading checks it against the same schema,
+ * so one that fails here would have made every later snapshot unreadable.
+ */
+function asStored<C extends Collection>(name: C, item: Items[C]): Items[C] {
+  const { data, error } = COLLECTION_SCHEMAS[name].safeParse(item);
+  if (!error) return data as Items[C];
+  const field = error.issues[0]?.path.join('.') ?? '';
+  throw new Error(`${FACT_KEYS[name](item)} of the ${name} has an invalid ${field}`);
+}
+
 export function deltaBetween(previous: JudgedFacts, next: JudgedFacts): Delta {
   const put = forEachCollection(<C extends Collection>(name: C) => {
     const before = indexBy<Items[C], string>(previous[name], FACT_KEYS[name]);
     const items: Items[C][] = next[name];
-    return items.filter((item) => !isDeepStrictEqual(item, before.get(FACT_KEYS[name](item))));
+    return items
+      .filter((item) => !isDeepStrictEqual(item, before.get(FACT_KEYS[name](item))))
+      .map((item) => asStored(name, item));
   });
   const withdrawn = COLLECTIONS.flatMap((collection) => {
     const kept = new Set(keysOf(collection, next));
@@ -34,6 +54,16 @@ export function deltaBetween(previous: JudgedFacts, next: JudgedFacts): Delta {
   });
   return { put, withdrawn };
 }
+
+export const withDelta = (previous: JudgedFacts, { put, withdrawn }: Delta): JudgedFacts =>
+  forEachCollection(<C extends Collection>(name: C) => {
+    const gone = new Set(
+      withdrawn.flatMap(({ collection, key }) => (collection === name ? key : [])),
+    );
+    const before: Items[C][] = previous[name];
+    const kept = before.filter((item) => !gone.has(FACT_KEYS[name](item)));
+    return mergeByKey(name, kept, put[name]);
+  });
 
 export const isEmptyDelta = ({ put, withdrawn }: Delta): boolean =>
   withdrawn.length === 0 && COLLECTIONS.every((name) => put[name].length === 0);

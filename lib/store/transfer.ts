@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { errorMessage } from '@/lib/domain/errors';
 import { COLLECTIONS, noFacts } from '@/lib/domain/fact-keys';
 import {
   COLLECTION_SCHEMAS,
@@ -7,6 +8,7 @@ import {
   type Collection,
 } from '@/lib/domain/facts';
 import { runSchema, sourceHealthSchema, type Run, type SourceHealth } from '@/lib/domain/source';
+import { printable } from '@/lib/domain/wording';
 import type { Database } from './database';
 import { readExportFile, refusedImport, writeExportFile } from './export-file';
 import { Journal } from './journal';
@@ -99,7 +101,11 @@ export async function importData(database: Database, file: string): Promise<numb
       );
     const stored = new Set(writer.ids);
     for await (const revision of revisionsIn(file, { runs: [], sources: [] })) {
-      if (!stored.has(revision.header.id)) await writer.append(revision);
+      if (stored.has(revision.header.id)) continue;
+      await writer.append(revision).catch((error: unknown) => {
+        const reason = printable(errorMessage(error).trim().split('\n').at(-1) ?? '');
+        throw refusedImport(file, `snapshot ${revision.header.id} cannot be stored: ${reason}`);
+      });
     }
     return writer.ids.length - stored.size;
   });
