@@ -1,0 +1,124 @@
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { PGlite } from '@electric-sql/pglite';
+import { afterAll, afterEach, describe, expect, it } from 'vitest';
+import { PGLITE_MINOR } from '@/lib/store/embedded';
+import type { ReleaseObject } from '@/lib/views/release-object';
+import manifest from '../package.json';
+import { temporaryFolder } from './support/folders';
+import {
+  closeDatabases,
+  closeInstalls,
+  Install,
+  QUICKEST,
+  sharedPostgres,
+} from './support/install';
+import { query, skipsPostgres } from './support/postgres';
+import { cli } from './support/product';
+import { pushEtcd, startWorld } from './support/world';
+
+afterEach(closeInstalls);
+afterAll(closeDatabases);
+
+/** One folder for each release, never edited once that release is out. */
+const FIXTURES = join(import.meta.dirname, 'fixtures', 'upgrade');
+const [EXPORT, DUMP, MARKER, ANSWERS] = [
+  'export.jsonl.gz',
+  'database.sql.gz',
+  'etcd-skew.json',
+  'answers.json',
+];
+
+const unpacked = (file: string): string => gunzipSync(readFileSync(file)).toString();
+
+/** What a link to a snapshot says. */
+async function answersAt({ env }: Install, snapshot: string): Promise<unknown> {
+  const { stdout, stderr } = await cli(['releases', 'kubernetes', '--json', '--at', snapshot], env);
+  expect(stderr).toBe('');
+  return (JSON.parse(stdout).releases as ReleaseObject[]).map((release) => ({
+    ref: release.ref,
+    commit: release.commit,
+    client: release.client?.version,
+    server: release.server?.image,
+    platforms: release.platforms?.join(' '),
+    verdict: release.verdict,
+    findings: release.findings.map(({ id }) => id).join(' '),
+  }));
+}
+
+async function exportedFacts(install: Install): Promise<unknown[]> {
+  const file = join(temporaryFolder(), EXPORT);
+  await (await install.open({ prepare: false })).exportTo(file);
+  await install.close();
+  return factsIn(file);
+}
+
+const factsIn = (file: string): unknown[] =>
+  unpacked(file)
+    .trimEnd()
+    .split('\n')
+    .slice(1, -1)
+    .map((line) => JSON.parse(line));
+
+// Before a release: RECORD_UPGRADE=1 npx vitest run test/upgrade.test.ts -t records
+it.runIf(process.env.RECORD_UPGRADE)("records this release's data", async () => {
+  const { config, repository, registry } = await startWorld();
+  const install = await Install.create('postgres', config);
+  const ids = [(await install.ingest()).snapshot];
+  repository.release('v1.34.3', 'release-1.34', {}).git('tag', '--delete', 'v1.34.1');
+  await pushEtcd(registry, '3.6.4-0', 'etcd');
+  ids.push((await install.ingest()).snapshot);
+  await registry.close();
+
+  const folder = join(FIXTURES, manifest.version);
+  mkdirSync(folder, { recursive: true });
+  await (await install.open()).exportTo(join(folder, EXPORT));
+  const dump = (await sharedPostgres()).dump(install.env.DATABASE_URL ?? '');
+  writeFileSync(join(folder, DUMP), gzipSync(dump));
+  cpSync(join((await Install.create('embedded')).folder, MARKER), join(folder, MARKER));
+  const answers = await Promise.all(
+    ids.map(async (id) => [id, await answersAt(install, id ?? '')]),
+  );
+  writeFileSync(join(folder, ANSWERS), JSON.stringify(Object.fromEntries(answers), null, 2));
+});
+
+describe.each(readdirSync(FIXTURES))('data written by release %s', (version) => {
+  const fixture = (name: string): string => join(FIXTURES, version, name);
+
+  async function expectSameAnswers(install: Install): Promise<void> {
+    // Later releases may add fields, but every stored one must stay.
+    expect(await exportedFacts(install)).toMatchObject(factsIn(fixture(EXPORT)));
+    expect((await install.ingest()).outcome).toBe('clean');
+    await install.close();
+    for (const [id, answers] of Object.entries(JSON.parse(readFileSync(fixture(ANSWERS), 'utf8'))))
+      expect(await answersAt(install, id)).toEqual(answers);
+  }
+
+  it('imports from its export', async () => {
+    const install = await Install.create(QUICKEST);
+    expect((await cli(['import', fixture(EXPORT)], install.env)).code).toBe(0);
+    await expectSameAnswers(install);
+  });
+
+  it('opens as an embedded folder', async () => {
+    const install = await Install.create('embedded');
+    const database = await PGlite.create(install.folder);
+    await database.exec('DROP SCHEMA public CASCADE; CREATE SCHEMA public');
+    await database.exec(unpacked(fixture(DUMP)));
+    await database.close();
+    cpSync(fixture(MARKER), join(install.folder, MARKER));
+    await expectSameAnswers(install);
+  });
+
+  it.skipIf(skipsPostgres)('opens on PostgreSQL', async () => {
+    const install = await Install.create('postgres');
+    await query(install.env.DATABASE_URL ?? '', unpacked(fixture(DUMP)));
+    await expectSameAnswers(install);
+  });
+});
+
+it('records in each embedded folder the PGlite minor that the package pins', () => {
+  const pinned = /^(\d+\.\d+)\.\d+$/.exec(manifest.dependencies['@electric-sql/pglite'])?.[1];
+  expect(PGLITE_MINOR).toBe(pinned);
+});
