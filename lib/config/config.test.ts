@@ -59,6 +59,7 @@ test.each([
   ['projects:\n  - talos\n  - kubernets\n', 3, 'Did you mean "kubernetes"?'],
   ['projects: [talos, talos]\n', 1, 'twice'],
   ['projects:\n\t- talos\n', 2, 'not valid YAML'],
+  ['```yaml\nbaseline: true\n```\n', 1, 'code fence'],
   ['- talos\n', 1, 'must be a map'],
   ['images:\n  - a.io/etcd\n  - not an image\n', 3, 'image repository'],
   ['mirrors:\n  github.com/kubernetes/kubernets: /srv/k\n', 2, 'Did you mean'],

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { errorCode, errorMessage, UserError } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
 import { printable } from '@/lib/domain/wording';
-import { decodeText, FormatError } from '@/lib/formats/text';
+import { decodeText, FormatError, lineFinder } from '@/lib/formats/text';
 import { childOf, parseYaml, type YamlNode } from '@/lib/formats/yaml';
 
 /** `true`, `yes`, `off` and the like. Every scalar arrives as text, so that `3.10` stays 3.10. */
@@ -103,6 +103,9 @@ export function readYamlFile<T>(file: string, schema: z.ZodType<T>): T {
   // Text pasted from a web page brings no-break spaces, which YAML does not take for indentation.
   const text = readText(file).replaceAll('\u00a0', ' ');
   try {
+    const fence = text.search(/^```/m);
+    if (fence !== -1)
+      throw new FormatError('remove this Markdown code fence', lineFinder(text)(fence));
     const root = parseYaml(text);
     const result = schema.safeParse(isEmpty(root) ? {} : toPlain(root));
     if (result.success) return result.data;

@@ -110,6 +110,19 @@ describe('a recommended upgrade', () => {
     );
   });
 
+  test('is not called safe when the client that it brings is unreadable', () => {
+    const scene = sceneOf({
+      releases: [
+        pinning('v1.33.0', '3.6.14'),
+        kubernetesRelease('v1.34.0', '3.6.14-0', { client: 'broken' }),
+      ],
+    });
+    expect(upgradeView(scene, { from: '1.33', to: '1.34' })).toMatchObject({
+      summary: 'The client of v1.34.0 could not be read.',
+      steps: [{ safe: false }],
+    });
+  });
+
   test('is unknown, not safe, across an unreadable pin', () => {
     const scene = sceneOf({
       releases: [

@@ -93,6 +93,19 @@ export interface FindingChanges {
 /** Findings that describe a release's place among others, not anything that it holds. */
 const RELATIVE = ['older-than-previous-line', 'behind-latest', 'client-server-skew'];
 
+/** Whether enough is known of a release to tell that it is free of a finding. */
+function canRuleOut(index: FactIndex, release: Release, { id, about }: Finding): boolean {
+  const areRead = (matches: (pin: Pin) => boolean): boolean => {
+    const pins = release.pins.filter(matches);
+    return pins.length > 0 && pins.every(({ version }) => version !== null);
+  };
+  if (id === 'pin-unreadable') return true;
+  if (id === 'pin-drift') return areRead(({ followsServer }) => followsServer);
+  if (about === 'image' || id === 'image-missing') return index.shippedImage(release) !== undefined;
+  if (about === 'client') return areRead(({ role }) => role === 'client');
+  return about !== 'server' || areRead(isShippedServer);
+}
+
 /** What going from one ref straight to another brings and clears, whatever lies between them. */
 export function judgeChange(index: FactIndex, from: Release, to: Release): FindingChanges {
   const findingsOf = (release: Release, previous?: Release): Finding[] =>
@@ -102,6 +115,6 @@ export function judgeChange(index: FactIndex, from: Release, to: Release): Findi
     after.some((each) => each.id === id && each.about === about);
   return {
     introduced: findingsNewIn(after, before),
-    resolved: before.filter((finding) => !remains(finding)),
+    resolved: before.filter((finding) => !remains(finding) && canRuleOut(index, to, finding)),
   };
 }

@@ -14,7 +14,7 @@ import {
 } from '@/test/support/scenes';
 import { eventsBetween } from './events';
 import { FactIndex } from './fact-index';
-import { judgeRelease, judgeVersions } from './judge';
+import { judgeChange, judgeRelease, judgeVersions } from './judge';
 import { describeRange } from './ranges';
 import { skewBetween } from './skew';
 import { supportState } from './support';
@@ -187,6 +187,24 @@ test.each([
   const { index } = baselineScene();
   const line = index.line(project, name);
   expect(line && supportState(index, line, day)).toBe(state);
+});
+
+describe('a change resolves nothing', () => {
+  const from = kubernetesRelease('v1.34.0', '3.5.0-0', { others: '3.5.1-0' });
+
+  test('by making a pin unreadable', () => {
+    const to = kubernetesRelease('v1.34.1', '3.6.14-0', { client: 'broken', ...UNREADABLE_MAP });
+    expect(judgeChange(sceneOf({}).index, from, to).resolved).toEqual([]);
+  });
+
+  test('about the image while the new image has not been read', () => {
+    const to = kubernetesRelease('v1.34.1', '3.6.14-0');
+    const missing = blankImage('registry.k8s.io/etcd:3.5.0-0', 'missing');
+    const found = blankImage('registry.k8s.io/etcd:3.6.14-0', 'found');
+    const resolves = (images: Image[]): boolean =>
+      idsOf(judgeChange(sceneOf({ images }).index, from, to).resolved).includes('image-missing');
+    expect([resolves([missing]), resolves([missing, found])]).toEqual([false, true]);
+  });
 });
 
 describe('the feed', () => {

@@ -2,7 +2,7 @@ import { isOlder, isPrerelease, minorOf } from '@/lib/domain/version';
 import { listed } from '@/lib/domain/wording';
 import type { FactIndex } from './fact-index';
 import { knownBadRanges, lowestClearPatch, rangeHolding } from './ranges';
-import { releasesFrom, stepOf, type Journey, type Step } from './upgrade-path';
+import { isUnchecked, releasesFrom, stepOf, type Journey, type Step } from './upgrade-path';
 import { upgradeRuleFindings } from './upgrade-step';
 import { counts } from './verdict';
 
@@ -14,8 +14,7 @@ export interface Advice {
   text: string;
 }
 
-const isClear = ({ before, after, findings }: Step): boolean =>
-  before !== null && after !== null && !findings.some(counts);
+const isClear = (step: Step): boolean => !isUnchecked(step) && !step.findings.some(counts);
 
 const brokenRules = (index: FactIndex, before: string, after: string): number =>
   upgradeRuleFindings(index, before, after).filter(counts).length;
@@ -109,6 +108,7 @@ export function adviseOn(journey: Journey, asked: Step, safest: Step): Advice {
     };
   }
   const rule = ruleAdvice(journey, safest);
-  const text = [...(rule ? [rule.text] : []), ...arrivalAdvice(journey, safest)].join(' ');
+  const gap = isUnchecked(safest) ? [`The client of ${safest.to.ref} could not be read.`] : [];
+  const text = [...(rule ? [rule.text] : []), ...arrivalAdvice(journey, safest), ...gap].join(' ');
   return { safe: false, installFirst: rule?.installFirst ?? null, text };
 }

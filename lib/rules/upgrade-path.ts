@@ -1,6 +1,6 @@
 import { remembered } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
-import { clientVersion, serverVersion } from '@/lib/domain/pins';
+import { clientPin, clientVersion, serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { compareRanks, isOlder } from '@/lib/domain/version';
 import { advisoryFindings } from './checks/advisories';
@@ -65,11 +65,16 @@ export function stepOf(journey: Journey, from: Release, to: Release): Step {
   };
 }
 
+/** A pin that could not be read may hide anything. */
+export const isUnchecked = ({ to, before, after }: Step): boolean =>
+  before === null || after === null || clientPin(to)?.version === null;
+
 /** Lower is safer; earlier parts outweigh later ones. */
-function riskOf({ before, after, findings }: Step): number[] {
+function riskOf(step: Step): number[] {
+  const { findings } = step;
   const rules = findings.filter(({ about, id }) => about === 'upgrade' && id !== 'pin-lowered');
   return [
-    Number(before === null || after === null),
+    Number(isUnchecked(step)),
     rules.filter(({ level }) => level === 'known-bad').length,
     rules.filter(({ level }) => level === 'caution').length,
     findings.filter(({ about }) => about !== 'upgrade').length,

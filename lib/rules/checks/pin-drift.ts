@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/domain/collections';
+import { groupBy, unique } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import { canonicalImage, imageRepository } from '@/lib/domain/image-reference';
 import { hasSameContent } from '@/lib/domain/images';
@@ -30,7 +30,7 @@ function report(
 ): Finding[] {
   if (pins.length === 0) return [];
   const values = [...groupBy(pins, (pin) => pin.raw ?? '')].map(
-    ([raw, group]) => `${raw} in ${listed(group.map(siteOf))}`,
+    ([raw, group]) => `${raw} in ${listed(unique(group.map(siteOf)))}`,
   );
   return [
     finding({
