@@ -1,0 +1,91 @@
+import { noFacts } from '@/lib/domain/fact-keys';
+import { Snapshots } from '@/lib/store/snapshots';
+import type { Install } from '@/test/support/install';
+import { generatedHistory } from './support/history';
+import { median, repeated, sum, timed } from './support/measure';
+import {
+  command,
+  download,
+  MATRIX_JSON,
+  MATRIX_PAGE,
+  readingKubernetes,
+  runLengths,
+  serving,
+} from './support/product';
+import { against, type Result } from './support/results';
+
+const PAGES = [
+  MATRIX_PAGE,
+  MATRIX_JSON,
+  '/kubernetes/1.34',
+  '/kubernetes/v1.34.2',
+  '/kubernetes/history',
+];
+const ROUNDS = 5;
+const SNAPSHOTS = 1000;
+const RELEASES_A_SNAPSHOT = 5;
+
+/** Written straight to the store, since so many runs would take minutes. Returns their ids. */
+async function addSnapshots(install: Install, count: number): Promise<string[]> {
+  const { releases, judgements, takenAt } = await install.newest();
+  return install.withDatabase((database) =>
+    new Snapshots(database).write(async (writer) => {
+      for (let added = 0; added < count; added++) {
+        const seq = writer.ids.length;
+        const from = (seq * RELEASES_A_SNAPSHOT) % (releases.length - RELEASES_A_SNAPSHOT);
+        const some = <T>(items: T[]): T[] => items.slice(from, from + RELEASES_A_SNAPSHOT);
+        await writer.append({
+          header: { id: `snapshot${seq}`, takenAt, origin: 'ingest', failingSources: [] },
+          put: { ...noFacts(), releases: some(releases), judgements: some(judgements) },
+          withdrawn: [],
+          events: [],
+        });
+      }
+      return writer.ids.slice(-count);
+    }),
+  );
+}
+
+/** Each page under an address that is not cached, and the matrix of snapshots that are not loaded. */
+function pageTimes(
+  install: Install,
+  snapshots: readonly string[] = [],
+): Promise<Record<'live' | 'frozen', number>> {
+  return serving(install.env, async ({ url }) => {
+    const timeOf = (path: string): Promise<number> => timed(() => download(url + path));
+    const live = await repeated(ROUNDS, async (round) =>
+      sum(await repeated(PAGES.length, (at) => timeOf(`${PAGES[at] ?? ''}?round=${round}`))),
+    );
+    const frozen = await repeated(snapshots.length, (at) => timeOf(`/at/${snapshots[at] ?? ''}`));
+    return { live: median(live), frozen: median(frozen) };
+  });
+}
+
+async function ingested(scale: number): Promise<{ install: Install; ms: number }> {
+  const install = await readingKubernetes('embedded', generatedHistory(scale));
+  await command(['ingest'], install.env);
+  return { install, ms: sum(await runLengths(install)) };
+}
+
+const ratio = (work: string, ms: number, todayMs: number, atMost: number): Result => ({
+  work,
+  figures: against(ms, todayMs),
+  value: ms / todayMs,
+  unit: '×',
+  target: { atMost },
+});
+
+export async function benchScale(): Promise<Result[]> {
+  const [today, tenfold] = [await ingested(1), await ingested(10)];
+  const past = async (count: number): Promise<string[]> =>
+    (await addSnapshots(today.install, count)).slice(-ROUNDS - 1, -1);
+  const few = await pageTimes(today.install, await past(ROUNDS + 1));
+  const many = await pageTimes(today.install, await past(SNAPSHOTS));
+  const large = await pageTimes(tenfold.install);
+  return [
+    ratio('ingest of 10,000 tags, against 1,000', tenfold.ms, today.ms, 12),
+    ratio('five uncached pages at 10,000 tags, against 1,000', large.live, few.live, 12),
+    ratio('five uncached pages after 1,000 more snapshots', many.live, few.live, 2),
+    ratio("a permalink's first visit after 1,000 more snapshots", many.frozen, few.frozen, 2),
+  ];
+}

@@ -1,0 +1,35 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const startedAt = performance.now();
+  await work();
+  return performance.now() - startedAt;
+}
+
+export const median = (values: readonly number[]): number =>
+  values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+
+export const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
+
+export async function repeated<T>(
+  times: number,
+  work: (round: number) => Promise<T>,
+): Promise<T[]> {
+  const results: T[] = [];
+  for (let round = 0; round < times; round++) results.push(await work(round));
+  return results;
+}
+
+/** Never synchronous: the servers that a program talks to run in this process. */
+export async function run(program: string, args: readonly string[], cwd?: string): Promise<string> {
+  const env = { ...process.env, no_proxy: '127.0.0.1', ETCD_SKEW_OFFLINE: '1' };
+  return (await promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 28 })).stdout;
+}
+
+/** The most memory that a running process has had resident, from Linux's /proc. */
+export function peakBytes(pid: number | undefined): number {
+  const status = readFileSync(`/proc/${String(pid)}/status`, 'utf8');
+  return Number(/^VmHWM:\s+(\d+) kB/m.exec(status)?.[1] ?? 0) * 1024;
+}
