@@ -19,7 +19,7 @@ export const LEVEL_LABELS: Readonly<Record<Level, string>> = {
 export const dayOf = (instant: Date): string => instant.toISOString().slice(0, 10);
 
 export const daysBetween = (from: string, to: string): number =>
-  Math.round((Date.parse(to) - Date.parse(from)) / DAY_MS);
+  Math.round((new Date(to).getTime() - new Date(from).getTime()) / DAY_MS);
 
 /** `23 Aug 2026` from an ISO day or instant, the same in every locale and time zone. */
 export function formatDay(iso: string): string {

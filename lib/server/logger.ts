@@ -1,10 +1,11 @@
+import { format } from 'node:util';
 import { pino } from 'pino';
 import { redactor } from '@/lib/config/locations';
 import type { Settings } from '@/lib/config/settings';
 
 export type Logger = Record<'info' | 'error', (message: string) => void>;
 
-/** To standard error, with secrets removed. */
+/** To standard error, with secrets removed. It also takes over the console. */
 export function createLogger({ logFormat, config, databaseUrl }: Settings): Logger {
   const redact = redactor(config, databaseUrl);
   const json =
@@ -24,5 +25,9 @@ export function createLogger({ logFormat, config, databaseUrl }: Settings): Logg
         `${new Date().toISOString().slice(11, 19)} ${level === 'error' ? 'error: ' : ''}${redact(message)}\n`,
       );
   };
-  return { info: write('info'), error: write('error') };
+  const logger = { info: write('info'), error: write('error') };
+  // Next reports a failed page on the console, and otherwise only chatters there.
+  console.error = console.warn = (...parts: unknown[]) => logger.error(format(...parts));
+  console.log = () => undefined;
+  return logger;
 }

@@ -31,7 +31,7 @@ export async function metricsOf(
   );
   for (const { id: source, state, lastSuccess } of sourceStates(scene, health)) {
     states.set({ source, state }, 1);
-    if (lastSuccess) age.set({ source }, (Date.now() - Date.parse(lastSuccess)) / 1000);
+    if (lastSuccess) age.set({ source }, (Date.now() - new Date(lastSuccess).getTime()) / 1000);
   }
 
   const { index, day, projects } = scene;

@@ -4,7 +4,7 @@ import type { Inline, Phrase, Report, ReportRow } from './report';
 export const MARKDOWN_LIMIT = 60_000;
 
 /** Words that GitHub would turn into a mention, a reference, a link or an emoji. */
-const LIVE_WORD = /@|#\d|\bgh-\d|:\/\/|\bwww\.|:[a-z_+-]{1,40}:|\b[0-9a-f]{7}/i;
+const LIVE_WORD = /@|#\d|gh-\d|:\/\/|www\.|:[a-z_+-]{1,40}:|[0-9a-f]{7}/i;
 
 function codeSpan(text: string): string {
   const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));

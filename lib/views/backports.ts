@@ -7,6 +7,7 @@ import { counted, listed } from '@/lib/domain/wording';
 import {
   advisoryGoal,
   affectedVersion,
+  goalVersions,
   orderWarnings,
   standingOf,
   versionGoal,
@@ -14,7 +15,7 @@ import {
 } from '@/lib/rules/backport';
 import { advisoryLabel } from '@/lib/rules/checks/advisories';
 import type { Line } from '@/lib/rules/fact-index';
-import { lowestClearPatch } from '@/lib/rules/ranges';
+import { lowestClearPatch, rangeHolding } from '@/lib/rules/ranges';
 import { hasSchedule, maintainedLines, supportState } from '@/lib/rules/support';
 import { bumpPlanOf, bumpPlanSchema } from './backport-line';
 import type { Targets } from './backport-steps';
@@ -208,6 +209,15 @@ export function backportsView(scene: Scene, query: BackportsQuery): Backports {
   const pullRequest = query.pr === undefined ? null : Number(query.pr.replace('#', ''));
   const lines = planned.map(({ line, standing, targets, picked }): BackportLine => {
     const { current, state, target } = standing;
+    const alsoAffected = (picked ? aim.goalsOf(line) : []).flatMap((goal) =>
+      goalVersions(line.branch ?? line.newest, goal)
+        .flatMap((each) => (each && rangeHolding(each, goal.ranges) ? each : []))
+        .slice(1)
+        .map(
+          (each) =>
+            `Its other server, ${each}, is affected too and needs ${lowestClearPatch(each, goal.ranges) ?? 'a newer etcd minor'}.`,
+        ),
+    );
     const noFix =
       current && target === null && ['needed', 'ended'].includes(state)
         ? [
@@ -221,7 +231,7 @@ export function backportsView(scene: Scene, query: BackportsQuery): Backports {
       newest: current && (index.newerPatches(current).at(-1)?.version ?? current),
       support: supportOf(scene, line),
       picked,
-      warnings: [...noFix, ...(warnings.get(line.name) ?? [])],
+      warnings: [...noFix, ...alsoAffected, ...(warnings.get(line.name) ?? [])],
       plan: picked ? bumpPlanOf(scene, project, line, targets, pullRequest) : null,
     };
   });

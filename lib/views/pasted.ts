@@ -65,7 +65,7 @@ function versionOfCommit(index: FactIndex, commit: string): string | null {
 
 /** Versions by tag: a tag is not proof of the binary in the image. */
 function spellingOfWord(index: FactIndex, word: string): EtcdSpelling | null {
-  const text = word.replace(/^go\.etcd\.io\/[\w/]+@|^etcd-(?=v?\d)/, '');
+  const text = word.replace(/^go\.etcd\.io\/[\w/]+@|^etcd-(?=v?\d)|^.*\/etcd\/releases\/tag\//, '');
   const commit = pinnedCommit(text) ?? (/^[0-9a-f]{12,39}$/.test(text) ? text : null);
   if (commit) return parseEtcdSpelling(versionOfCommit(index, commit) ?? '');
 

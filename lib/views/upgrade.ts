@@ -8,7 +8,7 @@ import { clientVersion, externalMinimumPin } from '@/lib/domain/pins';
 import { minorsBetween, shiftMinor } from '@/lib/domain/version';
 import { membersOf } from '@/lib/rules/fact-index';
 import { adviseOn } from '@/lib/rules/upgrade-advice';
-import { planUpgrade, type Journey, type Step } from '@/lib/rules/upgrade-path';
+import { isUnchecked, planUpgrade, type Journey } from '@/lib/rules/upgrade-path';
 import { assess } from '@/lib/rules/verdict';
 import { flagSchema, isSet } from './matrix-query';
 import { etcdVersionIn, releaseIn } from './pasted';
@@ -106,7 +106,6 @@ export function upgradeView(scene: Scene, query: z.infer<typeof upgradeQuerySche
   checkDirection(journey, project);
 
   const { asked, safest } = planUpgrade(journey);
-  const isUnknown = ({ before, after }: Step): boolean => before === null || after === null;
   const steps = asked.map((step) => {
     const { text, ...advice } = adviseOn(
       journey,
@@ -120,7 +119,7 @@ export function upgradeView(scene: Scene, query: z.infer<typeof upgradeQuerySche
       after: step.after,
       client: clientVersion(step.to),
       externalMinimum: externalMinimumPin(step.to)?.version ?? null,
-      ...assess(index, step.findings, isUnknown(step)),
+      ...assess(index, step.findings, isUnchecked(step)),
       ...advice,
       advice: text,
     };
@@ -140,7 +139,7 @@ export function upgradeView(scene: Scene, query: z.infer<typeof upgradeQuerySche
         steps.flatMap(({ findings }) => findings),
         ({ message }) => message,
       ),
-      asked.some(isUnknown),
+      asked.some(isUnchecked),
     ),
     summary: summaryOf(steps),
     steps,
