@@ -1,5 +1,6 @@
 import { marked, type Tokens } from 'marked';
 import { kubernetesFiles } from '@/test/support/kubernetes-tree';
+import { installation, serve } from '@/test/support/product';
 import { clipboard, expect, lineRows, open, shownLines, startLiveSite, test } from './fixtures';
 
 const tableIn = (markdown: string) =>
@@ -123,4 +124,19 @@ test('the feed parses as Atom in a browser', async ({ page, bundled }) => {
   });
   expect(feed.namespace).toBe('http://www.w3.org/2005/Atom');
   expect(feed.titles[0]).toBe('Kubernetes v1.36.3 came out with etcd 3.6.8');
+});
+
+test("a link names its project when the site's first project is not Kubernetes", async ({
+  page,
+}) => {
+  const site = await serve(installation({ projects: ['talos'] }), '--no-ingest');
+  try {
+    await open(page, site.url);
+    await page.getByRole('button', { name: 'Copy link' }).click();
+    await expect(page.getByText('Copied a link')).toBeVisible();
+    await page.goto(await clipboard(page));
+    await expect(page).toHaveTitle(/^etcd in Talos/);
+  } finally {
+    await site.stop();
+  }
 });

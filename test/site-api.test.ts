@@ -27,7 +27,9 @@ beforeAll(async () => {
     PUBLIC_URL: 'https://skew.example',
   });
   await logged(site, /no change; 6 sources failed/);
-  await vi.waitUntil(async () => (await json('/api/v1/status')).sources[0].state === 'failing', { timeout: 30_000 });
+  await vi.waitUntil(async () => (await json('/api/v1/status')).sources[0].state === 'failing', {
+    timeout: 30_000,
+  });
 });
 afterAll(() => site.stop());
 

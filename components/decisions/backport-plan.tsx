@@ -7,7 +7,7 @@ import { EtcdLink, Link, Outside, ReleaseLink } from '@/components/link';
 import { Unknown } from '@/components/verdict';
 import { paths } from '@/lib/domain/links';
 import { formatDay } from '@/lib/domain/wording';
-import { SHELL_CHANGES } from '@/lib/share/decision-reports';
+import { movesText, SHELL_CHANGES } from '@/lib/share/decision-reports';
 import { describeStanding, type BackportState } from '@/lib/views/advisory';
 import type { BumpPlan } from '@/lib/views/backport-line';
 import type { BackportLine, Backports } from '@/lib/views/backports';
@@ -50,13 +50,11 @@ function Plan({
   line: BackportLine;
   plan: BumpPlan;
 }): ReactNode {
-  const { server, client, availability, image, edits, commands, notes } = plan;
-  const title = [server && `the server to ${server}`, client && `the client to ${client}`]
-    .filter(Boolean)
-    .join(' and ');
+  const { availability, image, edits, commands, notes } = plan;
+
   return (
     <Section
-      title={`${line.line}: move ${title}`}
+      title={`${line.line}: move ${movesText(plan)}`}
       aside={
         <>
           from <ReleaseLink project={project} name={plan.base} />

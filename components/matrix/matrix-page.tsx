@@ -40,7 +40,7 @@ export function matrixPage(
           <MatrixTable
             matrix={matrix}
             initialFilters={filters}
-            path={url.pathname}
+            path={paths.matrix(id)}
             {...{ origin, moment, isFrozen }}
           />
           <p className="legend">

@@ -2,10 +2,9 @@
 
 import { useSearchParams } from 'next/navigation';
 import { lazy, Suspense, useState, type ReactNode } from 'react';
-import { frozenPath, withQuery, type Moment } from '@/lib/domain/links';
+import { frozenPath, withQuery, type Moment, type Query } from '@/lib/domain/links';
 import type { Report } from '@/lib/share/report';
 import { useCopyLink } from './clipboard';
-import { currentQuery } from './current-query';
 
 const MarkdownDialog = lazy(async () => ({
   default: (await import('./markdown-dialog')).MarkdownDialog,
@@ -22,12 +21,22 @@ interface ShareBarProps extends Sharing {
   origin: string;
   moment: Moment;
   path: string;
+  /** The page's project, where its address may leave that out. */
+  project: string | null;
 }
 
-export function ShareBar({ origin, moment, path, report, api }: ShareBarProps): ReactNode {
+export function ShareBar({ origin, moment, path, project, report, api }: ShareBarProps): ReactNode {
   const [copied, copy] = useCopyLink();
   const [dialog, setDialog] = useState<Report | string | null>(null);
-  const query = { ...Object.fromEntries(useSearchParams()), at: null, on: null };
+  const queryOf = (search: URLSearchParams): Query => ({
+    ...Object.fromEntries(search),
+    ...(project && { project }),
+    at: null,
+    on: null,
+  });
+  const query = queryOf(useSearchParams());
+  // The router learns of a changed filter a moment after the address bar does.
+  const currentQuery = (): Query => queryOf(new URLSearchParams(window.location.search));
   const download = (format: string): string =>
     frozenPath(withQuery(api?.path ?? '', { ...query, format }), moment);
 

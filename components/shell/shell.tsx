@@ -79,6 +79,10 @@ function Age({ projects }: { projects: readonly Project[] }): ReactNode {
 export function Shell({ section, project, tabPath, children, ...sharing }: ShellProps): ReactNode {
   const { scene, url, origin, moment, isFrozen, revision, problem } = currentVisit();
   const feed = withQuery('/feed.atom', { project: project?.id });
+  // A snapshot has every project, so its default may not be this site's: a link must name it.
+  const isImplied =
+    project && project.id !== DEFAULT_PROJECT && !url.pathname.startsWith(`/${project.id}`);
+  const impliedProject = isImplied ? project.id : null;
   const livePath = new URL(url);
   for (const name of ['at', 'on']) livePath.searchParams.delete(name);
   return (
@@ -120,7 +124,13 @@ export function Shell({ section, project, tabPath, children, ...sharing }: Shell
           <ProjectTabs section={section} project={project} tabPath={tabPath} />
           <Age projects={project ? [project] : scene.projects} />
           {!problem && (
-            <ShareBar origin={origin} moment={moment} path={url.pathname} {...sharing} />
+            <ShareBar
+              origin={origin}
+              moment={moment}
+              path={url.pathname}
+              project={impliedProject}
+              {...sharing}
+            />
           )}
         </div>
       </header>

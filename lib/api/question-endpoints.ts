@@ -56,12 +56,16 @@ export const compareEndpoint = endpoint({
   formats: ['markdown'],
   answer(asker, input) {
     const view = compare(asker.scene, input);
+    const project = projectIn(asker.scene, input.project);
     return {
       json: () => view,
       report: () =>
-        signed(asker, compareReport(view), withQuery('/compare', input), [
-          projectIn(asker.scene, input.project),
-        ]),
+        signed(
+          asker,
+          compareReport(view),
+          withQuery('/compare', { ...input, project: project.id }),
+          [project],
+        ),
     };
   },
 });
@@ -78,7 +82,12 @@ export const upgradeEndpoint = endpoint({
     return {
       json: () => view,
       report: () =>
-        signed(asker, upgradeReport(project.name, view), withQuery('/upgrade', input), [project]),
+        signed(
+          asker,
+          upgradeReport(project.name, view),
+          withQuery('/upgrade', { ...input, project: project.id }),
+          [project],
+        ),
     };
   },
 });
@@ -98,7 +107,7 @@ export const backportsEndpoint = endpoint({
         signed(
           asker,
           backportsReport(project.name, view, permalinker(asker)),
-          withQuery('/backports', input),
+          withQuery('/backports', { ...input, project: project.id }),
           [project],
         ),
     };

@@ -1,7 +1,7 @@
 import { unique } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import { paths } from '@/lib/domain/links';
-import { formatDay } from '@/lib/domain/wording';
+import { formatDay, listed } from '@/lib/domain/wording';
 import { describeStanding } from '@/lib/views/advisory';
 import type { BumpPlan } from '@/lib/views/backport-line';
 import type { BackportLine, Backports } from '@/lib/views/backports';
@@ -63,7 +63,14 @@ export const SHELL_CHANGES: Readonly<Record<BumpPlan['shell'], string>> = {
   'not-inspected': 'not inspected',
 };
 
-export function datesText({ support: { nextDeadline, endOfLife } }: BackportLine): string {
+export function movesText({ server, otherServers, client }: BumpPlan): string {
+  const servers =
+    server &&
+    `the ${otherServers.length > 0 ? 'servers' : 'server'} to ${listed([server, ...otherServers])}`;
+  return [servers, client && `the client to ${client}`].filter(Boolean).join(' and ');
+}
+
+function datesText({ support: { nextDeadline, endOfLife } }: BackportLine): string {
   const day = (date: string | null): string => (date ? formatDay(date) : 'not in the data');
   return `Next cherry-pick deadline: ${day(nextDeadline)}. End of life: ${day(endOfLife)}.`;
 }
@@ -103,16 +110,12 @@ function planDetails(line: BackportLine, plan: BumpPlan): Phrase[] {
 
 function backportRow(project: string, line: BackportLine, permalink: Permalinker): ReportRow {
   const { plan, current, newest, state, warnings } = line;
-  const targets = plan
-    ? [plan.server && `server to ${plan.server}`, plan.client && `client to ${plan.client}`]
-        .filter(Boolean)
-        .join(' and ')
-    : '';
+
   const item: Phrase = [
     code(line.line, permalink(paths.release(project, line.ref))),
     ` (etcd ${current ?? 'unknown'}): `,
     plan
-      ? `move the ${targets}; the newest patch is ${newest ?? 'not in the data'}`
+      ? `move ${movesText(plan)}; the newest patch is ${newest ?? 'not in the data'}`
       : describeStanding(line, 'Needed'),
   ];
   return {

@@ -17,6 +17,9 @@ export const bumpPlanSchema = z.object({
   base: z.string().describe('The branch head, or the newest release where branches were not read'),
   moves: z.enum(['server', 'client', 'both']),
   server: z.string().nullable(),
+  otherServers: z
+    .array(z.string())
+    .describe('Targets of the servers that it picks for other Kubernetes minors'),
   client: z.string().nullable(),
   eligibility: z.string(),
   clears: z.array(findingSchema),
@@ -49,10 +52,11 @@ function shellChange(had: boolean | undefined, has: boolean | undefined): BumpPl
   return has ? 'gained' : 'none';
 }
 
-function editsFor(base: Release, { server, client }: Targets): PinEdit[] {
+function editsFor(base: Release, { server, otherServers, client }: Targets): PinEdit[] {
+  const servers = server ? [server, ...otherServers] : [];
   const pin = clientPin(base);
   return [
-    ...(server ? serverEdits(base, { prefix: '', version: server, suffix: '' }) : []),
+    ...servers.flatMap((version) => serverEdits(base, { prefix: '', version, suffix: '' })),
     ...(client && pin?.raw ? [{ pin, from: pin.raw, to: `v${client}` }] : []),
   ];
 }
@@ -65,9 +69,12 @@ export function bumpPlanOf(
   pullRequest: number | null,
 ): BumpPlan {
   const { index } = scene;
-  const { server, client } = targets;
+  const { server, otherServers, client } = targets;
   const base = line.branch ?? line.newest;
-  const after = bumped(base, targets);
+  const after = otherServers.reduce(
+    (release, other) => bumped(release, { server: other }),
+    bumped(base, targets),
+  );
   const { introduced, resolved } = judgeChange(index, base, after);
 
   const moved = serverPins(after).findIndex(({ version }) => version === server);
@@ -94,6 +101,7 @@ export function bumpPlanOf(
     base: base.ref,
     moves: server && client ? 'both' : server ? 'server' : 'client',
     server: server ?? null,
+    otherServers,
     client: client ?? null,
     eligibility: eligibilityOf(resolved.flatMap(({ id }) => index.advisory(id) ?? [])),
     clears: resolved,

@@ -45,6 +45,8 @@ function clientModules(index: FactIndex, version: string): string[] {
 
 export interface Targets {
   server?: string | undefined;
+  /** For a release that picks its etcd by Kubernetes version. */
+  otherServers: string[];
   client?: string | undefined;
 }
 

@@ -6,7 +6,6 @@ import { isOlder, minorOf } from '@/lib/domain/version';
 import { counted, listed } from '@/lib/domain/wording';
 import {
   advisoryGoal,
-  affectedVersion,
   goalVersions,
   orderWarnings,
   standingOf,
@@ -15,7 +14,7 @@ import {
 } from '@/lib/rules/backport';
 import { advisoryLabel } from '@/lib/rules/checks/advisories';
 import type { Line } from '@/lib/rules/fact-index';
-import { lowestClearPatch, rangeHolding } from '@/lib/rules/ranges';
+import { lowestClearPatch } from '@/lib/rules/ranges';
 import { hasSchedule, maintainedLines, supportState } from '@/lib/rules/support';
 import { bumpPlanOf, bumpPlanSchema } from './backport-line';
 import type { Targets } from './backport-steps';
@@ -134,13 +133,18 @@ function aimOf(scene: Scene, query: BackportsQuery): Aim {
   };
 }
 
-function targetsOf(line: Line, goals: readonly Goal[]): Targets {
-  const targets: Targets = {};
-  for (const goal of goals) {
-    const affected = affectedVersion(line.branch ?? line.newest, goal);
-    targets[goal.role] = (affected && lowestClearPatch(affected, goal.ranges)) ?? undefined;
-  }
-  return targets;
+function targetsOf({ branch, newest }: Line, goals: readonly Goal[]): Targets {
+  const fixesFor = (role: Goal['role']): string[] =>
+    goals
+      .filter((goal) => goal.role === role)
+      .flatMap((goal) =>
+        goalVersions(branch ?? newest, goal).flatMap((version) => {
+          const fix = version && lowestClearPatch(version, goal.ranges);
+          return fix && fix !== version ? fix : [];
+        }),
+      );
+  const [server, ...otherServers] = fixesFor('server');
+  return { server, otherServers, client: fixesFor('client')[0] };
 }
 
 function summaryOf(lines: readonly BackportLine[], project: Project): string {
@@ -209,15 +213,6 @@ export function backportsView(scene: Scene, query: BackportsQuery): Backports {
   const pullRequest = query.pr === undefined ? null : Number(query.pr.replace('#', ''));
   const lines = planned.map(({ line, standing, targets, picked }): BackportLine => {
     const { current, state, target } = standing;
-    const alsoAffected = (picked ? aim.goalsOf(line) : []).flatMap((goal) =>
-      goalVersions(line.branch ?? line.newest, goal)
-        .flatMap((each) => (each && rangeHolding(each, goal.ranges) ? each : []))
-        .slice(1)
-        .map(
-          (each) =>
-            `Its other server, ${each}, is affected too and needs ${lowestClearPatch(each, goal.ranges) ?? 'a newer etcd minor'}.`,
-        ),
-    );
     const noFix =
       current && target === null && ['needed', 'ended'].includes(state)
         ? [
@@ -231,7 +226,7 @@ export function backportsView(scene: Scene, query: BackportsQuery): Backports {
       newest: current && (index.newerPatches(current).at(-1)?.version ?? current),
       support: supportOf(scene, line),
       picked,
-      warnings: [...noFix, ...alsoAffected, ...(warnings.get(line.name) ?? [])],
+      warnings: [...noFix, ...(warnings.get(line.name) ?? [])],
       plan: picked ? bumpPlanOf(scene, project, line, targets, pullRequest) : null,
     };
   });

@@ -1,0 +1,141 @@
+import { describe, expect, it } from 'vitest';
+import { baselineScene, idsOf, kubernetesRelease, sceneOf } from '@/test/support/scenes';
+import { backportsView } from './backports';
+import { changedSince } from './changed-since';
+import { matrixOf } from './matrix';
+import { NO_FILTERS, selectRows, type MatrixFilters } from './matrix-rows';
+import { overviewOf } from './overview';
+import { momentOf, projectIn } from './scene';
+import { search } from './search';
+import { liveFreshness } from './status';
+import { upgradeView } from './upgrade';
+
+const scene = baselineScene();
+const kubernetes = projectIn(scene, 'kubernetes');
+
+describe('the matrix', () => {
+  const linesWith = (filters: Partial<MatrixFilters>) =>
+    selectRows(matrixOf(scene, kubernetes), { ...NO_FILTERS, ...filters }).rows.map(
+      ({ line }) => line,
+    );
+
+  it('says what needs attention on the day it is read', () => {
+    expect(matrixOf({ ...scene, day: '2026-12-25' }, kubernetes).headline).toBe(
+      '2 supported lines, neither known-bad. Both lack the fix for CVE-2026-73500 (etcd 3.6.14).',
+    );
+    expect(matrixOf(scene, kubernetes).headline).toMatch(
+      /^3 supported lines, none known-bad\. All lack/,
+    );
+  });
+
+  it('counts an unread image as neither having nor lacking a platform', () => {
+    expect([
+      ...linesWith({ platform: 'windows/amd64' }),
+      ...linesWith({ platform: 'no-windows/amd64' }),
+    ]).not.toContain('1.29');
+  });
+
+  it('invents no support dates for a project that publishes none', () => {
+    const { lines, headline } = matrixOf(scene, projectIn(scene, 'talos'));
+    expect(
+      lines.filter(({ support }) => support.endOfLife !== null || support.state === 'ended'),
+    ).toEqual([]);
+    expect(headline).toMatch(/^The 3 newest lines/);
+  });
+});
+
+it('puts the day in a link only once a support date has passed since the snapshot', () => {
+  expect(momentOf({ ...scene, day: '2026-08-24' }).on).toBeNull();
+  expect(momentOf({ ...scene, day: '2026-10-28' }).on).toBe('2026-10-28');
+});
+
+it('gives each Kubernetes minor the server that a release picks for that minor', () => {
+  const { projects, rows } = overviewOf(scene);
+  const cell = (project: string, minor: string) =>
+    rows.find((row) => row.minor === minor)?.cells[projects.findIndex(({ id }) => id === project)];
+  expect(cell('kubespray', '1.35')).toMatchObject({ ref: 'v2.31.0', server: '3.6.10' });
+  expect(cell('kubespray', '1.34')).toMatchObject({ ref: 'v2.31.0', server: '3.5.29' });
+  expect(cell('cozystack', '1.30')).toMatchObject({
+    ref: 'v1.5.4',
+    inherited: true,
+    verdict: 'known-bad',
+  });
+});
+
+it("plans every affected server of a release that has several, without Kubernetes' commands", () => {
+  const { plan } =
+    backportsView(scene, { project: 'kops', advisory: 'cve-2026-73500', lines: '1.36' }).lines.find(
+      ({ line }) => line === '1.36',
+    ) ?? {};
+  expect(plan).toMatchObject({ server: '3.6.14', otherServers: ['3.5.33'], commands: [] });
+  expect(plan?.edits.map(({ to }) => to)).toEqual(['3.6.14', '3.5.33']);
+  expect(idsOf(plan?.clears ?? [])).toContain('cve-2026-73500');
+});
+
+it('does not call an upgrade to an unreadable client safe', () => {
+  const releases = [
+    kubernetesRelease('v1.35.0', '3.6.14-0'),
+    kubernetesRelease('v1.36.0', '3.6.14-0', { client: 'banana' }),
+  ];
+  expect(upgradeView(sceneOf({ releases }), { from: '1.35', to: '1.36' }).verdict).toBe('unknown');
+});
+
+it('finds the version in the address of an etcd release', () => {
+  expect(search(scene, 'https://github.com/etcd-io/etcd/releases/tag/v3.5.21')[0]).toMatchObject({
+    kind: 'etcd',
+    value: '3.5.21',
+  });
+});
+
+it('tells new, changed and withdrawn releases apart', () => {
+  const then = sceneOf({
+    releases: [
+      kubernetesRelease('v1.36.0', '3.6.8-0'),
+      kubernetesRelease('release-1.36', '3.6.8-0'),
+    ],
+  });
+  const now = sceneOf({
+    releases: [
+      kubernetesRelease('v1.36.1', '3.6.8-0'),
+      kubernetesRelease('release-1.36', '3.6.14-0'),
+    ],
+  });
+  const { summary, changes } = changedSince(then.index, now);
+  expect(summary).toBe('Changed since: 1 new release, 1 changed release and 1 withdrawn release.');
+  expect(changes[0].text).toContain('server 3.6.8-0 → 3.6.14-0, verdict Caution → No known issues');
+});
+
+describe('the age of a live page', () => {
+  const read = sceneOf({ releases: [kubernetesRelease('v1.36.0', '3.6.8-0')] });
+  const source = (id: string, state: 'ok' | 'failing', day: string) => ({
+    id,
+    state,
+    lastSuccess: `${day}T10:00:00.000Z`,
+    lastAttempt: null,
+    error: null,
+  });
+  const ageWith = (...health: ReturnType<typeof source>[]) =>
+    liveFreshness(read, [kubernetes], health);
+
+  it('is the last time that its repository was read, and ignores sources it does not use', () => {
+    expect(
+      ageWith(
+        source(kubernetes.repository, 'ok', '2026-08-23'),
+        source('docker.io', 'failing', '2026-01-01'),
+      ),
+    ).toEqual({ tone: 'fresh', text: 'Data as of 23 Aug 2026, 10:00 UTC' });
+  });
+
+  it('names a failing registry, and says when nothing has confirmed the data', () => {
+    expect(
+      ageWith(
+        source(kubernetes.repository, 'ok', '2026-08-23'),
+        source('registry.k8s.io', 'failing', '2026-08-22'),
+      ).text,
+    ).toContain('registry.k8s.io is failing');
+    expect(ageWith(source(kubernetes.repository, 'ok', '2026-08-18'))).toMatchObject({
+      tone: 'stale',
+      text: expect.stringContaining('5 days old'),
+    });
+  });
+});
