@@ -8,7 +8,7 @@ RUN npm ci --ignore-scripts \
  && tar -xzf /tmp/etcd-skew-*.tgz -C /app --strip-components=1 \
  && cp package-lock.json /app \
  && cd /app \
- && npm ci --omit=dev --ignore-scripts
+ && npm ci --omit=dev --omit=optional --ignore-scripts
 
 FROM node:22-bookworm-slim
 # tini reaps the helpers of a git process that had to be stopped.

@@ -63,7 +63,7 @@ test('a copied link and table still say the same after the data has changed', as
     await expect(lineRows(page, '1.34').first()).toContainText('v1.34.2');
     await expect(lineRows(page, '1.34').first()).toContainText('3.6.5-0');
     await expect(page.locator('.frozen')).toContainText(
-      /Frozen snapshot, taken .* UTC\. Changed since: 1 new release and \d changed releases/,
+      /Frozen snapshot, taken .* UTC\. Changed since: 1 new release and \d updated releases/,
     );
     const inner = await page
       .locator('a[href^="/"]:not(.frozen a)')

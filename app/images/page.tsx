@@ -44,15 +44,17 @@ export default page((visit) => {
         ) : (
           <Table
             label="Newer patches"
-            columns={['etcd', 'Released upstream', 'Image', 'State', 'For lines']}
+            columns={['etcd', 'State', 'Image', 'Released upstream', 'For lines']}
           >
             {view.candidates.map(({ version, date, image, availability, lines }) => (
               <tr key={image ?? version}>
                 <th scope="row">
                   <EtcdLink version={version} />
                 </th>
-                <td className="whole">{formatDay(date)}</td>
-                <td className="mono">
+                <td>
+                  <AvailabilityLabel availability={availability} />
+                </td>
+                <td className="mono whole">
                   {image ? (
                     scene.index.image(image) ? (
                       <ImageLink reference={image} />
@@ -67,9 +69,7 @@ export default page((visit) => {
                     </Unknown>
                   )}
                 </td>
-                <td>
-                  <AvailabilityLabel availability={availability} />
-                </td>
+                <td className="whole">{formatDay(date)}</td>
                 <td>{lines.join(', ')}</td>
               </tr>
             ))}

@@ -38,6 +38,7 @@ function Version({
     return (
       <div>
         <Unknown>{text}</Unknown>
+        <span className="reason breakable">{detail}</span>
       </div>
     );
   return (
@@ -45,7 +46,12 @@ function Version({
       <a href={href(paths.etcd(version))} className={`version ${flag?.level ?? ''}`}>
         {text}
       </a>
-      {badRange && <span className="detail known-bad"> {badRange}</span>}
+      {badRange && (
+        <span className="detail known-bad">
+          {' '}
+          <span className="whole">{badRange}</span>
+        </span>
+      )}
       {detail && <span className="detail"> {detail}</span>}
       <Flag flag={flag} />
     </div>

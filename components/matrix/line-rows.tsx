@@ -155,7 +155,7 @@ export function LineRows(props: LineRowsProps): ReactNode {
               </a>
             </th>
             <CellColumns cells={run.cells} columns={columns} href={href} />
-            <td className="muted small">{counted(run.count, 'release')}</td>
+            <td className="muted small whole">{counted(run.count, 'release')}</td>
           </tr>
         ))}
       <HazardRow {...props} />

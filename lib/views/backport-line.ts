@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { compareText } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
 import { findingSchema } from '@/lib/domain/finding';
 import { evidenceUrl } from '@/lib/domain/links';
@@ -113,7 +114,7 @@ export function bumpPlanOf(
         : null,
     platforms: platformChange(oldImage, newImage),
     shell: shellChange(oldImage?.contents?.shell, newImage?.contents?.shell),
-    edits: located,
+    edits: located.sort((a, b) => compareText(a.path, b.path) || a.lineNumber - b.lineNumber),
     commands,
     notes,
   };

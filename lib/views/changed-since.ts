@@ -63,7 +63,7 @@ export function changedSince(then: SnapshotIndex, { index: now, projects }: Scen
   ).length;
   const counts: [number, string, string?][] = [
     [added, 'new release'],
-    [changes.length - added - withdrawn, 'changed release'],
+    [changes.length - added - withdrawn, 'updated release'],
     [withdrawn, 'withdrawn release'],
     [advisories, 'new or changed advisory', 'new or changed advisories'],
   ];

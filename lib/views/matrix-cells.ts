@@ -4,7 +4,7 @@ import type { Project } from '@/lib/domain/facts';
 import { levelSchema, verdictSchema, type Finding } from '@/lib/domain/finding';
 import { imageSchema } from '@/lib/domain/image';
 import { platformsOf } from '@/lib/domain/images';
-import { clientPin, serverPin, serverPins } from '@/lib/domain/pins';
+import { clientPin, pinLocation, serverPin, serverPins } from '@/lib/domain/pins';
 import { platformsMissingFrom } from '@/lib/domain/platform';
 import type { Pin, Release } from '@/lib/domain/release';
 import { parseEtcdSpelling } from '@/lib/domain/etcd-version';
@@ -67,6 +67,8 @@ export function versionText({
 }
 
 function detailOf(pin: Pin, isOneOfSeveral: boolean): string | null {
+  if (pin.problem)
+    return `${pin.path === null ? '' : `${pinLocation(pin).split('/').at(-1) ?? ''}: `}${pin.problem}`;
   if (pin.upstream) return 'inherited default';
   if (!isOneOfSeveral) return null;
   const [first = '', last] = unique([pin.kubernetes.at(0), pin.kubernetes.at(-1)]);

@@ -101,7 +101,7 @@ it('tells new, changed and withdrawn releases apart', () => {
     ],
   });
   const { summary, changes } = changedSince(then.index, now);
-  expect(summary).toBe('Changed since: 1 new release, 1 changed release and 1 withdrawn release.');
+  expect(summary).toBe('Changed since: 1 new release, 1 updated release and 1 withdrawn release.');
   expect(changes[0].text).toContain('server 3.6.8-0 → 3.6.14-0, verdict Caution → No known issues');
 });
 
