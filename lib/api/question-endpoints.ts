@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { advisorySchema } from '@/lib/domain/advisory';
+import type { Project } from '@/lib/domain/facts';
 import { imageSchema } from '@/lib/domain/image';
 import { LIMITS } from '@/lib/domain/limits';
-import { withQuery } from '@/lib/domain/links';
+import { withQuery, type Query } from '@/lib/domain/links';
 import { backportsReport, upgradeReport } from '@/lib/share/decision-reports';
 import { verdictReport } from '@/lib/share/lookup-reports';
 import { compareReport } from '@/lib/share/release-reports';
+import type { ReportBody } from '@/lib/share/report';
 import { backportsQuerySchema, backportsSchema, backportsView } from '@/lib/views/backports';
 import { compare, compareQuerySchema, compareSchema } from '@/lib/views/compare';
 import { imagesView } from '@/lib/views/images';
@@ -13,8 +15,21 @@ import { ownVerdict, ownVerdictSchema, verdictQuerySchema } from '@/lib/views/ow
 import { projectIn } from '@/lib/views/scene';
 import { search, searchResultSchema } from '@/lib/views/search';
 import { upgradeQuerySchema, upgradeSchema, upgradeView } from '@/lib/views/upgrade';
-import { endpoint } from './endpoint';
-import { permalinker, signed } from './sharing';
+import { endpoint, type Answer } from './endpoint';
+import { permalinker, signed, type Asker } from './sharing';
+
+/** An answer whose Markdown links to the page that asks the same, about the same project. */
+function aboutProject<T>(
+  asker: Asker,
+  page: string,
+  input: Query,
+  view: T,
+  report: (project: Project) => ReportBody,
+): Answer<T> {
+  const project = projectIn(asker.scene, input.project ?? undefined);
+  const pagePath = withQuery(page, { ...input, project: project.id });
+  return { json: () => view, report: () => signed(asker, report(project), pagePath, [project]) };
+}
 
 export const verdictEndpoint = endpoint({
   path: '/verdict',
@@ -56,17 +71,7 @@ export const compareEndpoint = endpoint({
   formats: ['markdown'],
   answer(asker, input) {
     const view = compare(asker.scene, input);
-    const project = projectIn(asker.scene, input.project);
-    return {
-      json: () => view,
-      report: () =>
-        signed(
-          asker,
-          compareReport(view),
-          withQuery('/compare', { ...input, project: project.id }),
-          [project],
-        ),
-    };
+    return aboutProject(asker, '/compare', input, view, () => compareReport(view));
   },
 });
 
@@ -78,17 +83,7 @@ export const upgradeEndpoint = endpoint({
   formats: ['markdown'],
   answer(asker, input) {
     const view = upgradeView(asker.scene, input);
-    const project = projectIn(asker.scene, view.project);
-    return {
-      json: () => view,
-      report: () =>
-        signed(
-          asker,
-          upgradeReport(project.name, view),
-          withQuery('/upgrade', { ...input, project: project.id }),
-          [project],
-        ),
-    };
+    return aboutProject(asker, '/upgrade', input, view, ({ name }) => upgradeReport(name, view));
   },
 });
 
@@ -100,17 +95,9 @@ export const backportsEndpoint = endpoint({
   formats: ['markdown'],
   answer(asker, input) {
     const view = backportsView(asker.scene, input);
-    const project = projectIn(asker.scene, view.project);
-    return {
-      json: () => view,
-      report: () =>
-        signed(
-          asker,
-          backportsReport(project.name, view, permalinker(asker)),
-          withQuery('/backports', { ...input, project: project.id }),
-          [project],
-        ),
-    };
+    return aboutProject(asker, '/backports', input, view, ({ name }) =>
+      backportsReport(name, view, permalinker(asker)),
+    );
   },
 });
 

@@ -7,4 +7,3 @@ export const commitSchema = z.string().regex(/^[0-9a-f]{40}(?:[0-9a-f]{24})?$/);
 
 /** Whether this installation read a fact from its source, or it came bundled. */
 export const originSchema = z.enum(['ingest', 'baseline']);
-export type Origin = z.infer<typeof originSchema>;

@@ -57,34 +57,46 @@ export interface Freshness {
   text: string;
 }
 
-function bundledNote(
-  { index }: Scene,
-  projects: readonly Project[],
-): { isAll: boolean; count: number; date: string } {
+interface Bundled {
+  /** Whether no release has been read from its source. */
+  isAll: boolean;
+  date: string;
+  /** What is still bundled, for a page where the rest has been read. */
+  notes: string[];
+}
+
+function bundledPart({ index }: Scene, projects: readonly Project[]): Bundled {
   const releases = index.facts.releases.filter(({ project }) =>
     projects.some(({ id }) => id === project),
   );
   const bundled = releases.filter(({ origin }) => origin === 'baseline');
-  const dates = projects.flatMap((project) =>
-    bundled.some((release) => release.project === project.id) ? (project.bundled?.date ?? []) : [],
+  const images = unique(releases.map((release) => index.shippedImage(release))).filter(
+    (image) => image?.origin === 'baseline',
   );
-  const [oldest] = dates.sort();
-  return {
-    isAll: bundled.length > 0 && bundled.length === releases.length,
-    count: bundled.length,
-    date: oldest ? formatDay(oldest) : '',
-  };
+  const [oldest] = projects
+    .flatMap((project) =>
+      bundled.some((release) => release.project === project.id)
+        ? (project.bundled?.date ?? [])
+        : [],
+    )
+    .sort();
+  const date = oldest ? formatDay(oldest) : '';
+  const notes = [
+    ...(bundled.length > 0 ? [`${counted(bundled.length, 'release')} bundled from ${date}`] : []),
+    ...(images.length > 0 ? [`${counted(images.length, 'image')} bundled`] : []),
+  ];
+  return { isAll: bundled.length > 0 && bundled.length === releases.length, date, notes };
 }
 
 /** How old a snapshot's data is, from the snapshot alone. */
 export function snapshotFreshness(scene: Scene, projects: readonly Project[]): Freshness {
-  const { isAll, count, date } = bundledNote(scene, projects);
+  const { isAll, notes, date } = bundledPart(scene, projects);
   if (isAll) return { tone: 'bundled', text: `Bundled data from ${date}` };
   const { takenAt, failingSources } = scene.index.facts;
   const failing = sourcesBehind(scene, projects).filter((id) => failingSources.includes(id));
   const parts = [
     `Data as of ${formatInstant(takenAt)}`,
-    ...(count > 0 ? [`${counted(count, 'release')} bundled from ${date}`] : []),
+    ...notes,
     ...(failing.length > 0 ? [`${listed(failing)} could not be read then`] : []),
   ];
   return { tone: failing.length > 0 ? 'stale' : 'fresh', text: parts.join('; ') };
@@ -108,7 +120,7 @@ export function liveFreshness(
   const repositories = sources.filter(({ id }) =>
     projects.some(({ repository }) => repository === id),
   );
-  const { isAll, count, date } = bundledNote(scene, projects);
+  const { isAll, notes, date } = bundledPart(scene, projects);
   if (isAll)
     return {
       tone: 'bundled',
@@ -141,6 +153,6 @@ export function liveFreshness(
         ]
       : []),
   ];
-  const bundled = count > 0 ? [`${counted(count, 'release')} bundled from ${date}`] : [];
-  return { tone: parts.length > 1 ? 'stale' : 'fresh', text: [...parts, ...bundled].join('; ') };
+
+  return { tone: parts.length > 1 ? 'stale' : 'fresh', text: [...parts, ...notes].join('; ') };
 }

@@ -126,6 +126,14 @@ describe('the age of a live page', () => {
     ).toEqual({ tone: 'fresh', text: 'Data as of 23 Aug 2026, 10:00 UTC' });
   });
 
+  it('says when a release was read but its image facts are still the bundled ones', () => {
+    const mixed = sceneOf({
+      releases: read.index.facts.releases,
+      images: scene.index.facts.images,
+    });
+    expect(liveFreshness(mixed, [kubernetes], []).text).toMatch(/; 1 image bundled$/);
+  });
+
   it('names a failing registry, and says when nothing has confirmed the data', () => {
     expect(
       ageWith(
