@@ -6,10 +6,9 @@ import { BasisFootnotes } from '@/components/matrix/legend';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Unknown } from '@/components/verdict';
-import { signed } from '@/lib/api/sharing';
-import { withQuery } from '@/lib/domain/links';
+import { answered } from '@/lib/api/answered';
+import { imagesEndpoint } from '@/lib/api/question-endpoints';
 import { formatDay } from '@/lib/domain/wording';
-import { candidatesReport } from '@/lib/share/lookup-reports';
 import { imagesView } from '@/lib/views/images';
 import { projectAsked } from '@/lib/views/scene';
 
@@ -17,19 +16,9 @@ export default page((visit) => {
   const { scene, url } = visit;
   const project = projectAsked(scene, url);
   const view = imagesView(scene, project);
-  const report = signed(
-    visit,
-    candidatesReport(project.name, view),
-    withQuery('/images', { project: project.id }),
-    [project],
-  );
+
   return (
-    <Shell
-      section="Images"
-      project={project}
-      report={report}
-      api={{ path: '/api/v1/images', name: 'images' }}
-    >
+    <Shell section="Images" project={project} {...answered(visit, imagesEndpoint)}>
       <h1>Images</h1>
       <p className="subtitle">
         Versions are by tag: no binary was run. The tiers are etcd’s own levels of support, of which

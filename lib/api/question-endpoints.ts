@@ -5,7 +5,7 @@ import { imageSchema } from '@/lib/domain/image';
 import { LIMITS } from '@/lib/domain/limits';
 import { withQuery, type Query } from '@/lib/domain/links';
 import { backportsReport, upgradeReport } from '@/lib/share/decision-reports';
-import { verdictReport } from '@/lib/share/lookup-reports';
+import { candidatesReport, verdictReport } from '@/lib/share/lookup-reports';
 import { compareReport } from '@/lib/share/release-reports';
 import type { ReportBody } from '@/lib/share/report';
 import { backportsQuerySchema, backportsSchema, backportsView } from '@/lib/views/backports';
@@ -123,10 +123,11 @@ export const imagesEndpoint = endpoint({
     "Every image read, and the state of etcd patches newer than a project's maintained lines pin",
   input: z.object({ project: z.string().optional() }),
   output: z.object({ candidates: z.array(candidateSchema), images: z.array(imageSchema) }),
-  answer: ({ scene }, input) => ({
-    json: () => ({
-      candidates: imagesView(scene, projectIn(scene, input.project)).candidates,
-      images: scene.index.facts.images,
-    }),
-  }),
+  formats: ['markdown'],
+  answer(asker, input) {
+    const { scene } = asker;
+    const view = imagesView(scene, projectIn(scene, input.project));
+    const json = { candidates: view.candidates, images: scene.index.facts.images };
+    return aboutProject(asker, '/images', input, json, ({ name }) => candidatesReport(name, view));
+  },
 });
