@@ -1,11 +1,13 @@
-import type { DatabaseKind } from '@/test/support/install';
+import { withBackend } from '@/lib/backend/connect';
+import type { DatabaseKind, Install } from '@/test/support/install';
 import type { Served } from '@/test/support/product';
 import { listen } from '@/test/support/registry-http';
 import { generatedHistory } from './support/history';
-import { peakBytes } from './support/measure';
+import { peakBytes, repeated } from './support/measure';
 import {
   command,
   download,
+  lengthOf,
   MATRIX_JSON,
   MATRIX_PAGE,
   readingKubernetes,
@@ -15,8 +17,24 @@ import { against, type Result } from './support/results';
 import { load } from './support/wrk';
 
 const SECONDS = 3;
+const QUIET_RUNS = 10;
 const LONGEST_INGEST_SECONDS = 60;
 const MEMORY_LIMITS_MB: Readonly<Record<DatabaseKind, number>> = { embedded: 700, postgres: 450 };
+
+const ROLES: Readonly<Record<DatabaseKind, string>> = {
+  embedded: 'a server that ingests into the embedded database',
+  postgres: 'a replica on PostgreSQL',
+};
+
+async function ingestThroughServer({ settings }: Install): Promise<void> {
+  const request = { config: settings.config, project: null, acceptWithdrawals: false, dueAt: null };
+  const say = (): void => undefined;
+  lengthOf(
+    (await withBackend(settings, { prepare: false, say }, (server) =>
+      server.ingest(request, say),
+    )) ?? undefined,
+  );
+}
 
 async function rateOf(name: string, url: string): Promise<Result> {
   const { type, body } = await download(url);
@@ -51,36 +69,43 @@ async function browse({ url }: Served): Promise<void> {
   for (const page of pages) await download(url + page);
 }
 
+async function speedOf({ url }: Served, install: Install): Promise<Result[]> {
+  const page = url + MATRIX_PAGE;
+  async function p99During(work: string, runs: number): Promise<Result> {
+    await load(page, 1);
+    const idle = await load(page, SECONDS);
+    const busy = await load(page, LONGEST_INGEST_SECONDS, () =>
+      repeated(runs, () => ingestThroughServer(install)),
+    );
+    return {
+      work: `the matrix's p99 during ${work}, against idle`,
+      figures: against(busy.p99Ms, idle.p99Ms),
+      value: busy.p99Ms / idle.p99Ms,
+      unit: '×',
+      target: { atMost: 5 },
+    };
+  }
+  return [
+    await p99During('a first ingest and the switch to its snapshot', 1),
+    await p99During('runs with no change', QUIET_RUNS),
+    await rateOf('matrix page', page),
+    await rateOf('matrix JSON', url + MATRIX_JSON),
+  ];
+}
+
 async function onDatabase(kind: DatabaseKind): Promise<Result[]> {
   const install = await readingKubernetes(kind, generatedHistory());
   install.configure({ baseline: true, projects: undefined });
-  const ingest = (): Promise<void> => command(['ingest'], install.env);
   return serving(install.env, async (site) => {
-    const results: Result[] = [];
-    if (kind === 'embedded') {
-      const page = site.url + MATRIX_PAGE;
-      await load(page, 1);
-      const idle = await load(page, SECONDS);
-      const busy = await load(page, LONGEST_INGEST_SECONDS, ingest);
-      results.push(
-        await rateOf('matrix page', page),
-        await rateOf('matrix JSON', site.url + MATRIX_JSON),
-        {
-          work: "the matrix's p99 during a first ingest, against idle",
-          figures: against(busy.p99Ms, idle.p99Ms),
-          value: busy.p99Ms / idle.p99Ms,
-          unit: '×',
-          target: { atMost: 5 },
-        },
-      );
-    } else {
-      await ingest();
+    const results = kind === 'embedded' ? await speedOf(site, install) : [];
+    if (kind === 'postgres') {
+      await command(['ingest'], install.env);
       await load(site.url + MATRIX_PAGE, SECONDS);
     }
     await browse(site);
     return results.concat({
-      work: `peak memory of a serving process, ${kind}`,
-      figures: 'an ingest, load and 220 pages',
+      work: `peak memory of ${ROLES[kind]}`,
+      figures: 'after an ingest, load and 220 pages',
       value: peakBytes(site.child.pid) / 1e6,
       unit: ' MB',
       target: { atMost: MEMORY_LIMITS_MB[kind] },

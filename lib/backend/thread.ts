@@ -5,6 +5,9 @@ import type { Backend } from './backend';
 import { backendOver, failureOf, type Reply } from './calls';
 import type { BackendSettings } from './local-backend';
 
+/** The thread is idle most of the time, and would keep the default 48 MB after its first run. */
+const HEAP = { maxYoungGenerationSizeMb: 12 };
+
 export interface Envelope<T> {
   id: number;
   body: T;
@@ -18,7 +21,10 @@ export async function openInThread(
   settings: BackendSettings,
   onCrash: (error: unknown) => void,
 ): Promise<Backend> {
-  const worker = new Worker(join(PACKAGE_ROOT, 'dist', 'thread-main.js'), { workerData: settings });
+  const worker = new Worker(join(PACKAGE_ROOT, 'dist', 'thread-main.js'), {
+    workerData: settings,
+    resourceLimits: HEAP,
+  });
   const waiting = new Map<number, (reply: Reply) => void>();
   let nextId = 0;
   worker.on('message', ({ id, body }: Envelope<Reply>) => {

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { appendFile, mkdir, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { LIMITS } from '@/lib/domain/limits';
 import { basicAuthorization, isLoopbackHost, type Location } from '@/lib/domain/source';
 import type { Blob } from './blob-stream';
-import { Repository } from './repository';
+import { Repository, tooManyRefs } from './repository';
 import { GitError, gitLines, gitText, type GitOptions } from './run-git';
 
 export interface CacheOptions {
@@ -20,6 +21,7 @@ export interface CacheOptions {
 type Listing = ReadonlySet<string>;
 
 const TIP_BRANCH = 'tip';
+const PARTIAL_CLONE = '[remote "origin"]\n\tpromisor = true\n\tpartialclonefilter = blob:none\n';
 const FETCH = [
   'fetch',
   '--progress',
@@ -48,6 +50,8 @@ function remoteConfig({ remote, offline, timeoutSeconds }: CacheOptions): Record
 
 /** Commits and trees of a remote repository, with blobs fetched in one request when asked for. */
 class BloblessCache extends Repository {
+  private knownRefs: string[] | undefined;
+
   constructor(
     gitDir: string,
     private readonly cache: CacheOptions,
@@ -64,21 +68,26 @@ class BloblessCache extends Repository {
       '--template=',
       `--initial-branch=${TIP_BRANCH}`,
     ]);
-    await this.lines(['config', 'remote.origin.promisor', 'true']);
-    await this.lines(['config', 'remote.origin.partialclonefilter', 'blob:none']);
+    await appendFile(join(this.options.gitDir, 'config'), PARTIAL_CLONE);
   }
 
-  /** Fetches unless the refs here are already those of `listing`. */
-  async update(listing: Listing): Promise<void> {
+  async fetchRefs(): Promise<void> {
     const { globs } = this.cache;
-    const format = `--format=%(objectname)%09${globs ? '%(refname)' : 'HEAD'}`;
-    const here = await this.lines(['for-each-ref', format]);
-    if (here.length === listing.size && here.every((line) => listing.has(line))) return;
-
     const wanted = globs
       ? ['--prune', 'origin', ...globs.map((glob) => `+${glob}:${glob}`)]
       : ['--depth=1', 'origin', `+HEAD:refs/heads/${TIP_BRANCH}`];
     await gitText([...FETCH, ...wanted], this.online());
+    this.knownRefs = undefined;
+  }
+
+  /** Fetches unless the refs here are already those of `listing`. */
+  async update(listing: Listing): Promise<void> {
+    const here = (await this.refLines()).map((line) => {
+      const [name, , id] = line.split(/[ :]/);
+      return `${id ?? ''}\t${this.cache.globs ? (name ?? '') : 'HEAD'}`;
+    });
+    if (here.length === listing.size && here.every((line) => listing.has(line))) return;
+    await this.fetchRefs();
     // Every fetch leaves a pack. Git joins them only once there are many.
     await gitText(['gc', '--auto', '--quiet'], {
       ...this.options,
@@ -104,6 +113,10 @@ class BloblessCache extends Repository {
     yield* super.blobs(ids);
   }
 
+  protected override async refLines(): Promise<string[]> {
+    return (this.knownRefs ??= await super.refLines());
+  }
+
   private online(config: Record<string, string> = {}): GitOptions {
     return { ...this.options, network: true, config: { ...remoteConfig(this.cache), ...config } };
   }
@@ -126,8 +139,7 @@ async function listRemote(options: CacheOptions): Promise<Listing> {
       signal,
     },
   );
-  if (lines.length > LIMITS.refs)
-    throw new GitError(`it has over ${LIMITS.refs} branches and tags`);
+  if (lines.length > LIMITS.refs) throw tooManyRefs();
   const wanted = lines.filter((line) =>
     globs ? globs.some((glob) => line.includes(`\t${glob.slice(0, -1)}`)) : line.endsWith('\tHEAD'),
   );
@@ -136,7 +148,7 @@ async function listRemote(options: CacheOptions): Promise<Listing> {
 }
 
 /** A new cache replaces the old one only once it is whole. */
-async function rebuild(options: CacheOptions, listing: Listing): Promise<void> {
+async function rebuild(options: CacheOptions): Promise<void> {
   const { folder } = options;
   const fresh = `${folder}.new`;
   // The git of a killed run may still be writing there.
@@ -146,7 +158,7 @@ async function rebuild(options: CacheOptions, listing: Listing): Promise<void> {
   try {
     const cache = new BloblessCache(fresh, options);
     await cache.create();
-    await cache.update(listing);
+    await cache.fetchRefs();
     await remove(folder);
     await rename(fresh, folder);
   } finally {
@@ -160,15 +172,15 @@ export async function withCache<T>(
   read: (repository: Repository) => Promise<T>,
 ): Promise<T> {
   const listing = await listRemote(options);
-  const cache = new BloblessCache(options.folder, options);
   if (existsSync(options.folder)) {
     try {
+      const cache = new BloblessCache(options.folder, options);
       await cache.update(listing);
       return await read(cache);
     } catch (error) {
       if (!(error instanceof GitError) || error.isRemote) throw error;
     }
   }
-  await rebuild(options, listing);
-  return read(cache);
+  await rebuild(options);
+  return read(new BloblessCache(options.folder, options));
 }

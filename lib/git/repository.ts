@@ -25,6 +25,9 @@ const EMPTY_TREES: Readonly<Record<number, string>> = {
 /** Later ones win: an ordinary clone has most branches only under `origin`. */
 const NAMESPACES = ['refs/remotes/origin/', 'refs/heads/', 'refs/tags/'];
 
+export const tooManyRefs = (): GitError =>
+  new GitError(`it has over ${LIMITS.refs} branches and tags`);
+
 function dayOfUnixTime(seconds: string): string | null {
   return /^\d{1,10}$/.test(seconds) ? dayOf(new Date(Number(seconds) * 1000)) : null;
 }
@@ -34,17 +37,7 @@ export class Repository {
   constructor(protected readonly options: Pick<GitOptions, 'gitDir' | 'signal'>) {}
 
   async refs(): Promise<GitRef[]> {
-    const format =
-      '%(refname) %(objecttype):%(objectname) %(*objecttype):%(*objectname) %(creatordate:unix)';
-    const lines = await this.lines([
-      'for-each-ref',
-      `--count=${LIMITS.refs + 1}`,
-      `--format=${format}`,
-      ...NAMESPACES,
-    ]);
-    if (lines.length > LIMITS.refs)
-      throw new GitError(`it has over ${LIMITS.refs} branches and tags`);
-
+    const lines = await this.refLines();
     const refs = new Map<string, GitRef>();
     for (const namespace of NAMESPACES) {
       const kind = namespace === 'refs/tags/' ? 'tag' : 'branch';
@@ -192,6 +185,16 @@ export class Repository {
     yield* splitBlobs(
       streamGit(['cat-file', '--batch', '--buffer'], { ...this.options, input: ids }),
     );
+  }
+
+  /** Lines of a ref's name, its object, what that peels to, and its time. */
+  protected async refLines(): Promise<string[]> {
+    const format =
+      '%(refname) %(objecttype):%(objectname) %(*objecttype):%(*objectname) %(creatordate:unix)';
+    const count = `--count=${LIMITS.refs + 1}`;
+    const lines = await this.lines(['for-each-ref', count, `--format=${format}`, ...NAMESPACES]);
+    if (lines.length > LIMITS.refs) throw tooManyRefs();
+    return lines;
   }
 
   /** For questions that git answers with a failure when there is no such thing. */

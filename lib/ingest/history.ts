@@ -49,25 +49,30 @@ function segmentsOf(
   });
 }
 
-/** `refs` are oldest line first; `blobs` holds the files at each tracked ref. */
+/** `refs` are oldest line first; `readingBlobs` gives the files at each tracked ref. */
 export async function readHistory(
   repository: Repository,
   refs: readonly LineRef<GitRef>[],
-  blobs: ReadonlyMap<string, BlobIds>,
+  readingBlobs: Promise<ReadonlyMap<string, BlobIds>>,
   paths: readonly string[],
 ): Promise<History> {
   const branches = refs.filter(({ kind }) => kind === 'branch');
   const tags = refs.filter(({ kind, tracked }) => kind === 'tag' && tracked);
-  const parents = await repository.firstParents([...branches, ...tags].map(({ commit }) => commit));
+  const [parents, isShallow] = await Promise.all([
+    repository.firstParents([...branches, ...tags].map(({ commit }) => commit)),
+    repository.isShallow(),
+  ]);
   const segments = segmentsOf(branches, parents);
   const tracked = segments.filter(({ branch }) => branch.tracked);
   // Where a shallow clone ends, every file only seems to be new.
-  const isShallow = await repository.isShallow();
   const pairs = tracked
     .flatMap(({ commits }) => commits)
     .filter((commit) => !isShallow || parents.get(commit))
     .map((commit) => `${commit} ${parents.get(commit) ?? ''}`.trim());
-  const differences = await repository.differences(pairs, paths);
+  const [differences, blobs] = await Promise.all([
+    repository.differences(pairs, paths),
+    readingBlobs,
+  ]);
 
   const touches = tracked.flatMap(({ branch, commits }) => {
     let files: BlobIds = blobs.get(branch.commit) ?? new Map();

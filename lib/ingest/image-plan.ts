@@ -15,7 +15,7 @@ export interface ImagePlan {
 }
 
 const canonical = (references: readonly (string | null | undefined)[]): string[] =>
-  unique(references.filter(isPresent).map(canonicalImage));
+  unique(unique(references.filter(isPresent)).map(canonicalImage));
 
 const shippedImages = (releases: readonly (Release | undefined)[]): string[] =>
   canonical(

@@ -18,7 +18,8 @@ import { doubtAboutLoss } from './mass-loss';
 import { parseBlobs, pathsOf } from './parsed-blobs';
 
 export interface ProjectInputs {
-  knowledge: KnownFacts;
+  /** Worked out only for a repository that has news. */
+  knowledge: () => KnownFacts;
   etcd: Repository | null;
   states: SourceStates;
   /** Changes whenever `knowledge` or the project's declaration may have. */
@@ -46,16 +47,20 @@ async function readRefs(
   repository: Repository,
   refs: readonly LineRef<GitRef>[],
 ): Promise<Reading> {
-  const { knowledge, etcd, declaration } = inputs;
+  const { etcd, declaration } = inputs;
+  const knowledge = inputs.knowledge();
   const tracked = refs.filter((ref) => ref.tracked);
   const probes = probesOf(project.sites);
   const deciding = project.sites.filter(({ secondary }) => !secondary);
 
-  const blobs = await repository.blobIds(
+  const readingBlobs = repository.blobIds(
     tracked.map(({ commit }) => commit),
     pathsOf(probes),
   );
-  const history = await readHistory(repository, refs, blobs, pathsOf(probesOf(deciding)));
+  const [blobs, history] = await Promise.all([
+    readingBlobs,
+    readHistory(repository, refs, readingBlobs, pathsOf(probesOf(deciding))),
+  ]);
   const trees = [
     ...blobs.values(),
     ...history.touches.flatMap(({ before, after }) => [before, after]),

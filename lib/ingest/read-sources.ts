@@ -6,7 +6,7 @@ import type { ProjectDefinition } from '@/lib/extract/definition';
 import { FactIndex } from '@/lib/rules/fact-index';
 import type { RunContext } from './context';
 import { planImages } from './image-plan';
-import { knowledgeFor } from './knowledge';
+import { knowledgeFor, type KnownFacts } from './knowledge';
 import { readImages } from './read-images';
 import { readProject } from './read-project';
 import {
@@ -23,13 +23,16 @@ async function readOneProject(
 ): Promise<Facts> {
   const { sources, memo, config } = context;
   const { upstream } = project;
-  const knowledge = knowledgeFor(project, facts);
   const defaults =
     upstream &&
     (await sources.git(upstream.repository, ['refs/tags/v*'], (repository) =>
-      upstreamDefaults(repository, memo, upstream, knowledge),
+      upstreamDefaults(repository, memo, upstream, knowledgeFor(project, facts)),
     ));
-  knowledge.learnDefaults(defaults ?? []);
+  const knowledge = (): KnownFacts => {
+    const known = knowledgeFor(project, facts);
+    known.learnDefaults(defaults ?? []);
+    return known;
+  };
 
   const etcd = sources.onDisk(ETCD_REPOSITORY);
   const states = {

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Lookups } from '@/lib/api/visit';
 import type { Backend } from '@/lib/backend/backend';
 import { folderInUse, lockOrServer } from '@/lib/backend/connect';
@@ -44,6 +45,8 @@ export async function serve(
   { ingest }: { ingest: boolean },
   stopped: Promise<void>,
 ): Promise<void> {
+  // On a large machine V8 lets garbage reach four times the live heap before it collects.
+  setFlagsFromString('--heap-growing-percent=20');
   const logger = createLogger(settings);
   const undo: (() => unknown)[] = [];
   try {

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Database } from './database';
 import { readMigrations } from './migrations';
 
@@ -8,6 +9,9 @@ export async function openDatabase(
   target: DatabaseTarget,
   migrationsFolder: string,
 ): Promise<Database> {
+  // PGlite and Prisma are WebAssembly. Optimizing it costs more time than it wins back, and 70 MB.
+  setFlagsFromString('--no-wasm-tier-up');
+  setFlagsFromString('--no-wasm-dynamic-tiering');
   const migrations = readMigrations(migrationsFolder);
   return 'url' in target
     ? (await import('./postgres')).openPostgres(target.url, migrations)
