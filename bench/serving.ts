@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { withBackend } from '@/lib/backend/connect';
 import type { DatabaseKind, Install } from '@/test/support/install';
 import type { Served } from '@/test/support/product';
@@ -16,6 +17,7 @@ import {
 import { against, type Result } from './support/results';
 import { load } from './support/wrk';
 
+const RELEASES_JSON = '/api/v1/projects/kubernetes/releases';
 const SECONDS = 3;
 const QUIET_RUNS = 10;
 const LONGEST_INGEST_SECONDS = 60;
@@ -60,13 +62,13 @@ async function browse({ url }: Served): Promise<void> {
     '/cozystack',
     '/feed.atom',
     '/preview.png',
-    '/api/v1/projects/kubernetes/releases',
   ];
   for (let minor = 12; minor < 36; minor++) {
     pages.push(`/kubernetes/1.${minor}`);
     for (let patch = 0; patch < 8; patch++) pages.push(`/kubernetes/v1.${minor}.${patch}`);
   }
-  for (const page of pages) await download(url + page);
+  // The largest answer comes last, on top of all the rest.
+  for (const page of [...pages, RELEASES_JSON]) await download(url + page);
 }
 
 async function speedOf({ url }: Served, install: Install): Promise<Result[]> {
@@ -74,9 +76,10 @@ async function speedOf({ url }: Served, install: Install): Promise<Result[]> {
   async function p99During(work: string, runs: number): Promise<Result> {
     await load(page, 1);
     const idle = await load(page, SECONDS);
-    const busy = await load(page, LONGEST_INGEST_SECONDS, () =>
-      repeated(runs, () => ingestThroughServer(install)),
-    );
+    const busy = await load(page, LONGEST_INGEST_SECONDS, async () => {
+      await repeated(runs, () => ingestThroughServer(install));
+      await download(page);
+    });
     return {
       work: `the matrix's p99 during ${work}, against idle`,
       figures: against(busy.p99Ms, idle.p99Ms),
@@ -96,6 +99,8 @@ async function speedOf({ url }: Served, install: Install): Promise<Result[]> {
 async function onDatabase(kind: DatabaseKind): Promise<Result[]> {
   const install = await readingKubernetes(kind, generatedHistory());
   install.configure({ baseline: true, projects: undefined });
+  // The very first start takes the most memory.
+  rmSync(install.folder, { recursive: true, force: true });
   return serving(install.env, async (site) => {
     const results = kind === 'embedded' ? await speedOf(site, install) : [];
     if (kind === 'postgres') {

@@ -132,7 +132,7 @@ describe('the embedded database', () => {
 
     expect(await install.withDatabase(rowCounts)).toEqual({ ...rows, Run: KEPT_RUNS });
     expect(bytes('base') - before).toBeLessThan(2 ** 20);
-    expect(bytes('pg_wal')).toBeLessThanOrEqual(48 * 2 ** 20);
+    expect(bytes('pg_wal')).toBeLessThanOrEqual(16 * 2 ** 20);
   });
 });
 

@@ -38,11 +38,13 @@ async function checkMarker(folder: string, migrations: readonly Migration[]): Pr
     throw fromNewerRelease(`it has the migration ${marker.migration}`);
 }
 
-/** With one connection and one process, PostgreSQL's default buffers and spare log are mostly idle. */
-const SETTINGS = ['shared_buffers=16MB', 'min_wal_size=32MB', 'TimeZone=UTC'];
+/** With one connection and one process, PostgreSQL's default buffers are mostly idle memory. */
+const SETTINGS = ['shared_buffers=16MB', 'TimeZone=UTC'];
 
 const start = (folder: string): Promise<PGlite> =>
   PGlite.create(folder, {
+    // A new database is made in memory, log segments and all.
+    initDbStartParams: ['--set', 'shared_buffers=16MB', '--wal-segsize=1'],
     startParams: [...PGlite.defaultStartParams, ...SETTINGS.flatMap((each) => ['-c', each])],
   });
 
