@@ -88,9 +88,7 @@ describe('the support schedule', () => {
       endOfLife: '2026-10-27',
       cherryPickDeadlines: ['2025-12-05'],
     });
-    server.requests.length = 0;
     expect((await install.ingest()).snapshot).toBeNull();
-    expect(server.requests.map(({ kind }) => kind)).not.toContain('fetch');
 
     website.commit('main', schedule('2026-12-31')).commitOf('main');
     await install.ingest();

@@ -84,9 +84,11 @@ class BloblessCache extends Repository {
   async update(listing: Listing): Promise<void> {
     const here = (await this.refLines()).map((line) => {
       const [name, , id] = line.split(/[ :]/);
-      return `${id ?? ''}\t${this.cache.globs ? (name ?? '') : 'HEAD'}`;
+      return `${id ?? ''}\t${name ?? ''}`;
     });
-    if (here.length === listing.size && here.every((line) => listing.has(line))) return;
+    const isSame = here.length === listing.size && here.every((line) => listing.has(line));
+    // The listing does not say which branch is the default one.
+    if (isSame && this.cache.globs) return;
     await this.fetchRefs();
     // Every fetch leaves a pack. Git joins them only once there are many.
     await gitText(['gc', '--auto', '--quiet'], {
@@ -125,24 +127,19 @@ class BloblessCache extends Repository {
 /** Asked first, so that an empty or oversized listing is refused before it changes the cache. */
 async function listRemote(options: CacheOptions): Promise<Listing> {
   const { folder, globs, timeoutSeconds, signal } = options;
-  const lines = await gitLines(
-    globs
-      ? ['ls-remote', '--refs', '--heads', '--tags', 'origin']
-      : ['ls-remote', 'origin', 'HEAD'],
-    {
-      // It needs no repository, so a damaged cache cannot fail it.
-      gitDir: `${folder}.none`,
-      network: true,
-      config: remoteConfig(options),
-      // Git's own limit covers neither a silent TLS handshake nor ssh.
-      timeoutMs: 2 * timeoutSeconds * 1000,
-      signal,
-    },
-  );
+  // Only these flags narrow the listing on the server; a pattern would download every pull request.
+  const lines = await gitLines(['ls-remote', '--refs', '--heads', '--tags', 'origin'], {
+    // It needs no repository, so a damaged cache cannot fail it.
+    gitDir: `${folder}.none`,
+    network: true,
+    config: remoteConfig(options),
+    // Git's own limit covers neither a silent TLS handshake nor ssh.
+    timeoutMs: 2 * timeoutSeconds * 1000,
+    signal,
+  });
   if (lines.length > LIMITS.refs) throw tooManyRefs();
-  const wanted = lines.filter((line) =>
-    globs ? globs.some((glob) => line.includes(`\t${glob.slice(0, -1)}`)) : line.endsWith('\tHEAD'),
-  );
+  const starts = (globs ?? ['refs/heads/*']).map((glob) => `\t${glob.slice(0, -1)}`);
+  const wanted = lines.filter((line) => starts.some((start) => line.includes(start)));
   if (wanted.length === 0) throw new GitError('it lists no release tags or branches');
   return new Set(wanted);
 }

@@ -68,8 +68,10 @@ export class SiteState {
 
   private refresh(): Promise<void> {
     this.refreshing ??= this.read()
-      .catch(() => {
-        if (this.state) this.set({ ...this.state, isDatabaseDown: true });
+      .catch((error: unknown) => {
+        // With nothing to fall back on, the cause is all there is to show.
+        if (!this.state) throw error;
+        this.set({ ...this.state, isDatabaseDown: true });
       })
       .finally(() => {
         this.refreshedAt = performance.now();
