@@ -66,5 +66,9 @@ export function connectToControl({ port, secret }: Address): Backend {
       .on('error', lost)
       .end(JSON.stringify(call));
   });
-  return { ...backend, close: () => Promise.resolve(closing.abort()) };
+  const close = (): Promise<void> => {
+    closing.abort();
+    return Promise.resolve();
+  };
+  return { ...backend, close };
 }

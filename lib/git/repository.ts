@@ -129,7 +129,8 @@ export class Repository {
     let current: Difference = new Map();
     for (const line of await this.lines(['diff-tree', ...flags, '--', ...paths], pairs)) {
       if (!line.startsWith(':')) {
-        differences.set(line, (current = new Map()));
+        current = new Map();
+        differences.set(line, current);
         continue;
       }
       const [fields = '', path = ''] = line.split('\t');

@@ -23,7 +23,9 @@ export async function takeLease({ prisma }: Database): Promise<Lease | null> {
   if ((await claim()) === 0) return null;
 
   let renewal: Promise<unknown> = Promise.resolve();
-  const timer = setInterval(() => (renewal = claim().catch(() => undefined)), RENEWAL_MS);
+  const timer = setInterval(() => {
+    renewal = claim().catch(() => undefined);
+  }, RENEWAL_MS);
   return {
     async release() {
       clearInterval(timer);
