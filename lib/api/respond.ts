@@ -15,7 +15,7 @@ export const MEDIA_TYPES: Readonly<Record<Format, string>> = {
   csv: 'text/csv',
 };
 
-export const textResponse = (body: string, type: string): Response =>
+export const textResponse = (body: BodyInit, type: string): Response =>
   new Response(body, { headers: { 'content-type': `${type}; charset=utf-8` } });
 
 const problemResponse = (problem: Problem): Response =>
@@ -39,6 +39,25 @@ export async function renderAnswer(answer: Answer<unknown>, format: Format): Pro
   if (format === 'markdown' && answer.report) return toMarkdown(answer.report());
   return JSON.stringify(format === 'report' ? answer.report?.() : await answer.json());
 }
+
+/** The text of `JSON.stringify`, a list item at a time: as one string it takes ten times its size. */
+function* jsonPieces(value: unknown, depth = 2): Generator<string> {
+  if (depth === 0 || typeof value !== 'object' || value === null) {
+    yield JSON.stringify(value);
+    return;
+  }
+  const isList = Array.isArray(value);
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  yield isList ? '[' : '{';
+  for (const [at, [key, item]] of entries.entries()) {
+    yield (at > 0 ? ',' : '') + (isList ? '' : `${JSON.stringify(key)}:`);
+    yield* jsonPieces(item, depth - 1);
+  }
+  yield isList ? ']' : '}';
+}
+
+const jsonBytes = (value: unknown): Buffer<ArrayBuffer> =>
+  Buffer.concat(Array.from(jsonPieces(value), (piece) => Buffer.from(piece)));
 
 function pathValues(
   { path }: Endpoint,
@@ -68,7 +87,9 @@ export async function answerApi(visit: Visit): Promise<Response> {
       searchParams,
     );
     const answer = endpoint.answer(visit, { ...Object.fromEntries(searchParams), ...values });
-    return textResponse(await renderAnswer(answer, format), MEDIA_TYPES[format]);
+    const body =
+      format === 'json' ? jsonBytes(await answer.json()) : await renderAnswer(answer, format);
+    return textResponse(body, MEDIA_TYPES[format]);
   }
   throw new UserError(`There is no API route ${quoted(pathname)}.`, 'not-found', [
     { label: 'the API reference', path: '/api' },

@@ -41,7 +41,7 @@ function addRunCommands(program: Command): void {
     .command('ingest')
     .description('read the sources once; exits 1 if one failed, 2 if nothing could run')
     .addOption(project())
-    .option('--accept-withdrawals', 'accept that most refs of a repository are gone', false)
+    .option('--accept-withdrawals', 'accept that most refs or images of a source are gone', false)
     .action(async (options: { project?: string; acceptWithdrawals: boolean }) =>
       (await running()).ingestCommand(options),
     );

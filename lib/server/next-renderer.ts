@@ -50,6 +50,8 @@ export async function startNext(): Promise<Renderer> {
     };
     const response = await inject(dispatch, {
       url: path,
+      // Otherwise the body is also copied twice and decoded.
+      payloadAsStream: true,
       headers: { ...pick(requestHeaders, ROUTER_HEADERS), ...policy },
     });
     const headers = pick(response.headers, ['content-type', 'location']);
@@ -57,7 +59,7 @@ export async function startNext(): Promise<Renderer> {
     return {
       status: response.statusCode,
       headers: { ...headers, ...(isHtml && policy) },
-      body: response.rawPayload,
+      body: Buffer.concat((await response.stream().toArray()) as Buffer[]),
     };
   };
 }
