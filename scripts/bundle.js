@@ -48,4 +48,11 @@ export async function bundle(entryPoints, folder) {
 
 /** @returns {Promise<void>} */
 export const bundleCommandLine = () =>
-  bundle({ main: 'lib/cli/main.ts', 'thread-main': 'lib/backend/thread-main.ts' }, 'dist');
+  bundle(
+    {
+      main: 'lib/cli/main.ts',
+      'thread-main': 'lib/backend/thread-main.ts',
+      'front-main': 'lib/front/front-main.ts',
+    },
+    'dist',
+  );

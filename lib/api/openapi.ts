@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import type { ErrorFields } from '@/lib/domain/error-body';
 import { findingSchema } from '@/lib/domain/finding';
 import { cellsSchema } from '@/lib/views/matrix-cells';
 import { releaseObjectSchema } from '@/lib/views/release-object';
 import type { Endpoint } from './endpoint';
 import { API_ROOT, ENDPOINTS } from './endpoints';
-import { errorBodySchema } from './error-body';
+
 import { badgeQuerySchema, feedQuerySchema } from './feeds';
 import { MEDIA_TYPES } from './respond';
 
@@ -34,6 +35,14 @@ export interface OpenApi {
   paths: Record<string, { get: Operation }>;
   components: { schemas: Record<string, JsonSchema> };
 }
+
+const errorBodySchema = z.object({
+  error: z.object({
+    code: z.string().describe('Such as `bad-request`, `not-found` or `unavailable`'),
+    message: z.string(),
+    suggestions: z.array(z.object({ label: z.string(), path: z.string().nullable() })).optional(),
+  }),
+}) satisfies z.ZodType<{ error: ErrorFields }>;
 
 const TEXT: JsonSchema = { type: 'string' };
 const reference = (name: string): string => `#/components/schemas/${name}`;

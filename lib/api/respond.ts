@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { errorBody } from '@/lib/domain/error-body';
 import { UserError } from '@/lib/domain/errors';
 import { toMarkdown } from '@/lib/share/markdown';
 import { parseQuery, segmentsOf } from '@/lib/views/query';
 import { quoted } from '@/lib/views/scene';
 import type { Answer, Endpoint, Format } from './endpoint';
 import { API_ROOT, ENDPOINTS } from './endpoints';
-import { errorBody } from './error-body';
+
 import { currentVisit, type Problem, type Visit } from './visit';
 
 export const MEDIA_TYPES: Readonly<Record<Format, string>> = {

@@ -5,9 +5,11 @@ import type { AddressInfo } from 'node:net';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { UserError } from '@/lib/domain/errors';
+import { answerCall, failureOf, type Call, type Reply } from '@/lib/rpc/calls';
 import type { Backend } from './backend';
-import { answerCall, backendOver, failureOf, type Call, type Reply } from './calls';
+
 import type { Owner } from './folder-lock';
+import { backendOver } from './remote-backend';
 
 type Address = NonNullable<Owner['control']>;
 

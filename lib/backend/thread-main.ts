@@ -1,8 +1,7 @@
 import { setPriority } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
-import { answerCall, failureOf, type Call, type Reply } from './calls';
+import { answerOn } from '@/lib/rpc/ports';
 import { LocalBackend, type BackendSettings } from './local-backend';
-import type { Envelope } from './thread';
 
 const BACKGROUND_PRIORITY = 15;
 
@@ -18,10 +17,4 @@ opening
   )
   .catch(() => undefined);
 
-parentPort?.on('message', ({ id, body: call }: Envelope<Call>) => {
-  const send = (body: Reply): void => parentPort?.postMessage({ id, body });
-  opening.then(
-    (backend) => answerCall(backend, call, send),
-    (error: unknown) => send(failureOf(error)),
-  );
-});
+if (parentPort) answerOn(parentPort, opening);

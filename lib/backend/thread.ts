@@ -1,17 +1,13 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
+import { transportOver } from '@/lib/rpc/ports';
 import type { Backend } from './backend';
-import { backendOver, failureOf, type Reply } from './calls';
 import type { BackendSettings } from './local-backend';
+import { backendOver } from './remote-backend';
 
 /** The thread is idle most of the time, and would keep the default 48 MB after its first run. */
 const HEAP = { maxYoungGenerationSizeMb: 12 };
-
-export interface Envelope<T> {
-  id: number;
-  body: T;
-}
 
 /**
  * The backend in a thread of its own. Parsing and the embedded database both block the event loop,
@@ -25,21 +21,8 @@ export async function openInThread(
     workerData: settings,
     resourceLimits: HEAP,
   });
-  const waiting = new Map<number, (reply: Reply) => void>();
-  let nextId = 0;
-  worker.on('message', ({ id, body }: Envelope<Reply>) => {
-    waiting.get(id)?.(body);
-    if (!('line' in body)) waiting.delete(id);
-  });
-  worker.on('error', (error) => {
-    for (const onReply of waiting.values()) onReply(failureOf(error));
-    onCrash(error);
-  });
-
-  const backend = backendOver((call, onReply) => {
-    waiting.set(++nextId, onReply);
-    worker.postMessage({ id: nextId, body: call });
-  });
+  worker.on('error', onCrash);
+  const backend = backendOver(transportOver(worker));
   try {
     await backend.pulse();
   } catch (error) {

@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { inject } from 'light-my-request';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
 import { UserError } from '@/lib/domain/errors';
-import { contentSecurityPolicy } from './headers';
-import type { HeaderMap } from './page-cache';
+import { contentSecurityPolicy, pickHeaders } from '@/lib/front/headers';
+import type { HeaderMap } from '@/lib/front/page';
 
 export interface Rendered {
   status: number;
@@ -14,16 +14,7 @@ export interface Rendered {
   body: Buffer;
 }
 
-export type Renderer = (path: string, requestHeaders: IncomingHttpHeaders) => Promise<Rendered>;
-
-/** What Next's router sends when an open page refreshes itself. No other header reaches Next. */
-const ROUTER_HEADERS = ['rsc', 'next-router-state-tree', 'next-url'];
-
-function pick(headers: Readonly<Record<string, unknown>>, names: readonly string[]): HeaderMap {
-  return Object.fromEntries(
-    names.flatMap((name) => (typeof headers[name] === 'string' ? [[name, headers[name]]] : [])),
-  );
-}
+export type Renderer = (path: string, requestHeaders: HeaderMap) => Promise<Rendered>;
 
 /** Runs the Next build in this process and collects each response whole, so that it can be cached. */
 export async function startNext(): Promise<Renderer> {
@@ -52,9 +43,9 @@ export async function startNext(): Promise<Renderer> {
       url: path,
       // Otherwise the body is also copied twice and decoded.
       payloadAsStream: true,
-      headers: { ...pick(requestHeaders, ROUTER_HEADERS), ...policy },
+      headers: { ...requestHeaders, ...policy },
     });
-    const headers = pick(response.headers, ['content-type', 'location']);
+    const headers = pickHeaders(response.headers, ['content-type', 'location']);
     const isHtml = headers['content-type']?.startsWith('text/html');
     return {
       status: response.statusCode,

@@ -8,13 +8,14 @@ import { startScheduler } from '@/lib/backend/scheduler';
 import { openInThread } from '@/lib/backend/thread';
 import type { Settings } from '@/lib/config/settings';
 import { errorMessage } from '@/lib/domain/errors';
-import { createHttpServer, listen } from './http-server';
+import { startFront, type Front } from '@/lib/front/front';
 import { createLogger, type Logger } from './logger';
 import { startNext } from './next-renderer';
 import { Site } from './site';
 import { SiteState } from './site-state';
 
-const DRAIN_MS = 3000;
+/** For a PostgreSQL server. The embedded database is never away, only busy. */
+const DATABASE_PATIENCE_MS = 10_000;
 
 async function lockFolder(
   { databaseUrl, dataDir }: Settings,
@@ -26,16 +27,16 @@ async function lockFolder(
 }
 
 /** Commands from the command line. When one returns, the site already shows what it did. */
-function controlled(backend: Backend, state: SiteState, { config }: Settings): Backend {
+function controlled(backend: Backend, front: Front, { config }: Settings): Backend {
   return {
     ...backend,
     ingest(request, onLine) {
       const offline = config.offline || request.config.offline;
       return backend
         .ingest({ ...request, config: { ...request.config, offline } }, onLine)
-        .finally(() => state.catchUp());
+        .finally(() => front.catchUp());
     },
-    importFrom: (file) => backend.importFrom(file).finally(() => state.catchUp()),
+    importFrom: (file) => backend.importFrom(file).finally(() => front.catchUp()),
   };
 }
 
@@ -53,27 +54,32 @@ export async function serve(
     const lock = await lockFolder(settings, logger);
     undo.push(() => lock?.release());
 
-    let open: (site: Site) => void = () => undefined;
-    const server = createHttpServer(new Promise((resolve) => (open = resolve)), logger);
-    const address = await listen(server, settings.host, settings.port);
-
-    const opening = openInThread(settings, (error) => {
-      logger.error(`the database thread failed: ${errorMessage(error)}`);
+    const onCrash = (error: unknown): void => {
+      logger.error(`a thread of the server failed: ${errorMessage(error)}`);
       process.exit(1);
-    });
-    const starting = Promise.all([opening, startNext()]);
-    undo.push(async () => (await opening.catch(() => null))?.close());
-    undo.push(async () => {
-      const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-      await new Promise((resolve) => server.close(resolve));
-      clearTimeout(cutOff);
-    });
-    const [backend, render] = await starting;
-    const state = new SiteState(backend);
-    const { index } = await state.current();
+    };
+    let open: (site: Site) => void = () => undefined;
+    const { host, port, publicUrl, databaseUrl } = settings;
+    const front = startFront(
+      { host, port, publicUrl },
+      new Promise((resolve) => (open = resolve)),
+      onCrash,
+    );
+    // Requests in flight may still need the backend, so it closes after the front.
+    let opening: Promise<Backend> | undefined = undefined;
+    undo.push(
+      async () => (await opening?.catch(() => null))?.close(),
+      () => front.close(),
+    );
+    const address = await front.listen();
+
+    opening = openInThread(settings, onCrash);
+    const [backend, render] = await Promise.all([opening, startNext()]);
+    const state = new SiteState(backend, databaseUrl === null ? null : DATABASE_PATIENCE_MS);
+    const { index } = await state.refresh();
 
     if (lock) {
-      const control = await serveControl(controlled(backend, state, settings));
+      const control = await serveControl(controlled(backend, front, settings));
       lock.advertise(control.address);
       // A command that comes during the shutdown then waits for the folder.
       undo.push(
@@ -90,7 +96,8 @@ export async function serve(
       events: (filter) => backend.events(filter),
       nextRun: () => scheduler?.nextRun() ?? null,
     };
-    open(new Site({ settings, state, render, lookups }));
+    open(new Site({ settings, state, render, lookups, logger }));
+    await front.catchUp();
     logger.info(`etcd-skew is serving snapshot ${index.facts.id} at ${address}`);
     await stopped;
   } finally {

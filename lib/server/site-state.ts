@@ -1,15 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import type { Backend } from '@/lib/backend/backend';
+import type { Backend, Pulse } from '@/lib/backend/backend';
 import { snapshotHeaderSchema } from '@/lib/domain/facts';
 import { hashOf } from '@/lib/domain/hash';
 import type { SourceHealth } from '@/lib/domain/source';
 import { SnapshotIndex } from '@/lib/views/scene';
 
-/** Under load the last answer is used while the next is fetched; after a quiet spell it is awaited. */
-const REFRESH_AFTER_MS = 100;
-const AWAIT_AFTER_MS = 400;
-const LONGEST_WAIT_MS = 1000;
 const CACHED_RELEASES = 12_000;
 
 export interface LiveState {
@@ -22,33 +17,34 @@ export interface LiveState {
 /** The newest snapshot and the sources' health, kept so that pages outlive a database outage. */
 export class SiteState {
   private state: LiveState | undefined;
-  private refreshing: Promise<void> | undefined;
-  private refreshedAt = -Infinity;
-  private askedAt = -Infinity;
   private readonly loading = new Map<string, Promise<SnapshotIndex | null>>();
   private readonly past = new LRUCache<string, SnapshotIndex>({
     maxSize: CACHED_RELEASES,
     sizeCalculation: ({ facts }) => Math.min(facts.releases.length + 500, CACHED_RELEASES),
   });
 
-  constructor(private readonly backend: Backend) {}
+  /** A database that says nothing for `patienceMs` counts as down; null waits for it. */
+  constructor(
+    private readonly backend: Backend,
+    private readonly patienceMs: number | null,
+  ) {}
 
-  async current(): Promise<LiveState> {
-    const now = performance.now();
-    const wasQuiet = now - Math.max(this.askedAt, this.refreshedAt) > AWAIT_AFTER_MS;
-    this.askedAt = now;
-    const refresh = now - this.refreshedAt > REFRESH_AFTER_MS ? this.refresh() : undefined;
-    if (!this.state) await refresh;
-    else if (wasQuiet)
-      await Promise.race([refresh, sleep(LONGEST_WAIT_MS, undefined, { ref: false })]);
+  get current(): LiveState {
     if (!this.state) throw new Error('the database has no snapshot');
     return this.state;
   }
 
-  /** For a caller that has just written, and must not be shown the state from before. */
-  async catchUp(): Promise<void> {
-    await this.refreshing;
-    await this.refresh();
+  async refresh(): Promise<LiveState> {
+    try {
+      const { snapshot, sources } = await this.pulse();
+      const index = await this.snapshot(snapshot ?? '');
+      if (index) this.set({ index, health: sources, isDatabaseDown: false });
+    } catch (error) {
+      // With nothing to fall back on, the cause is all there is to show.
+      if (!this.state) throw error;
+      this.set({ ...this.state, isDatabaseDown: true });
+    }
+    return this.current;
   }
 
   async snapshot(id: string): Promise<SnapshotIndex | null> {
@@ -66,24 +62,16 @@ export class SiteState {
     return index;
   }
 
-  private refresh(): Promise<void> {
-    this.refreshing ??= this.read()
-      .catch((error: unknown) => {
-        // With nothing to fall back on, the cause is all there is to show.
-        if (!this.state) throw error;
-        this.set({ ...this.state, isDatabaseDown: true });
-      })
-      .finally(() => {
-        this.refreshedAt = performance.now();
-        this.refreshing = undefined;
-      });
-    return this.refreshing;
-  }
-
-  private async read(): Promise<void> {
-    const { snapshot, sources } = await this.backend.pulse();
-    const index = await this.snapshot(snapshot ?? '');
-    if (index) this.set({ index, health: sources, isDatabaseDown: false });
+  private pulse(): Promise<Pulse> {
+    const { patienceMs } = this;
+    if (patienceMs === null) return this.backend.pulse();
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => reject(new Error('the database does not answer')), patienceMs);
+      this.backend
+        .pulse()
+        .finally(() => clearTimeout(timer))
+        .then(resolve, reject);
+    });
   }
 
   private set({ index, health, isDatabaseDown }: Omit<LiveState, 'stamp'>): void {

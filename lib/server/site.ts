@@ -1,16 +1,17 @@
-import type { IncomingMessage } from 'node:http';
 import { visits, type Lookups, type Visit } from '@/lib/api/visit';
 import { enabledProjectIds } from '@/lib/config/config';
 import type { Settings } from '@/lib/config/settings';
 import { UserError } from '@/lib/domain/errors';
+import { isDataPath } from '@/lib/domain/links';
 import { daySchema } from '@/lib/domain/scalars';
 import { dayOf } from '@/lib/domain/wording';
+import { CORS_HEADERS, IMMUTABLE, SAFETY_HEADERS } from '@/lib/front/headers';
+import { toPage, type Page } from '@/lib/front/page';
+import type { PageRequest, Pages, Standing } from '@/lib/front/pages';
 import { frozenScene, liveScene, momentOf, quoted, type Scene } from '@/lib/views/scene';
-import { addressOf, type Address } from './address';
-import { CORS_HEADERS, IMMUTABLE, SAFETY_HEADERS } from './headers';
+import type { Logger } from './logger';
 import { METRICS_TYPE, metricsOf } from './metrics';
 import type { Renderer } from './next-renderer';
-import { PageCache, toPage, type Page } from './page-cache';
 import type { LiveState, SiteState } from './site-state';
 
 export interface SiteParts {
@@ -18,24 +19,28 @@ export interface SiteParts {
   state: SiteState;
   render: Renderer;
   lookups: Lookups;
+  logger: Logger;
 }
 
-const SHOWS_RUNS = /^(?:\/api\/v1)?\/status$/;
-const IGNORED_PARAMETERS = /^(?:utm_|fbclid$|gclid$)/;
+const revisionOf = ({ stamp }: LiveState): string => `${stamp}-${dayOf(new Date())}`;
 
-/** Chooses the snapshot for each request, and keeps what Next renders from it. */
-export class Site {
-  private readonly cache = new PageCache();
-
+/** Chooses the snapshot for each request, and has Next render from it. */
+export class Site implements Pages {
   constructor(private readonly parts: SiteParts) {}
 
-  async isReady(): Promise<boolean> {
-    return !(await this.parts.state.current()).isDatabaseDown;
+  async refresh(): Promise<Standing> {
+    const live = await this.parts.state.refresh();
+    return { revision: revisionOf(live), isDatabaseDown: live.isDatabaseDown };
   }
 
-  async metrics(): Promise<Page> {
-    const live = await this.parts.state.current();
-    const text = await metricsOf(this.liveScene(live), live.health, this.cache.bytes);
+  logError(message: string): Promise<void> {
+    this.parts.logger.error(message);
+    return Promise.resolve();
+  }
+
+  async metrics(cacheBytes: number): Promise<Page> {
+    const live = this.parts.state.current;
+    const text = await metricsOf(this.liveScene(live), live.health, cacheBytes);
     return toPage(
       200,
       { ...SAFETY_HEADERS, 'content-type': METRICS_TYPE, 'cache-control': 'no-store' },
@@ -43,18 +48,43 @@ export class Site {
     );
   }
 
-  async page(request: IncomingMessage): Promise<Page> {
-    const address = addressOf(request, this.parts.settings.publicUrl);
-    const { url, origin, at } = address;
-    for (const name of [...url.searchParams.keys()])
-      if (IGNORED_PARAMETERS.test(name)) url.searchParams.delete(name);
-    const live = await this.parts.state.current();
-    const render = (): Promise<Page> => this.render(request, address, live);
+  async render({ target, origin, at, routerHeaders }: PageRequest): Promise<Page> {
+    const live = this.parts.state.current;
+    const url = new URL(`http://site${target}`);
+    const isData = isDataPath(url.pathname);
+    const on = url.searchParams.get('on');
+    const frozen = at === null ? null : await this.frozenScene(at, on);
+    const isFrozen = frozen !== null && !(frozen instanceof UserError);
+    const scene = isFrozen ? frozen : this.liveScene(live);
+    let pageStatus: number | undefined;
+    const visit: Visit = {
+      url,
+      origin,
+      scene,
+      moment: isFrozen ? { snapshot: scene.index.facts.id, on } : momentOf(scene),
+      isFrozen,
+      problem: frozen instanceof UserError ? frozen : null,
+      health: live.health,
+      isDatabaseDown: live.isDatabaseDown,
+      revision: revisionOf(live),
+      lookups: this.parts.lookups,
+      setStatus: (status) => (pageStatus = status),
+    };
 
-    if (url.pathname.startsWith('/_next/static/')) return this.cache.get(url.pathname, render);
-    if (request.headers.rsc !== undefined || SHOWS_RUNS.test(url.pathname)) return render();
-    const version = at === null ? `live ${live.stamp} ${dayOf(new Date())}` : `at ${at}`;
-    return this.cache.get(`${origin}${url.pathname}${url.search} ${version}`, render);
+    const rendered = await visits.run(visit, () => this.parts.render(target, routerHeaders));
+    if (isData && rendered.status >= 500 && !visit.problem)
+      throw new Error(`${url.pathname} failed`);
+    const status = rendered.status === 200 ? (pageStatus ?? 200) : rendered.status;
+    // A frozen page's facts never change, but its scripts do with each release.
+    const isFinal =
+      status === 200 && ((isFrozen && isData) || url.pathname.startsWith('/_next/static/'));
+    const headers = {
+      ...SAFETY_HEADERS,
+      ...(isData && CORS_HEADERS),
+      ...rendered.headers,
+      'cache-control': isFinal ? IMMUTABLE : 'no-cache',
+    };
+    return toPage(status, headers, rendered.body);
   }
 
   private liveScene({ index, health }: LiveState): Scene {
@@ -83,47 +113,5 @@ export class Site {
           `There is no snapshot ${quoted(id)} here. The link may be cut short, or from another installation.`,
           'not-found',
         );
-  }
-
-  private async render(
-    request: IncomingMessage,
-    { url, origin, at, isData }: Address,
-    live: LiveState,
-  ): Promise<Page> {
-    const on = url.searchParams.get('on');
-    const frozen = at === null ? null : await this.frozenScene(at, on);
-    const isFrozen = frozen !== null && !(frozen instanceof UserError);
-    const scene = isFrozen ? frozen : this.liveScene(live);
-    let pageStatus: number | undefined;
-    const visit: Visit = {
-      url,
-      origin,
-      scene,
-      moment: isFrozen ? { snapshot: scene.index.facts.id, on } : momentOf(scene),
-      isFrozen,
-      problem: frozen instanceof UserError ? frozen : null,
-      health: live.health,
-      isDatabaseDown: live.isDatabaseDown,
-      revision: `${live.stamp}-${scene.day}`,
-      lookups: this.parts.lookups,
-      setStatus: (status) => (pageStatus = status),
-    };
-
-    const rendered = await visits.run(visit, () =>
-      this.parts.render(url.pathname + url.search, request.headers),
-    );
-    if (isData && rendered.status >= 500 && !visit.problem)
-      throw new Error(`${url.pathname} failed`);
-    const status = rendered.status === 200 ? (pageStatus ?? 200) : rendered.status;
-    // A frozen page's facts never change, but its scripts do with each release.
-    const isFinal =
-      status === 200 && ((isFrozen && isData) || url.pathname.startsWith('/_next/static/'));
-    const headers = {
-      ...SAFETY_HEADERS,
-      ...(isData && CORS_HEADERS),
-      ...rendered.headers,
-      'cache-control': isFinal ? IMMUTABLE : 'no-cache',
-    };
-    return toPage(status, headers, rendered.body);
   }
 }

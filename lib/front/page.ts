@@ -2,12 +2,9 @@ import { createHash } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
-import { LRUCache } from 'lru-cache';
 
-const CACHE_BYTES = 32 * 2 ** 20;
 /** A larger body is kept compressed only. */
 const PLAIN_BYTES = 2 * 2 ** 20;
-const ENTRY_OVERHEAD = 2000;
 
 export type HeaderMap = Record<string, string>;
 
@@ -16,8 +13,8 @@ export interface Page {
   status: number;
   headers: HeaderMap;
   etag: string;
-  plain: Buffer | null;
-  gzipped: Buffer | null;
+  plain: Uint8Array | null;
+  gzipped: Uint8Array | null;
 }
 
 export async function toPage(status: number, headers: HeaderMap, body: Buffer): Promise<Page> {
@@ -50,33 +47,4 @@ export async function sendPage(
   if (gzipped) headers['content-encoding'] = 'gzip';
   headers['content-length'] = String(body.length);
   response.writeHead(page.status, headers).end(body);
-}
-
-/** Whole responses, bounded in bytes. Requests that miss together share one render. */
-export class PageCache {
-  private readonly rendering = new Map<string, Promise<Page>>();
-  private readonly pages = new LRUCache<string, Page>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: ({ plain, gzipped }, key) =>
-      (plain?.length ?? 0) + (gzipped?.length ?? 0) + 2 * key.length + ENTRY_OVERHEAD,
-  });
-
-  get bytes(): number {
-    return this.pages.calculatedSize;
-  }
-
-  async get(key: string, render: () => Promise<Page>): Promise<Page> {
-    const known = this.pages.get(key) ?? this.rendering.get(key);
-    if (known) return known;
-    const rendering = render();
-    this.rendering.set(key, rendering);
-    try {
-      const page = await rendering;
-      // Errors are not kept, so that made-up URLs push nothing out.
-      if (page.status === 200) this.pages.set(key, page);
-      return page;
-    } finally {
-      this.rendering.delete(key);
-    }
-  }
 }

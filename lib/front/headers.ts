@@ -1,4 +1,4 @@
-import type { HeaderMap } from './page-cache';
+import type { HeaderMap } from './page';
 
 /** Charts set style attributes, so inline styles are allowed. Inline scripts need the nonce. */
 export const contentSecurityPolicy = (nonce: string): string =>
@@ -22,3 +22,12 @@ export const CORS_HEADERS: HeaderMap = {
 };
 
 export const IMMUTABLE = 'public, max-age=31536000, immutable';
+
+export function pickHeaders(
+  headers: Readonly<Record<string, unknown>>,
+  names: readonly string[],
+): HeaderMap {
+  return Object.fromEntries(
+    names.flatMap((name) => (typeof headers[name] === 'string' ? [[name, headers[name]]] : [])),
+  );
+}

@@ -1,18 +1,11 @@
 import type { IncomingMessage } from 'node:http';
 import { UserError } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
-import { isDataPath } from '@/lib/domain/links';
+import { pickHeaders } from './headers';
+import type { PageRequest } from './pages';
 
-/** A request's target, taken apart. */
-export interface Address {
-  /** Without `/at/SNAPSHOT`. */
-  url: URL;
-  origin: string;
-  at: string | null;
-  /** Data for programs, as against a page for people. */
-  isData: boolean;
-}
-
+const ROUTER_HEADERS = ['rsc', 'next-router-state-tree', 'next-url'];
+const TRACKING_PARAMETER = /^(?:utm_|fbclid$|gclid$)/;
 const HOST = /^(?:[a-z0-9.-]{1,253}|\[[0-9a-f:]{2,45}\])(?::\d{1,5})?$/i;
 
 function originOf({ headers, socket }: IncomingMessage): string {
@@ -23,7 +16,7 @@ function originOf({ headers, socket }: IncomingMessage): string {
   return `${headers['x-forwarded-proto'] === 'https' ? 'https' : 'http'}://${host}`;
 }
 
-export function addressOf(request: IncomingMessage, publicUrl: string | null): Address {
+export function pageRequestOf(request: IncomingMessage, publicUrl: string | null): PageRequest {
   const target = request.url ?? '';
   if (target.length > LIMITS.urlLength)
     throw new UserError(`The address is too long: the limit is ${LIMITS.urlLength} characters.`);
@@ -38,11 +31,15 @@ export function addressOf(request: IncomingMessage, publicUrl: string | null): A
   const [, snapshot, rest = '/'] = /^\/at\/([^/]+)(\/.*)?$/.exec(url.pathname) ?? [];
   // Next would answer stray slashes with a redirect that drops the snapshot.
   url.pathname = (snapshot ? rest : url.pathname).replace(/\/+/g, '/').replace(/(?<=.)\/$/, '');
+  for (const name of [...url.searchParams.keys()])
+    if (TRACKING_PARAMETER.test(name)) url.searchParams.delete(name);
   const at = snapshot ?? url.searchParams.get('at');
+  // Without `rsc` the response is cached for everyone, so no header may have a say in it.
+  const names = request.headers.rsc === undefined ? [] : ROUTER_HEADERS;
   return {
-    url,
+    target: url.pathname + url.search,
     origin: publicUrl ?? originOf(request),
     at: at === '' ? null : at,
-    isData: isDataPath(url.pathname),
+    routerHeaders: pickHeaders(request.headers, names),
   };
 }

@@ -1,11 +1,10 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
-import { errorBody } from '@/lib/api/error-body';
+import { errorBody, type ErrorFields } from '@/lib/domain/error-body';
 import { errorCode, errorMessage, UserError } from '@/lib/domain/errors';
+import type { CachedSite } from './cached-site';
 import { CORS_HEADERS, SAFETY_HEADERS } from './headers';
-import type { Logger } from './logger';
-import { sendPage, toPage, type HeaderMap, type Page } from './page-cache';
-import type { Site } from './site';
+import { sendPage, toPage, type HeaderMap, type Page } from './page';
 
 /** Room for an over-long address to arrive and be refused in words. */
 const MAX_HEADER_BYTES = 128 * 1024;
@@ -23,20 +22,13 @@ const bare = (status: number, type: string, body: string, headers: HeaderMap = {
     Buffer.from(body),
   );
 
-const failure = (
-  status: number,
-  error: Parameters<typeof errorBody>[0],
-  headers?: HeaderMap,
-): Promise<Page> => bare(status, 'application/json', JSON.stringify(errorBody(error)), headers);
+const failure = (status: number, error: ErrorFields, headers?: HeaderMap): Promise<Page> =>
+  bare(status, 'application/json', JSON.stringify(errorBody(error)), headers);
 
-/** `site` resolves once the database is open. Until then, requests other than probes wait. */
-export function createHttpServer(site: Promise<Site>, logger: Logger): Server {
-  let ready: Site | undefined;
-  site.then(
-    (value) => (ready = value),
-    () => undefined,
-  );
+const NOT_READY = { starting: 'Still starting.', 'cut-off': 'The database cannot be reached.' };
 
+/** Until the database is open, requests other than probes wait. */
+export function createHttpServer(site: CachedSite, logError: (message: string) => void): Server {
   async function pageFor(request: IncomingMessage): Promise<Page> {
     if (request.method === 'OPTIONS') return bare(204, 'text/plain', '');
     if (request.method !== 'GET' && request.method !== 'HEAD') {
@@ -49,22 +41,21 @@ export function createHttpServer(site: Promise<Site>, logger: Logger): Server {
     switch (request.url?.split('?')[0]) {
       case '/healthz':
         return bare(200, 'text/plain', 'ok\n');
-      case '/readyz':
-        if (await ready?.isReady()) return bare(200, 'text/plain', 'ok\n');
-        return failure(503, {
-          code: 'unavailable',
-          message: ready ? 'The database cannot be reached.' : 'Still starting.',
-        });
+      case '/readyz': {
+        const readiness = await site.readiness();
+        if (readiness === 'ready') return bare(200, 'text/plain', 'ok\n');
+        return failure(503, { code: 'unavailable', message: NOT_READY[readiness] });
+      }
       case '/metrics':
-        return (await site).metrics();
+        return site.metrics();
       default:
-        return (ready ?? (await site)).page(request);
+        return site.page(request);
     }
   }
 
   function pageForError(error: unknown): Promise<Page> {
     if (error instanceof UserError) return failure(error.status, error);
-    logger.error(errorMessage(error));
+    logError(errorMessage(error));
     return failure(500, { code: 'internal', message: 'The server failed; its log has the cause.' });
   }
 

@@ -1,0 +1,22 @@
+import { expect, it } from 'vitest';
+import type { Backend } from '@/lib/backend/backend';
+import { sceneOf } from '@/test/support/scenes';
+import { SiteState } from './site-state';
+
+it('keeps its snapshot and says the database is down when that hangs, until it answers again', async () => {
+  const { facts } = sceneOf({}).index;
+  let hangs = false;
+  const backend = {
+    pulse: () =>
+      hangs ? new Promise(() => undefined) : Promise.resolve({ snapshot: facts.id, sources: [] }),
+    snapshot: () => Promise.resolve(facts),
+  } as unknown as Backend;
+  const state = new SiteState(backend, 1);
+  const { index } = await state.refresh();
+
+  hangs = true;
+  expect(await state.refresh()).toMatchObject({ isDatabaseDown: true });
+  expect(state.current.index).toBe(index);
+  hangs = false;
+  expect(await state.refresh()).toMatchObject({ isDatabaseDown: false });
+});
