@@ -48,6 +48,8 @@ export async function serve(
 ): Promise<void> {
   // On a large machine V8 lets garbage reach four times the live heap before it collects.
   setFlagsFromString('--heap-growing-percent=20');
+  // It also grows each thread's nursery to 48 MB, and never gives that back.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const logger = createLogger(settings);
   const undo: (() => unknown)[] = [];
   try {
