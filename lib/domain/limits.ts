@@ -14,6 +14,7 @@ export const LIMITS = {
   indexDepth: 4,
   manifestsPerImage: 256,
   redirects: 8,
+  tagPages: 100,
   layersPerImage: 256,
   layerBytes: 2 * GIB,
   unpackedLayerBytes: 4 * GIB,

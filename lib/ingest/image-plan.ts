@@ -12,6 +12,8 @@ export interface ImagePlan {
   read: string[];
   /** Those whose layers are opened too, the most wanted first. */
   open: string[];
+  /** Also read the other tags that their versions have. */
+  withRelatedTags?: boolean;
 }
 
 const canonical = (references: readonly (string | null | undefined)[]): string[] =>
@@ -92,6 +94,7 @@ export function planImages(
   ]);
   return {
     read,
+    withRelatedTags: true,
     open: { none: [], supported, all: unique([...supported, ...read]) }[config.inspectLayers],
   };
 }

@@ -9,6 +9,7 @@ import type { Registry } from '@/lib/oci/registry';
 import type { RunContext } from './context';
 import type { ImagePlan } from './image-plan';
 import { doubtAboutLoss } from './mass-loss';
+import { relatedTags } from './related-tags';
 
 type ImageContext = Pick<RunContext, 'config' | 'sources' | 'memo' | 'now' | 'log'> &
   Partial<Pick<RunContext, 'acceptWithdrawals'>>;
@@ -112,15 +113,26 @@ class ImageReader {
   async readHost(
     registry: Registry,
     host: string,
-    names: readonly string[],
-    toOpen: readonly string[],
+    planned: readonly string[],
+    plan: ImagePlan,
   ): Promise<void> {
     const noting = (name: string, work: Promise<void>): Promise<unknown> =>
       work.catch((error: unknown) => this.failures.set(name, errorMessage(error)));
     const before = new Map(this.images);
-    await Promise.all(names.map((name) => noting(name, this.readManifest(registry, name))));
+    const readAll = (names: readonly string[]): Promise<unknown> =>
+      Promise.all(names.map((name) => noting(name, this.readManifest(registry, name))));
+    await readAll(planned);
+    const isHealthy = !planned.some((name) => this.failures.has(name));
+    const related =
+      plan.withRelatedTags && isHealthy
+        ? await relatedTags(registry, planned, this.context.log)
+        : [];
+    await readAll(related);
+    const names = [...planned, ...related];
     this.undoMassLoss(host, names, before);
-    const opening = toOpen.filter((name) => imageHost(name) === host && !this.failures.has(name));
+    const opening = plan.open.filter(
+      (name) => imageHost(name) === host && !this.failures.has(name),
+    );
     for (const name of opening) await noting(name, this.readLayers(registry, name));
 
     const failed = names.filter((name) => this.failures.has(name));
@@ -149,9 +161,7 @@ export async function readImages(
   const hosts = [...groupBy(plan.read, imageHost)];
   await Promise.all(
     hosts.map(([host, names]) =>
-      context.sources.registry(host, (registry) =>
-        reader.readHost(registry, host, names, plan.open),
-      ),
+      context.sources.registry(host, (registry) => reader.readHost(registry, host, names, plan)),
     ),
   );
   return mergeByKey('images', [...reader.images.values()]);

@@ -15,6 +15,7 @@ import {
   readDocument,
   type Reply,
 } from './reply';
+import { listTags } from './tag-list';
 
 export type { RegistryOptions };
 
@@ -75,6 +76,10 @@ export class Registry {
         return parseImageConfig(bytes, subject);
       }),
     );
+  }
+
+  tags(repository: string): Promise<string[]> {
+    return listTags(this.#client, repository);
   }
 
   /** `read` gets unverified bytes, and is called afresh when a download is retried. */

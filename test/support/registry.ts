@@ -39,6 +39,7 @@ export interface TestRegistry {
 
 export const REDIRECT_SIGNATURE = 'signed-for-one-reader';
 
+const TAGS_PER_PAGE = 4;
 const STORAGE_PREFIX = '/storage';
 const API_PATH = /^\/v2\/(.+)\/(manifests|blobs|tags)\/[^/]+$/;
 
@@ -76,6 +77,21 @@ export async function startRegistry(options: TestRegistryOptions = {}): Promise<
     return { status: 200, headers, body: content.bytes };
   }
 
+  /** Short pages, so that a client has to follow the links. */
+  function tagPage(repository: string, last: string): Answer {
+    const prefix = `/v2/${repository}/manifests/`;
+    const names = [...contentByPath.keys()].flatMap((path) =>
+      path.startsWith(prefix) ? path.slice(prefix.length) : [],
+    );
+    const remaining = names.filter((name) => !name.includes(':') && name > last).sort();
+    const tags = remaining.slice(0, TAGS_PER_PAGE);
+    const answer = jsonAnswer(200, { name: repository, tags });
+    const link = `</v2/${repository}/tags/list?last=${tags.at(-1) ?? ''}>; rel="next"`;
+    return remaining.length > tags.length
+      ? { ...answer, headers: { ...answer.headers, link } }
+      : answer;
+  }
+
   function answerFromApi(request: IncomingMessage, url: URL): Answer {
     const authorization = request.headers.authorization ?? null;
     if (url.pathname === '/token') return gate.issueToken(url, authorization);
@@ -83,8 +99,7 @@ export async function startRegistry(options: TestRegistryOptions = {}): Promise<
     const refusal = gate.refusal(url, repository, authorization);
     if (refusal) return refusal;
     if (url.pathname === '/v2/') return jsonAnswer(200, {});
-    // `skopeo inspect` asks for the tags, which nothing here looks at.
-    if (resource === 'tags') return jsonAnswer(200, { name: repository, tags: [] });
+    if (resource === 'tags') return tagPage(repository ?? '', url.searchParams.get('last') ?? '');
     if (!storage) return answerFromStorage(request, url.pathname);
     const location = `${storage.url}${STORAGE_PREFIX}${url.pathname}?signature=${REDIRECT_SIGNATURE}`;
     return { status: 307, headers: { location } };
