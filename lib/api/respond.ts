@@ -7,6 +7,7 @@ import { quoted } from '@/lib/views/scene';
 import type { Answer, Endpoint, Format } from './endpoint';
 import { API_ROOT, ENDPOINTS } from './endpoints';
 
+import { jsonStream } from './json-stream';
 import { currentVisit, type Problem, type Visit } from './visit';
 
 export const MEDIA_TYPES: Readonly<Record<Format, string>> = {
@@ -41,25 +42,6 @@ export async function renderAnswer(answer: Answer<unknown>, format: Format): Pro
   return JSON.stringify(format === 'report' ? answer.report?.() : await answer.json());
 }
 
-/** The text of `JSON.stringify`, a list item at a time: as one string it takes ten times its size. */
-function* jsonPieces(value: unknown, depth = 2): Generator<string> {
-  if (depth === 0 || typeof value !== 'object' || value === null) {
-    yield JSON.stringify(value);
-    return;
-  }
-  const isList = Array.isArray(value);
-  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  yield isList ? '[' : '{';
-  for (const [at, [key, item]] of entries.entries()) {
-    yield (at > 0 ? ',' : '') + (isList ? '' : `${JSON.stringify(key)}:`);
-    yield* jsonPieces(item, depth - 1);
-  }
-  yield isList ? ']' : '}';
-}
-
-const jsonBytes = (value: unknown): Buffer<ArrayBuffer> =>
-  Buffer.concat(Array.from(jsonPieces(value), (piece) => Buffer.from(piece)));
-
 function pathValues(
   { path }: Endpoint,
   segments: readonly string[],
@@ -89,7 +71,7 @@ export async function answerApi(visit: Visit): Promise<Response> {
     );
     const answer = endpoint.answer(visit, { ...Object.fromEntries(searchParams), ...values });
     const body =
-      format === 'json' ? jsonBytes(await answer.json()) : await renderAnswer(answer, format);
+      format === 'json' ? jsonStream(await answer.json()) : await renderAnswer(answer, format);
     return textResponse(body, MEDIA_TYPES[format]);
   }
   throw new UserError(`There is no API route ${quoted(pathname)}.`, 'not-found', [
