@@ -75,6 +75,8 @@ test('a copied link and table still say the same after the data has changed', as
     await expect(lineRows(page, '1.34').first()).toContainText('v1.34.3');
     await expect(page.locator('.frozen')).toHaveCount(0);
   } finally {
+    // A live page goes on asking its server for the status.
+    await page.close();
     await site.stop();
   }
 });
@@ -136,7 +138,9 @@ test("a link names its project when the site's first project is not Kubernetes",
     await expect(page.getByText('Copied a link')).toBeVisible();
     await page.goto(await clipboard(page));
     await expect(page).toHaveTitle(/^etcd in Talos/);
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('etcd in Talos');
   } finally {
+    await page.close();
     await site.stop();
   }
 });

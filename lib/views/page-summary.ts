@@ -13,7 +13,7 @@ import { ownVerdict, verdictQuerySchema } from './own-versions';
 import { advisoryIn, etcdVersionIn, releaseIn } from './pasted';
 import { parseQuery, segmentsOf } from './query';
 import { verdictSentence } from './release';
-import { projectIn, type Scene } from './scene';
+import { projectAsked, projectIn, type Scene } from './scene';
 import { upgradeQuerySchema, upgradeView } from './upgrade';
 
 /** What a page says, in the few words of a tab's title and a link's preview. */
@@ -132,12 +132,14 @@ function answerSummary(
 }
 
 /** From the page's address alone, so that its preview image can be drawn apart from it. */
-export function pageSummary(scene: Scene, { pathname, searchParams }: URL): PageSummary {
+export function pageSummary(scene: Scene, url: URL): PageSummary {
+  const { pathname, searchParams } = url;
   const [section, ...rest] = segmentsOf(pathname);
   const title =
     section !== undefined && Object.hasOwn(SECTIONS, section) ? SECTIONS[section] : undefined;
   try {
-    if (section === undefined || (title === undefined && section !== 'etcd'))
+    if (section === undefined) return projectSummary(scene, projectAsked(scene, url), undefined);
+    if (title === undefined && section !== 'etcd')
       return projectSummary(scene, projectIn(scene, section), rest[0]);
     return answerSummary(scene, section, rest.join('/'), searchParams) ?? plain(title ?? section);
   } catch (error) {

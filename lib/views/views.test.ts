@@ -5,6 +5,7 @@ import { changedSince } from './changed-since';
 import { matrixOf } from './matrix';
 import { NO_FILTERS, selectRows, type MatrixFilters } from './matrix-rows';
 import { overviewOf } from './overview';
+import { pageSummary } from './page-summary';
 import { momentOf, projectIn } from './scene';
 import { search } from './search';
 import { liveFreshness } from './status';
@@ -68,8 +69,18 @@ it("plans every affected server of a release that has several, without Kubernete
       ({ line }) => line === '1.36',
     ) ?? {};
   expect(plan).toMatchObject({ server: '3.6.14', otherServers: ['3.5.33'], commands: [] });
-  expect(plan?.edits.map(({ to }) => to)).toEqual(['3.6.14', '3.5.33']);
+  expect(plan?.edits.map(({ to }) => to)).toEqual(['3.5.33', '3.6.14']);
   expect(idsOf(plan?.clears ?? [])).toContain('cve-2026-73500');
+});
+
+it.each([
+  ['/', 'etcd in Kubernetes'],
+  ['/talos', 'etcd in Talos'],
+  ['/?project=talos', 'etcd in Talos'],
+  ['/kops?project=talos', 'etcd in kOps'],
+  ['/?project=nothing', 'Not found'],
+])('gives %s the title of the project that the page shows', (path, title) => {
+  expect(pageSummary(scene, new URL(path, 'http://site')).title).toBe(title);
 });
 
 it('does not call an upgrade to an unreadable client safe', () => {
