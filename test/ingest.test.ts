@@ -95,7 +95,10 @@ describe.each(DATABASES)('ingest on the %s database', (kind) => {
     await install.close();
     world.registry.requests.length = 0;
     expect(await install.ingest()).toMatchObject({ outcome: 'clean', snapshot: null });
-    expect(new Set(world.registry.requests.map(({ method }) => method))).toEqual(new Set(['HEAD']));
+    const kinds = world.registry.requests.map(
+      ({ method, path }) => `${method} ${path.split('/').at(-2)}`,
+    );
+    expect(new Set(kinds)).toEqual(new Set(['HEAD manifests', 'GET tags']));
 
     const goMod = world.repository.git('show', `master:${PATHS.goMod}`);
     world.repository

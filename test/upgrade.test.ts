@@ -61,8 +61,7 @@ const factsIn = (file: string): unknown[] =>
     .slice(1, -1)
     .map((line) => JSON.parse(line));
 
-// Before a release: RECORD_UPGRADE=1 npx vitest run test/upgrade.test.ts -t records
-it.runIf(process.env.RECORD_UPGRADE)("records this release's data", async () => {
+async function recordThisRelease(): Promise<void> {
   const { config, repository, registry } = await startWorld();
   const install = await Install.create('postgres', config);
   const ids = [(await install.ingest()).snapshot];
@@ -81,7 +80,10 @@ it.runIf(process.env.RECORD_UPGRADE)("records this release's data", async () => 
     ids.map(async (id) => [id, await answersAt(install, id ?? '')]),
   );
   writeFileSync(join(folder, ANSWERS), JSON.stringify(Object.fromEntries(answers), null, 2));
-});
+}
+
+// Before a release: RECORD_UPGRADE=1 npx vitest run test/upgrade.test.ts -t records
+if (process.env.RECORD_UPGRADE) it("records this release's data", recordThisRelease);
 
 describe.each(readdirSync(FIXTURES))('data written by release %s', (version) => {
   const fixture = (name: string): string => join(FIXTURES, version, name);

@@ -55,7 +55,7 @@ describe('formats', () => {
   });
 
   it
-    .skipIf(!isOnPath('zstd'))
+    .skipIf(!isOnPath('zstd') && process.env.CI !== 'true')
     .each([['-1'], ['-19'], ['--no-check'], [`--stream-size=${tar.length}`]])(
     'reads what `zstd %s` writes',
     async (option) => {

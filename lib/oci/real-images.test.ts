@@ -153,7 +153,9 @@ describe.for([
       },
     );
 
-    it.runIf(isReference)('agrees with skopeo on signed schema 1', async () => {
+    // Only docker-registry takes a schema 1 push.
+    if (!isReference) return;
+    it('agrees with skopeo on signed schema 1', async () => {
       const insecure = ['--src-tls-verify=false', '--dest-tls-verify=false'];
       await skopeo('copy', ...insecure, '--format=v2s1', nameFor(':3.2.24-0'), nameFor(':legacy'));
       const image = await read('legacy');
