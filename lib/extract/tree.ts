@@ -5,6 +5,8 @@ import type { Probe } from './probe';
 
 export type Located = Value & { path: string };
 
+export type FileAt = (path: string) => ParsedFile | undefined;
+
 export interface EtcdCommit {
   version: string;
   commitsAhead: number;
@@ -20,7 +22,7 @@ export interface Knowledge {
 /** The parsed files of one commit. */
 export class Tree {
   constructor(
-    private readonly fileAt: (path: string) => ParsedFile | undefined,
+    private readonly fileAt: FileAt,
     readonly line: string,
     /** The tag that names this commit, if it is read as a tag. */
     readonly tag: string | null,

@@ -4,6 +4,7 @@ import { hashOf } from '@/lib/domain/hash';
 import { probesByPath } from '@/lib/extract/definition';
 import { EXTRACTOR_VERSION, parseFile, type ParsedFile } from '@/lib/extract/parse-file';
 import type { Probe } from '@/lib/extract/probe';
+import type { FileAt } from '@/lib/extract/tree';
 import type { BlobIds, Repository } from '@/lib/git/repository';
 import type { Memo } from '@/lib/store/memo';
 
@@ -19,7 +20,7 @@ const parsedFileSchema: z.ZodType<ParsedFile> = z.record(
   ),
 );
 
-export type FilesAt = (blobs: BlobIds) => (path: string) => ParsedFile | undefined;
+export type FilesAt = (blobs: BlobIds) => FileAt;
 
 export interface ParseRequest {
   /** Whose probes these are. */

@@ -5,8 +5,9 @@ import { mergeByKey } from '@/lib/domain/fact-keys';
 import { hashOf } from '@/lib/domain/hash';
 import type { Pin, PinChange, Release } from '@/lib/domain/release';
 import { counted } from '@/lib/domain/wording';
-import { extract, probesOf, type ProjectDefinition } from '@/lib/extract/definition';
+import { probesOf, type ProjectDefinition } from '@/lib/extract/definition';
 import { EXTRACTOR_VERSION } from '@/lib/extract/parse-file';
+import { readRelease } from '@/lib/extract/read-release';
 import { refGlobs, selectRefs, type LineRef } from '@/lib/extract/refs';
 import { Tree } from '@/lib/extract/tree';
 import type { BlobIds, GitRef, Repository } from '@/lib/git/repository';
@@ -73,25 +74,14 @@ async function readRefs(
   });
 
   const { releases, moves } = await knowledge.resolving(etcd, () => {
-    const releases = tracked.map(({ name, kind, line, commit, date }): Release => {
-      const tree = new Tree(
-        filesAt(blobs.get(commit) ?? new Map()),
-        line,
-        kind === 'tag' ? name : null,
+    const releases = tracked.map((ref) =>
+      readRelease(
+        project,
+        { ...ref, ref: ref.name },
+        filesAt(blobs.get(ref.commit) ?? new Map()),
         knowledge,
-      );
-      return {
-        project: project.id,
-        ref: name,
-        kind,
-        line,
-        commit,
-        movedFrom: null,
-        date,
-        origin: 'ingest',
-        ...extract(project, tree),
-      };
-    });
+      ),
+    );
     // One commit's files after are the next one's before.
     const seen = new Map<BlobIds, Pin[]>();
     const pinsAt = (files: BlobIds, line: string): Pin[] =>

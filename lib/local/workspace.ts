@@ -6,8 +6,8 @@ import { noFacts } from '@/lib/domain/fact-keys';
 import type { Facts } from '@/lib/domain/facts';
 import type { Release } from '@/lib/domain/release';
 import { ETCD_REPOSITORY } from '@/lib/domain/source';
-import { extract, probesOf, type ProjectDefinition } from '@/lib/extract/definition';
-import { Tree } from '@/lib/extract/tree';
+import { probesOf, type ProjectDefinition } from '@/lib/extract/definition';
+import { readRelease } from '@/lib/extract/read-release';
 import { openLocalRepository } from '@/lib/git/local-repository';
 import type { Repository } from '@/lib/git/repository';
 import { NO_MEMO } from '@/lib/ingest/context';
@@ -57,24 +57,8 @@ export async function readRevisions(
     knowledge.learnDefaults(await upstreamDefaults(upstream, NO_MEMO, project.upstream, knowledge));
 
   return knowledge.resolving(localMirror(config, ETCD_REPOSITORY), () =>
-    revisions.map(({ ref, kind, line, commit, date }): Release => {
-      const tree = new Tree(
-        filesAt(blobs.get(commit) ?? new Map()),
-        line,
-        kind === 'tag' ? ref : null,
-        knowledge,
-      );
-      return {
-        project: project.id,
-        ref,
-        kind,
-        line,
-        commit,
-        movedFrom: null,
-        date,
-        origin: 'ingest',
-        ...extract(project, tree),
-      };
-    }),
+    revisions.map((revision) =>
+      readRelease(project, revision, filesAt(blobs.get(revision.commit) ?? new Map()), knowledge),
+    ),
   );
 }
