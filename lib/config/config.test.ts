@@ -49,7 +49,24 @@ test('a file reads the same however it was saved', () => {
   for (const content of saved) expect(load(content)).toEqual(clean);
 });
 
+test('an alias reads as the value that it names', () => {
+  const logins = (first: string, second: string) =>
+    load(`credentials:\n  a.io: ${first}\n  b.io: ${second}\n`, { TOKEN: 'hunter2' });
+  const login = '{ username: me, tokenEnv: TOKEN }';
+  expect(logins(`&login ${login}`, '*login')).toEqual(logins(login, login));
+});
+
+const tenfold = (name: string, item: string): string =>
+  `${name}: &${name} [${Array(10).fill(item).join(', ')}]\n`;
+
 test.each([
+  ['images: *later\nprojects: &later [talos]\n', 1, 'no anchor before it'],
+  ['images: &self [*self]\n', 1, 'no anchor before it'],
+  [
+    tenfold('a', 'x') + tenfold('b', '*a') + tenfold('c', '*b') + tenfold('d', '*c'),
+    4,
+    'over 2000',
+  ],
   ['baseline: true\nmirror:\n  a: b\n', 2, '"mirror" is not a known setting'],
   ['\nschedule: often\n', 2, 'cron pattern'],
   ['schedule: */15 * * * *\n', 1, 'quote'],

@@ -14,27 +14,37 @@ export const yamlCount = z
   .regex(/^\d{1,9}$/, 'expected a whole number')
   .transform(Number);
 
-const isEmpty = (node: YamlNode): boolean =>
-  node.kind === 'scalar' && ['', '~', 'null'].includes(node.text);
+const isEmpty = (node: YamlNode | undefined): boolean =>
+  node?.kind === 'alias'
+    ? isEmpty(node.target)
+    : node?.kind === 'scalar' && ['', '~', 'null'].includes(node.text);
 
-function toPlain(node: YamlNode): unknown {
-  if (node.kind === 'alias')
-    throw new FormatError(
-      'YAML aliases are not supported; quote a value that starts with *',
-      node.line,
+function toPlain(root: YamlNode): unknown {
+  let copied = 0;
+  const convert = (node: YamlNode, aliasLine: number | null): unknown => {
+    if (aliasLine !== null && ++copied > LIMITS.valuesPerFile)
+      throw new FormatError(`its aliases repeat over ${LIMITS.valuesPerFile} values`, aliasLine);
+    if (node.kind === 'alias') {
+      if (node.target) return convert(node.target, aliasLine ?? node.line);
+      throw new FormatError(
+        'this alias has no anchor before it; quote a value that starts with *',
+        node.line,
+      );
+    }
+    if (node.kind === 'scalar') return node.text.trim();
+    if (node.kind === 'list') return node.items.map((item) => convert(item, aliasLine));
+    const seen = new Set<string>();
+    for (const { key, line } of node.entries) {
+      if (seen.has(key)) throw new FormatError(`"${key}" is set twice`, line);
+      seen.add(key);
+    }
+    return Object.fromEntries(
+      node.entries
+        .filter(({ value }) => !isEmpty(value))
+        .map(({ key, value }) => [key, convert(value, aliasLine)]),
     );
-  if (node.kind === 'scalar') return node.text.trim();
-  if (node.kind === 'list') return node.items.map(toPlain);
-  const seen = new Set<string>();
-  for (const { key, line } of node.entries) {
-    if (seen.has(key)) throw new FormatError(`"${key}" is set twice`, line);
-    seen.add(key);
-  }
-  return Object.fromEntries(
-    node.entries
-      .filter(({ value }) => !isEmpty(value))
-      .map(({ key, value }) => [key, toPlain(value)]),
-  );
+  };
+  return convert(root, null);
 }
 
 function lineAt(node: YamlNode, [step, ...rest]: readonly PropertyKey[]): number {

@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { indexBy } from '@/lib/domain/collections';
 import { escapeRegExp, FormatError, found, lineFinder, unreadable, type Value } from './text';
 
@@ -7,7 +7,7 @@ export type YamlNode = { line: number } & (
   | { kind: 'scalar'; text: string }
   | { kind: 'list'; items: YamlNode[] }
   | { kind: 'map'; entries: { key: string; line: number; value: YamlNode }[] }
-  | { kind: 'alias' }
+  | { kind: 'alias'; target: YamlNode | undefined }
 );
 
 const MAX_PARSED_LENGTH = 1024 * 1024;
@@ -26,7 +26,14 @@ export function parseYaml(text: string, firstLine = 1): YamlNode {
     throw new FormatError(`it is not valid YAML: ${error.message}${hint}`, lineAt(error.pos[0]));
   }
 
+  // An anchor counts once its node is complete, so no alias can lead back into itself.
+  const anchored = new Map<string, YamlNode>();
   const convert = (node: unknown, depth: number): YamlNode => {
+    const converted = convertContent(node, depth);
+    if (isNode(node) && node.anchor) anchored.set(node.anchor, converted);
+    return converted;
+  };
+  const convertContent = (node: unknown, depth: number): YamlNode => {
     const line = lineAt(isNode(node) ? (node.range?.[0] ?? 0) : 0);
     if (depth > MAX_NESTING) throw new FormatError('its YAML is nested too deeply', line);
     if (isSeq(node)) {
@@ -43,7 +50,7 @@ export function parseYaml(text: string, firstLine = 1): YamlNode {
       });
       return { line, kind: 'map', entries };
     }
-    if (isNode(node) && !isScalar(node)) return { line, kind: 'alias' };
+    if (isAlias(node)) return { line, kind: 'alias', target: anchored.get(node.source) };
     return {
       line,
       kind: 'scalar',
