@@ -44,7 +44,7 @@ export function headlineOf(scene: Scene, project: Project): string {
   const [bad, unread] = [withVerdict('known-bad'), withVerdict('unknown')];
   const scope = hasSchedule(index, project.id)
     ? counted(lines.length, 'supported line')
-    : `The ${lines.length === 1 ? 'newest line' : `${lines.length} newest lines`}`;
+    : `The ${lines.length === 1 ? 'newest released line' : `${lines.length} newest released lines`}`;
   const problems = [
     ...(bad.length > 0 ? [`${names(bad)} ${bad.length === 1 ? 'is' : 'are'} known-bad`] : []),
     ...(unread.length > 0 ? [`${names(unread)} could not be read`] : []),

@@ -41,7 +41,7 @@ describe('the matrix', () => {
     expect(
       lines.filter(({ support }) => support.endOfLife !== null || support.state === 'ended'),
     ).toEqual([]);
-    expect(headline).toMatch(/^The 3 newest lines/);
+    expect(headline).toMatch(/^The 3 newest released lines/);
   });
 });
 
