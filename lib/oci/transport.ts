@@ -29,6 +29,7 @@ type ResponseBody = Dispatcher.ResponseData['body'];
 
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 const TEMPORARY_STATUSES = new Set([408, 429, 500, 502, 503, 504]);
+const CERTIFICATE_CODE = /CERT|^UNABLE_TO_VERIFY/;
 const UNRESOLVED_CODES = new Set(['ENOTFOUND', 'EAI_AGAIN', 'EAI_FAIL']);
 const LONGEST_WAIT_MS = 30_000;
 
@@ -135,6 +136,7 @@ export class Transport {
     if (watchdog.signal.aborted) return `timed out after ${this.options.timeoutMs / 1000} s`;
     const code = errorCode(error);
     if (code === 'UND_ERR_ABORTED') return 'the proxy refused the connection';
+    if (code && CERTIFICATE_CODE.test(code)) return `its certificate is not trusted (${code})`;
     return code ? `the connection failed (${code})` : 'the connection failed';
   }
 }
