@@ -64,6 +64,11 @@ describe('a client left behind when the server moved', () => {
       ['v1.22', false],
       ['v1.23', false],
     ]);
+    expect(steps.map(({ advice }) => advice.includes('a newer server does not fix it'))).toEqual([
+      true,
+      true,
+      false,
+    ]);
   });
 });
 

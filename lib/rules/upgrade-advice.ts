@@ -80,7 +80,7 @@ function arrivalAdvice(
     (part) => typeof part === 'string',
   );
   const remedy = clear
-    ? `Run etcd ${clear} or later in its place.`
+    ? `Run etcd ${clear} or later in place of that server.`
     : `No ${minorOf(after ?? '0')} patch is free of known-bad advisories.`;
   const subject =
     after === ownEtcd
@@ -89,6 +89,7 @@ function arrivalAdvice(
   return [
     bad.length > 0 && `${subject} the known-bad ${listed(bad)}.`,
     has('server') && remedy,
+    Boolean(client) && 'The client is compiled in, so a newer server does not fix it.',
     findings.some(({ id }) => id === 'external-minimum') &&
       'As an external etcd, yours must first be raised to the minimum.',
     findings.some(({ id }) => id === 'pin-lowered') &&
