@@ -104,6 +104,10 @@ describe('inspect', () => {
       ['v1.5.4', 'HEAD'].map((ref) => inspect(path, '--project', 'cozystack', '--ref', ref)),
     );
     expect(releases.map(({ server }) => server?.version)).toEqual(['3.5.12', '3.5.31']);
+
+    const { stdout } = await cli(['inspect', path, '--project', 'cozystack', '--ref', 'v1.5.4']);
+    expect(stdout).toContain('cozystack/etcd-operator v0.4.5: api/v1alpha1/etcdcluster_types.go:');
+    expect(stdout).toMatch(/Left out: \d+ notes/);
   });
 });
 

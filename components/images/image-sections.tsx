@@ -5,7 +5,7 @@ import { Unknown } from '@/components/verdict';
 import { BASIS_LABELS } from '@/lib/domain/images';
 import { withQuery } from '@/lib/domain/links';
 import { platformsContradict } from '@/lib/domain/platform';
-import { formatBytes, formatInstant, shortDigest } from '@/lib/domain/wording';
+import { counted, formatBytes, formatInstant, shortDigest } from '@/lib/domain/wording';
 import type { ImageView } from '@/lib/views/images';
 import { tierText } from './repository-table';
 
@@ -84,7 +84,7 @@ export const FilesSection = ({ image: { reference, contents } }: ImageView): Rea
   <Section title="Files in the binary folders" aside="of linux/amd64">
     {contents ? (
       <details open={contents.files.length <= 30}>
-        <summary>{contents.files.length} files</summary>
+        <summary>{counted(contents.files.length, 'file')}</summary>
         <Table label="Files" columns={['Path', 'Size', 'SHA-256']}>
           {contents.files.map(({ path, size, sha256, linkTo }) => (
             <tr key={path}>

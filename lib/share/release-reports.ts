@@ -58,7 +58,7 @@ export function inspectionReport(
   release: ReleaseObject,
   sentence: string,
 ): ReportBody {
-  const { title, lead } = releaseReport(name, release, sentence);
+  const { title, lead, notes } = releaseReport(name, release, sentence);
   return {
     title,
     lead,
@@ -69,12 +69,15 @@ export function inspectionReport(
         [pin.role === 'other-line' ? `${pin.site} for ${pin.kubernetes.join()}` : pin.site],
         [pin.role === 'other-line' ? 'another line' : AUDIENCE_LABELS[pin.audience]],
         [versionPhrase(pin.problem ? null : pin.raw)],
-        [pinLocation(pin)],
+        [pin.upstream ? `${pin.upstream.repository} ${pin.upstream.ref}: ` : '', pinLocation(pin)],
       ],
     })),
-    notes: release.findings
-      .filter(({ level }) => level !== 'note')
-      .map(({ id, level, message }) => [`${LEVEL_LABELS[level]}: ${id}: ${message}`]),
+    notes: [
+      ...release.findings
+        .filter(({ level }) => level !== 'note')
+        .map(({ id, level, message }) => [`${LEVEL_LABELS[level]}: ${id}: ${message}`]),
+      ...notes,
+    ],
   };
 }
 

@@ -83,7 +83,9 @@ export function commandsFor(
     };
 
   const basis =
-    master.kind === 'branch' ? '' : ` (going by ${master.ref}, as branches have not been read)`;
+    master.kind === 'branch'
+      ? ''
+      : ` (going by ${master.ref}, as that line's branch has not been read)`;
   if (minorOf(masterServer) !== minorOf(server ?? client ?? '0')) {
     return {
       commands: byHand,
