@@ -102,7 +102,7 @@ function imageCases(start: () => Promise<DockerRegistry>): void {
     expect(
       compare(sceneOf({ images: unpromoted }), { from: '3.2.24-0', to: '3.2.24' }),
     ).toMatchObject({
-      from: { image: { kind: 'single' } },
+      from: { kind: 'image', project: null, line: null, image: { kind: 'single' } },
       to: { image: { kind: 'list' } },
       sameImage: false,
     });

@@ -17,6 +17,9 @@ import { releaseObject, releaseObjectSchema, storedRelease } from './release-obj
 import { projectIn, type Scene } from './scene';
 
 const sideSchema = releaseObjectSchema.extend({
+  kind: z.enum(['tag', 'branch', 'image']),
+  project: z.string().nullable().describe('Null for an image'),
+  line: z.string().nullable().describe('Null for an image'),
   name: z.string(),
   path: z.string().describe('Its page'),
   image: imageSchema
@@ -172,7 +175,15 @@ function imageSide({ index }: Scene, image: Image): Compared {
   );
   return {
     release,
-    side: { ...object, name: reference, path: paths.image(reference), image: imageSummary(image) },
+    side: {
+      ...object,
+      kind: 'image',
+      project: null,
+      line: null,
+      name: reference,
+      path: paths.image(reference),
+      image: imageSummary(image),
+    },
   };
 }
 
