@@ -70,6 +70,7 @@ test('comparing two images names the platforms, the shell and the files', async 
     'lost linux/arm/v7, windows/amd64:10.0.17763, windows/amd64:10.0.20348',
   );
   await expect(page.locator('.facts')).toContainText('lost /bin/sh');
+  await expect(page.getByRole('row', { name: /^Kind/ })).toContainText('A list of images');
   await expect(page.getByRole('row', { name: /\/usr\/local\/bin\/migrate/ })).toContainText(
     'absent',
   );

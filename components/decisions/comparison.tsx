@@ -5,7 +5,7 @@ import { Empty, Facts, Section, Separated, Table } from '@/components/layout-par
 import { ImageLink, Link, Outside } from '@/components/link';
 import { Unknown, VerdictLabel } from '@/components/verdict';
 import { unique } from '@/lib/domain/collections';
-import { BASIS_LABELS } from '@/lib/domain/images';
+import { BASIS_LABELS, KIND_LABELS } from '@/lib/domain/images';
 import { formatDay, listed } from '@/lib/domain/wording';
 import { shellText } from '@/lib/share/phrases';
 import { describeFile } from '@/lib/share/release-reports';
@@ -129,6 +129,9 @@ function SideBySide({ view: { from, to, pins } }: { view: Comparison }): ReactNo
         ) : (
           <Unknown>not read</Unknown>
         ),
+      )}
+      {row('Kind', ({ image }) =>
+        image?.kind ? KIND_LABELS[image.kind] : <Unknown>not read</Unknown>,
       )}
       {row('Entrypoint', ({ image }) =>
         image?.entrypoint ? (

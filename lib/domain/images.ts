@@ -41,3 +41,9 @@ export function hasSameContent(a: Image, b: Image): boolean {
       : null;
   return children(a) !== null && children(a) === children(b);
 }
+
+export const KIND_LABELS: Readonly<Record<NonNullable<Image['kind']>, string>> = {
+  list: 'A list of images',
+  single: 'A single image',
+  legacy: 'A single image with a legacy (schema 1) manifest',
+};

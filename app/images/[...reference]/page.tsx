@@ -7,6 +7,7 @@ import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Unknown } from '@/components/verdict';
 import { signed } from '@/lib/api/sharing';
+import { KIND_LABELS } from '@/lib/domain/images';
 import { paths } from '@/lib/domain/links';
 import { formatInstant } from '@/lib/domain/wording';
 import { imageReport } from '@/lib/share/lookup-reports';
@@ -15,11 +16,6 @@ import { imageIn } from '@/lib/views/image-lookup';
 import { imageView } from '@/lib/views/images';
 import { segmentsOf } from '@/lib/views/query';
 
-const KINDS = {
-  list: 'A list of images',
-  single: 'A single image',
-  legacy: 'A single image with a legacy (schema 1) manifest',
-};
 const NOT_READ = <Unknown>not read</Unknown>;
 
 export default page((visit) => {
@@ -54,7 +50,7 @@ export default page((visit) => {
             <Unknown>its tag names none</Unknown>
           ),
           Digest: isFound && (digest ? <code className="breakable">{digest}</code> : NOT_READ),
-          Kind: isFound && (kind ? KINDS[kind] : NOT_READ),
+          Kind: isFound && (kind ? KIND_LABELS[kind] : NOT_READ),
           Entrypoint:
             isFound && (entrypoint ? <code>{entrypoint.join(' ') || 'none'}</code> : NOT_READ),
           Shell:
