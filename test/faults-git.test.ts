@@ -5,11 +5,10 @@ import { afterAll, afterEach, describe, expect, it, onTestFinished, vi } from 'v
 import { LIMITS } from '@/lib/domain/limits';
 import { clientPin, serverPin } from '@/lib/domain/pins';
 import { basicAuthorization } from '@/lib/domain/source';
-import { withCache } from '@/lib/git/cache';
 import { openLocalRepository } from '@/lib/git/local-repository';
 import { temporaryFolder } from './support/folders';
 import { TestRepository } from './support/git';
-import { startGitServer } from './support/git-server';
+import { startGitServer, tagsAt } from './support/git-server';
 import { closeDatabases, closeInstalls, Install, QUICKEST } from './support/install';
 import { kubernetesFiles, PATHS } from './support/kubernetes-tree';
 import { cli, installation } from './support/product';
@@ -305,21 +304,10 @@ describe('a proxy', () => {
     const { port } = proxy.address() as { port: number };
     for (const name of ['https_proxy', 'no_proxy', 'NO_PROXY']) vi.stubEnv(name, undefined);
     for (const name of ['HTTPS_PROXY', 'http_proxy']) vi.stubEnv(name, `http://127.0.0.1:${port}`);
-    const refsOf = (url: string) =>
-      withCache(
-        {
-          folder: join(temporaryFolder(), 'cache.git'),
-          remote: { kind: 'url', url, credentials: null, mirrored: true },
-          globs: ['refs/tags/v*'],
-          offline: true,
-          timeoutSeconds: 30,
-        },
-        (repository) => repository.refs(),
-      );
 
     // The name is reserved and has no address; the proxy refuses it without looking it up.
-    await expect(refsOf('https://git.invalid/repository.git')).rejects.toThrow('502');
-    expect(await refsOf((await servedRepository()).server.url)).toHaveLength(6);
+    await expect(tagsAt('https://git.invalid/repository.git')).rejects.toThrow('502');
+    expect(await tagsAt((await servedRepository()).server.url)).toHaveLength(6);
     expect(asked).toEqual(['git.invalid:443']);
   });
 });

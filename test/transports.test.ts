@@ -2,13 +2,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { basicAuthorization } from '@/lib/domain/source';
-import { withCache } from '@/lib/git/cache';
 import type { ReleaseObject } from '@/lib/views/release-object';
-import { isOnPath } from './support/docker-registry';
 import { temporaryFolder } from './support/folders';
-import { startGitServer } from './support/git-server';
+import { startGitServer, tagsAt } from './support/git-server';
 import { ETCD_BUILD_PLATFORMS } from './support/images';
 import { cli, installation, type Env } from './support/product';
+import { skipsWithout } from './support/programs';
 import { startRegistry } from './support/registry';
 import { connect, readFound } from './support/registry-fixture';
 import {
@@ -48,7 +47,7 @@ async function proxiedTo(url: string): Promise<string[]> {
   return proxy.asked;
 }
 
-describe.skipIf(!isOnPath('openssl') && process.env.CI !== 'true')('over TLS', () => {
+describe.skipIf(skipsWithout('openssl'))('over TLS', () => {
   beforeAll(() => void (certificate = selfSignedCertificate()));
 
   it('reads private sources, and sends nothing to one that it does not trust', async () => {
@@ -87,16 +86,7 @@ describe.skipIf(!isOnPath('openssl') && process.env.CI !== 'true')('over TLS', (
     const asked = await proxiedTo(git.url);
     vi.stubEnv('GIT_SSL_CAINFO', certificate.file);
     const url = `https://${PROXIED_HOST}${new URL(git.url).pathname}`;
-    const refs = await withCache(
-      {
-        folder: join(temporaryFolder(), 'cache.git'),
-        remote: { kind: 'url', url, credentials: null, mirrored: true },
-        globs: ['refs/tags/v*'],
-        offline: true,
-        timeoutSeconds: 30,
-      },
-      (repository) => repository.refs(),
-    );
+    const refs = await tagsAt(url);
     expect(refs.map(({ name }) => name)).toContain('v1.34.2');
     expect(new Set(asked)).toEqual(new Set([`${PROXIED_HOST}:443`]));
   });

@@ -4,8 +4,8 @@ import { runInNewContext } from 'node:vm';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '@/lib/domain/limits';
-import { isOnPath } from '@/test/support/docker-registry';
 import { descriptorOf } from '@/test/support/images';
+import { skipsWithout } from '@/test/support/programs';
 import { buildTar, sha256, zstdFrame } from '@/test/support/registry-layers';
 import { ByteReader } from './byte-reader';
 import type { Descriptor } from './digest';
@@ -55,7 +55,7 @@ describe('formats', () => {
   });
 
   it
-    .skipIf(!isOnPath('zstd') && process.env.CI !== 'true')
+    .skipIf(skipsWithout('zstd'))
     .each([['-1'], ['-19'], ['--no-check'], [`--stream-size=${tar.length}`]])(
     'reads what `zstd %s` writes',
     async (option) => {

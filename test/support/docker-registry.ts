@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { remembered } from '@/lib/domain/collections';
 import type { TestImage } from './images';
+import { isOnPath, skipsWithout } from './programs';
 import { digestOf } from './registry-layers';
 
 export interface DockerRegistry {
@@ -15,17 +15,13 @@ export interface DockerRegistry {
   close(): Promise<void>;
 }
 
-export const isOnPath = (program: string): boolean =>
-  (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)));
+const PROGRAMS = ['docker-registry', 'skopeo'];
 
-export const hasDockerRegistry: boolean = isOnPath('docker-registry') && isOnPath('skopeo');
-
-/** For `skipIf`. In CI the tests run regardless, so that a missing program fails them. */
-export const skipsDockerRegistry: boolean = !hasDockerRegistry && process.env.CI !== 'true';
+export const skipsDockerRegistry: boolean = skipsWithout(...PROGRAMS);
 
 /** Runs the reference registry on a free loopback port, with its data in a temporary folder. */
 export async function startDockerRegistry(): Promise<DockerRegistry> {
-  if (!hasDockerRegistry) throw new Error('Install docker-registry and skopeo to run this');
+  if (!PROGRAMS.every(isOnPath)) throw new Error('Install docker-registry and skopeo to run this');
   const folder = await mkdtemp(join(tmpdir(), 'etcd-skew-registry-'));
   const configPath = join(folder, 'config.yml');
   await writeFile(configPath, JSON.stringify(configFor(folder)));

@@ -1,6 +1,10 @@
 import { spawn } from 'node:child_process';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { withCache } from '@/lib/git/cache';
+import type { GitRef } from '@/lib/git/repository';
+import { temporaryFolder } from './folders';
 import { type Fault, sendFault } from './registry-faults';
 import { type Answer, listen, send } from './registry-http';
 
@@ -85,3 +89,16 @@ export async function startGitServer(gitDir: string, authorization?: string): Pr
     close: () => server.close(),
   };
 }
+
+/** The release tags at a URL, read through a new cache. */
+export const tagsAt = (url: string): Promise<GitRef[]> =>
+  withCache(
+    {
+      folder: join(temporaryFolder(), 'cache.git'),
+      remote: { kind: 'url', url, credentials: null, mirrored: true },
+      globs: ['refs/tags/v*'],
+      offline: true,
+      timeoutSeconds: 30,
+    },
+    (repository) => repository.refs(),
+  );

@@ -2,20 +2,16 @@ import { noFacts } from '@/lib/domain/fact-keys';
 import { clientPin, serverPin } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
 import { parseReleaseTag } from '@/lib/domain/release-tag';
-import { extract, probesByPath, probesOf, type ProjectDefinition } from '@/lib/extract/definition';
+import { probesByPath, probesOf, type ProjectDefinition } from '@/lib/extract/definition';
 import { parseFile } from '@/lib/extract/parse-file';
 import type { Probe } from '@/lib/extract/probe';
-import { Tree, type Knowledge } from '@/lib/extract/tree';
+import { readRelease } from '@/lib/extract/read-release';
+import { Tree, type FileAt, type Knowledge } from '@/lib/extract/tree';
 import { knowledgeFor } from '@/lib/ingest/knowledge';
 
 export type TreeFiles = Record<string, string | Uint8Array>;
 
-export function treeOf(
-  probes: readonly Probe[],
-  files: TreeFiles,
-  ref: string,
-  knowledge: Knowledge,
-): Tree {
+function parsedFiles(probes: readonly Probe[], files: TreeFiles): FileAt {
   const byPath = probesByPath(probes);
   const parsed = new Map(
     Object.entries(files).map(([path, content]) => [
@@ -26,9 +22,24 @@ export function treeOf(
       ),
     ]),
   );
+  return (path) => parsed.get(path);
+}
+
+function kindAndLine(ref: string): Pick<Release, 'kind' | 'line'> {
   const tag = parseReleaseTag(ref);
-  const line = tag?.line ?? ref.replace('release-', '');
-  return new Tree((path) => parsed.get(path), line, tag ? ref : null, knowledge);
+  return tag
+    ? { kind: 'tag', line: tag.line }
+    : { kind: 'branch', line: ref.replace('release-', '') };
+}
+
+export function treeOf(
+  probes: readonly Probe[],
+  files: TreeFiles,
+  ref: string,
+  knowledge: Knowledge,
+): Tree {
+  const { kind, line } = kindAndLine(ref);
+  return new Tree(parsedFiles(probes, files), line, kind === 'tag' ? ref : null, knowledge);
 }
 
 /** What a project's extractors make of some files. `ref` is a release tag or `release-X.Y`. */
@@ -38,18 +49,8 @@ export function releaseFrom(
   files: TreeFiles,
   knowledge: Knowledge = knowledgeFor(project, noFacts()),
 ): Release {
-  const tree = treeOf(probesOf(project.sites), files, ref, knowledge);
-  return {
-    project: project.id,
-    ref,
-    kind: tree.tag ? 'tag' : 'branch',
-    line: tree.line,
-    commit: 'c'.repeat(40),
-    movedFrom: null,
-    date: null,
-    origin: 'ingest',
-    ...extract(project, tree),
-  };
+  const revision = { ref, ...kindAndLine(ref), commit: 'c'.repeat(40), date: null };
+  return readRelease(project, revision, parsedFiles(probesOf(project.sites), files), knowledge);
 }
 
 export const pinAt = (release: Release, site: string): Pin | undefined =>
