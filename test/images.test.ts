@@ -22,7 +22,7 @@ import { pushEtcd } from './support/world';
 const etcd = (tag: string): string => `registry.k8s.io/etcd:${tag}`;
 const TWO_PLATFORMS = ['linux/amd64', 'linux/arm64'];
 
-function imageCases(start: () => Promise<DockerRegistry>): void {
+function imageTests(start: () => Promise<DockerRegistry>): void {
   let registry: DockerRegistry;
   beforeAll(async () => void (registry = await start()));
   afterAll(() => registry.close());
@@ -177,5 +177,5 @@ function imageCases(start: () => Promise<DockerRegistry>): void {
   });
 }
 
-describe('on the loopback registry', () => imageCases(startRegistry));
-describe.skipIf(skipsDockerRegistry)('on docker-registry', () => imageCases(startDockerRegistry));
+describe('on the loopback registry', () => imageTests(startRegistry));
+describe.skipIf(skipsDockerRegistry)('on docker-registry', () => imageTests(startDockerRegistry));

@@ -55,7 +55,7 @@ const checklist = (context: ViewContext) =>
   });
 
 describe('bumps in flight', () => {
-  it('41: follows a bump through each step and its pull request, on one page', async () => {
+  it('follows a bump through each step and its pull request, on one page', async () => {
     const standing = async () => {
       const { chain } = lineIn(await read(), '1.35');
       return chain
@@ -109,7 +109,7 @@ describe('bumps in flight', () => {
     ]);
   });
 
-  it('42: says that two pull requests move the same pin on one line', async () => {
+  it('says that two pull requests move the same pin on one line', async () => {
     await flight.publish('3.6.14');
     flight.open(140333, '1.35', '3.6.14');
     flight.open(140341, '1.35', '3.6.14');
@@ -124,7 +124,7 @@ describe('bumps in flight', () => {
     expect(lineIn(context, '1.34').warnings.join()).not.toContain('same pin');
   });
 
-  it('43: blocks a pull request whose image is not promoted, and gives the line to add', async () => {
+  it('blocks a pull request whose image is not promoted, and gives the line to add', async () => {
     const image = await flight.release('3.6.14');
     flight.open(138746, '1.35', '3.6.14', { labels: ['lgtm', 'approved', 'cherry-pick-approved'] });
     const context = await read();
@@ -140,7 +140,7 @@ describe('bumps in flight', () => {
     expect(pulls(await read())).toMatchObject([{ stage: 'ready', waitsFor: [], warnings: [] }]);
   });
 
-  it('44: says what each waits for, the days left, and that a line ends first', async () => {
+  it('says what each waits for, the days left, and that a line ends first', async () => {
     await flight.publish('3.6.14');
     const unapproved = 'do-not-merge/cherry-pick-not-approved';
     const cases = [
