@@ -8,10 +8,8 @@ import { NOT_BUNDLED } from './wording';
 
 type Pinned = Pick<Release, 'pins'>;
 
-/** Stored pins carry these site names, and the rules recognise kubeadm by them. */
+/** Stored pins carry this site name, and the rules recognise kubeadm by it. */
 export const KUBEADM_MAP_SITE = 'kubeadm map';
-export const KUBEADM_FLAGS_SITE = 'kubeadm flags that etcd 3.7 refuses';
-export const NO_FLAGS = 'none';
 
 export const BLANK_PIN: Omit<Pin, 'site' | 'role'> = {
   audience: 'users',
@@ -91,13 +89,6 @@ export const isInstalledByKubeadm = (release: Pinned): boolean =>
   serverPins(release).some(
     ({ site }) => site === KUBEADM_MAP_SITE || site === INHERITED_KUBEADM_SITE,
   );
-
-/** The `--experimental-*` flags that kubeadm would give to etcd 3.7, or null if they were not read. */
-export function kubeadmFlags(release: Pinned): string[] | null {
-  const pin = release.pins.find(({ site }) => site === KUBEADM_FLAGS_SITE);
-  if (!pin?.raw || pin.problem !== null) return null;
-  return pin.raw === NO_FLAGS ? [] : pin.raw.split(' ');
-}
 
 export const clientVersion = (release: Pinned): string | null =>
   clientPin(release)?.version ?? null;

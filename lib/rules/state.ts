@@ -2,12 +2,12 @@ import { groupBy, remembered, unique } from '@/lib/domain/collections';
 import { APISERVER } from '@/lib/domain/finding';
 import { kubeadmChoice } from '@/lib/domain/inheritance';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
+import { flagsForOldEtcd } from '@/lib/domain/installer-pins';
 import {
   clientPin,
   externalMinimumPin,
   isInstalledByKubeadm,
   isUnbundled,
-  kubeadmFlags,
   serverPins,
 } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
@@ -61,7 +61,7 @@ export type Pinned = Pick<Release, 'project' | 'ref' | 'kubernetes' | 'pins'>;
 const kubeadmOf = (release: Pinned): Kubeadm => ({
   name: release.ref,
   minimum: externalMinimumPin(release)?.version ?? null,
-  flags: kubeadmFlags(release),
+  flags: flagsForOldEtcd(release),
 });
 
 /** What users of a release, a branch or a work tree get by default. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { kubeadmFlags } from '@/lib/domain/pins';
+import { flagsForOldEtcd } from '@/lib/domain/installer-pins';
 import { etcdCommand, kubernetesFiles, PATHS } from '@/test/support/kubernetes-tree';
 import { releaseFrom } from '@/test/support/trees';
 import { kubernetes } from './kubernetes';
@@ -27,17 +27,17 @@ test.each([
     ['--experimental-initial-corrupt-check'],
   ],
 ])('the flags that etcd 3.7 would get are read from %s', (_, body, flags) => {
-  expect(kubeadmFlags(read(body))).toEqual(flags);
+  expect(flagsForOldEtcd(read(body))).toEqual(flags);
 });
 
 test('a flag under any other condition is unreadable, with its line', () => {
   const release = read(`if cfg.Careful {\n${CORRUPT_CHECK}\n}`);
-  expect(kubeadmFlags(release)).toBeNull();
+  expect(flagsForOldEtcd(release)).toBeNull();
   expect(release.pins.filter(({ problem }) => problem)).toMatchObject([
     { path: PATHS.etcdCommand, lineNumber: 5 },
   ]);
 });
 
 test('a tree without the file says nothing about flags', () => {
-  expect(kubeadmFlags(releaseFrom(kubernetes, 'v1.34.2', files))).toBeNull();
+  expect(flagsForOldEtcd(releaseFrom(kubernetes, 'v1.34.2', files))).toBeNull();
 });

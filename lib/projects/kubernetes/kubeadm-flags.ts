@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '@lezer/common';
 import { unique } from '@/lib/domain/collections';
-import { KUBEADM_FLAGS_SITE, NO_FLAGS } from '@/lib/domain/pins';
+import { KUBEADM_OLD_FLAGS_SITE, EMPTY_LIST } from '@/lib/domain/installer-pins';
 import { linkPin } from '@/lib/projects/extract/pin-from';
 import { probe } from '@/lib/projects/extract/probe';
 import type { Site } from '@/lib/projects/extract/site';
@@ -37,7 +37,7 @@ function readFlags(text: string): Value[] {
     ({ index }) => root && reachesNewEtcd(text, root.resolveInner(index, 1), file.lineAt(index)),
   );
   const [first] = passed;
-  if (!first) return [{ key: null, text: NO_FLAGS, line: null, problem: null }];
+  if (!first) return [{ key: null, text: EMPTY_LIST, line: null, problem: null }];
   return [
     found(unique(passed.map(([, name = '']) => `--${name}`)).join(' '), file.lineAt(first.index)),
   ];
@@ -49,5 +49,5 @@ const flags = probe('cmd/kubeadm/app/phases/etcd/local.go', "etcd's experimental
 export const kubeadmFlagsSite: Site = {
   probes: [flags],
   secondary: true,
-  pins: (tree) => tree.all(flags).map((value) => linkPin(value, KUBEADM_FLAGS_SITE)),
+  pins: (tree) => tree.all(flags).map((value) => linkPin(value, KUBEADM_OLD_FLAGS_SITE)),
 };
