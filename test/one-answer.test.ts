@@ -312,7 +312,10 @@ describe('a check that could not be made', () => {
   });
 
   test('does not change the verdict', () => {
-    const { verdict, summary } = ownVerdict(baseline, { server: '3.6.14', kubernetes: '1.35' });
+    const { verdict, summary } = ownVerdict(baseline, {
+      server: '3.6.14',
+      kubernetes: '1.35.0-rc.1',
+    });
     expect([verdict, summary]).toEqual([
       'ok',
       expect.stringContaining("Not checked: kubeadm's minimum for an external etcd."),

@@ -88,13 +88,18 @@ describe("kubeadm's minimum", () => {
     expect(refusalIn('1.30.14')).toBeUndefined();
   });
 
-  test('names its source, and is never above the etcd that the release pins', () => {
-    const known = stableOf('kubernetes').filter(externalMinimumPin);
-    const odd = known.filter((release) => {
+  test('refuses the external etcd 3.5.21 from v1.33.6 on', () => {
+    const refuses = (kubernetes: string) =>
+      !!findingIn(ownVerdict(baseline, { server: '3.5.21', kubernetes }), 'external-minimum');
+    expect(['1.33.5', '1.33.6', '1.35.2'].map(refuses)).toEqual([false, true, true]);
+  });
+
+  test('of every stable release names its basis, and is never above the etcd that it pins', () => {
+    const odd = stableOf('kubernetes').filter((release) => {
       const { note, version } = externalMinimumPin(release) ?? {};
       return !note || isOlder(serverVersion(release) ?? '0', version ?? '9');
     });
-    expect([known.length, odd]).toEqual([292, []]);
+    expect(odd).toEqual([]);
   });
 });
 

@@ -5,7 +5,7 @@ import { ownVerdict } from './own-versions';
 
 const baseline = baselineContext();
 
-/** Lines 1.27 to 1.35 with kubeadm's minimum read, which the bundled data lacks. */
+/** Lines 1.27 to 1.35 with kubeadm's minimum read. */
 const withMinimums = contextOf({
   releases: [
     ...[27, 28, 29, 30, 31, 32].map((minor) =>
@@ -38,7 +38,7 @@ describe('advice clears everything that is known-bad', () => {
   test('and names the newest patch where the minimum is not in the data', () => {
     const { fixes, summary, verdict } = ownVerdict(baseline, {
       server: '3.5.9',
-      kubernetes: '1.35',
+      kubernetes: '1.35.0-rc.1',
     });
     expect([verdict, fixes[0].to]).toEqual(['known-bad', '3.5.33']);
     expect(summary).toContain("Not checked: kubeadm's minimum");
