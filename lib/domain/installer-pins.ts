@@ -1,4 +1,4 @@
-import type { Release } from './release';
+import type { Pin, Release } from './release';
 
 /**
  * What a release's installer does with an etcd that the user sets. Each fact is one `link` pin whose
@@ -30,3 +30,9 @@ export const flagsForNewEtcd = (release: Pinned): string[] | null =>
 /** The etcd versions that a user may set and really get, oldest first, or null if not read. */
 export const acceptedVersions = (release: Pinned): string[] | null =>
   listAt(release, ACCEPTED_VERSIONS_SITE);
+
+/** These only serve the rules. In a table of pins they would read as something that the release ships. */
+export const isForRulesOnly = ({ role, site, raw }: Pin): boolean =>
+  role === 'link' &&
+  (site === ACCEPTED_VERSIONS_SITE ||
+    (raw === EMPTY_LIST && (site === OLD_FLAGS_SITE || site === NEW_FLAGS_SITE)));

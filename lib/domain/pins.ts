@@ -1,6 +1,7 @@
 import { uniqueBy } from './collections';
 import { canonicalImage } from './image-reference';
 import { awaitsKubernetes, INHERITED_KUBEADM_SITE } from './inheritance';
+import { isForRulesOnly } from './installer-pins';
 import type { Pin, Release } from './release';
 import { parseReleaseTag } from './release-tag';
 import { isPrerelease, minorOf } from './version';
@@ -44,6 +45,9 @@ export const isShippedServer = (pin: Pin): boolean =>
  * if it has a note, work to do by hand. Only plans for a bump use companions.
  */
 export const isCompanion = (pin: Pin): boolean => pin.role === 'link' && pin.version !== null;
+
+/** Whether a pin has a row where a release's pins are listed or compared. */
+export const isShown = (pin: Pin): boolean => !isCompanion(pin) && !isForRulesOnly(pin);
 
 /** Stored pins carry this text as their problem. */
 const UNBUNDLED_PROBLEM = 'the bundled data does not have it';

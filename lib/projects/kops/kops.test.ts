@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { acceptedVersions } from '@/lib/domain/installer-pins';
 import { clientPin, serverPin, serverPins } from '@/lib/domain/pins';
 import { workTo } from '@/test/support/plans';
 import { releaseFrom, serversOf, shipped } from '@/test/support/trees';
@@ -101,4 +102,19 @@ test.each([
   const model = { 'pkg/model/components/etcdmanager/model.go': `image: r.io/${name}:v3.0.1\n` };
   const { byHand } = workTo(releaseFrom(kops, 'v1.36.0', { ...kopsFiles(), ...model }), '3.6.14');
   expect(byHand.some((step) => step.includes('model.go:1'))).toBe(isNeeded);
+});
+
+test.each([
+  ['constants', undefined, ['3.5.30']],
+  ['strings on one line', '"3.5.10", "3.4.13", "3.5.9"', ['3.4.13', '3.5.9', '3.5.10']],
+  ['a map', '"3.4.3":  "r.io/etcd:3.4.3-0",\n"3.5.9": "r.io/etcd:3.5.9-0",', ['3.4.3', '3.5.9']],
+  [
+    'structs, without the symlinks',
+    '{Version: "3.5.7", SymlinkToVersion: "3.5.9"},\n// {Version: "3.5.8"},\n{Version: "3.5.9", Image: "r.io/etcd:3.5.9-0"},',
+    ['3.5.9'],
+  ],
+  ['a list with a computed entry', '{Version: "3.5.9", Image: "x"},\nnewest(),', null],
+  ['a list with an unknown constant', '"3.5.9",\n{Version: components.Other, Image: "x"},', null],
+])('the versions that a user can set are read from %s', (_, images, versions) => {
+  expect(acceptedVersions(releaseFrom(kops, 'v1.36.0', kopsFiles({ images })))).toEqual(versions);
 });

@@ -14,15 +14,13 @@ import { goFile } from '@/lib/projects/formats/go-file';
 import { parseGoExpression } from '@/lib/projects/formats/go-syntax';
 import { found, unreadable } from '@/lib/projects/formats/text';
 import { distributionRefs } from '@/lib/projects/distribution';
-
-const MANAGER = 'pkg/model/components/etcdmanager';
-const OPTIONS = `${MANAGER}/options.go`;
+import { bundledVersions, DEFAULTS, listedVersions, MANAGER, OPTIONS } from './bundled-versions';
 
 const CONDITION =
   /^\w+\.(?:IsKubernetes|ControlPlaneKubernetesVersion\(\)\.Is)(GTE|LT)\("(1\.\d{1,3})(?:\.0)?"\)$/;
 
 /** Each default, keyed by the condition on Kubernetes under which kOps picks it. */
-const defaults = probe('pkg/model/components/etcd.go', 'the default etcd version', (text) => {
+const defaults = probe(DEFAULTS, 'the default etcd version', (text) => {
   const file = goFile(text);
   const choice = readDefaulting(text, 'Version');
   if (!choice) return [];
@@ -87,15 +85,6 @@ const servers: Site = {
   },
 };
 
-/** The versions that kOps accepts, where they are written out. From 1.36 the defaults give them. */
-const listedVersions = probe(OPTIONS, 'the supported etcd versions', (text) => {
-  const file = goFile(text);
-  const literals = file.code.matchAll(/(SymlinkToVersion: )?"(3\.\d{1,3}\.\d{1,3})"/g);
-  return [...literals].map((match) =>
-    found(match[2] ?? '', file.lineAt(match.index), match[1] ? 'symlink' : null),
-  );
-});
-
 /** Before 1.27 the etcd binaries came inside this image, which is not the later `-slim` one. */
 const bundlingManager = mentions(`${MANAGER}/model.go`, '/etcd-manager:', /etcd-manager:(\S+)/);
 
@@ -105,7 +94,7 @@ function versionListStep(tree: Tree, { version, image }: Pin): Companion[] {
   if (!entry) return [];
   const add = `Add <version> to the supported versions${image ? ', with its image' : ''}`;
   const relink = `, and make ${entry.text} and every symlink to it a symlink to <version>`;
-  return [byHand(entry, `${add}${listed.some(({ key }) => key) ? relink : ''}.`)];
+  return [byHand(entry, `${add}${listed.some(({ key }) => key === 'symlink') ? relink : ''}.`)];
 }
 
 const companions = companionSite(servers, [listedVersions, bundlingManager], (tree, pin) => [
@@ -125,6 +114,6 @@ export const kops: ProjectDefinition = {
   packaging: 'image',
   clientIsApiserver: false,
   refs: distributionRefs({ defaultBranches: ['master', 'main'] }),
-  sites: [servers, companions],
+  sites: [servers, bundledVersions, companions],
   kubernetesVersions: acceptedMinors,
 };

@@ -10,7 +10,7 @@ export const kopsFiles = ({
   constants = 'LatestEtcd35Version = "3.5.30"\n\tLatestEtcd36Version = "3.6.11"',
   choice = KOPS_CHOICE,
   oldest = '1.31.0',
-  images = '{Image: "registry.k8s.io/etcd:v" + components.LatestEtcd35Version},',
+  images = '{Version: components.LatestEtcd35Version, Image: "registry.k8s.io/etcd:v" + components.LatestEtcd35Version},',
 } = {}): Files => ({
   'pkg/model/components/etcd.go': `package components
 
@@ -24,7 +24,7 @@ func (b *Builder) BuildOptions(c *Cluster) {
 \t}
 }
 `,
-  'pkg/model/components/etcdmanager/options.go': `package etcdmanager\n\nvar versions = []etcdVersion{\n\t${images}\n}\n`,
+  'pkg/model/components/etcdmanager/options.go': `package etcdmanager\n\nvar etcdLatestImages = []etcdVersion{\n\t${images}\n}\n`,
   'upup/pkg/fi/cloudup/apply_cluster.go': `package cloudup\n\nconst OldestSupportedKubernetesVersion = "${oldest}"\n`,
 });
 

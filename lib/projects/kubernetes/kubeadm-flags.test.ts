@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { flagsForOldEtcd } from '@/lib/domain/installer-pins';
+import { flagsForNewEtcd, flagsForOldEtcd } from '@/lib/domain/installer-pins';
 import { etcdCommand, kubernetesFiles, PATHS } from '@/test/support/kubernetes-tree';
 import { releaseFrom } from '@/test/support/trees';
 import { kubernetes } from './kubernetes';
@@ -28,6 +28,21 @@ test.each([
   ],
 ])('the flags that etcd 3.7 would get are read from %s', (_, body, flags) => {
   expect(flagsForOldEtcd(read(body))).toEqual(flags);
+});
+
+const GATES = 'args = append(args, Arg{Name: "feature-gates"})';
+
+test.each([
+  ['a kubeadm that has only the old ones', CORRUPT_CHECK, []],
+  ['one that chooses by version', `if ${IS_NEW} {\n${GATES}\n} else {\n${CORRUPT_CHECK}\n}`, []],
+  [
+    'one that has only the new ones',
+    'args := []Arg{{Name: "feature-gates"}, {Name: "watch-progress-notify-interval"}}',
+    ['--feature-gates', '--watch-progress-notify-interval'],
+  ],
+  ['one with an unknown condition', `if cfg.Careful {\n${GATES}\n}`, null],
+])('the flags that etcd 3.5 would refuse are read from %s', (_, body, flags) => {
+  expect(flagsForNewEtcd(read(body))).toEqual(flags);
 });
 
 test('a flag under any other condition is unreadable, with its line', () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { acceptedVersions } from '@/lib/domain/installer-pins';
 import { serverPin } from '@/lib/domain/pins';
 import { workTo } from '@/test/support/plans';
 import { releaseFrom, serversOf, shipped, type TreeFiles } from '@/test/support/trees';
@@ -80,4 +81,19 @@ test('is bumped in every entry of a literal map that is on that etcd minor, with
     '4 3.5.33',
   ]);
   expect(byHand).toEqual([expect.stringContaining('Add the checksum of 3.5.33')]);
+});
+
+test('accepts the versions that have a checksum for amd64', () => {
+  const release = read(kubesprayFiles({ '1.32': kubesprayBelow('3.7') }));
+  expect(acceptedVersions(release)).toEqual(['3.5.21', '3.5.22', '3.6.10']);
+});
+
+test.each([
+  ['\n    v3.5.6: aa', ['3.5.6']],
+  [' aa', null],
+])('accepts what the checksums of an older layout name: %j', (entries, versions) => {
+  const text = `etcd_version: v3.5.6\netcd_binary_checksums:\n  amd64:${entries}\n`;
+  const release = read({ ...kubeVersion, 'roles/download/defaults/main.yml': text });
+  expect(acceptedVersions(release)).toEqual(versions);
+  expect(release.pins.filter(({ problem }) => problem)).toEqual([]);
 });

@@ -2,6 +2,7 @@ import { groupBy } from '@/lib/domain/collections';
 import type { Pin } from '@/lib/domain/release';
 import { parseKubernetesVersion } from '@/lib/domain/release-tag';
 import { compareVersions, isOlder, isVersion, minorOf } from '@/lib/domain/version';
+import { acceptedVersionsSite } from '@/lib/projects/extract/accepted-versions';
 import {
   byHand,
   companionSite,
@@ -33,9 +34,15 @@ const DOWNLOADS = [
 ];
 const CHECKSUMS = inRoles('vars/main/checksums.yml', 'defaults/main/checksums.yml');
 
+const ALL_CHECKSUMS = [
+  ...CHECKSUMS,
+  'roles/download/defaults/main/checksums.yml',
+  'roles/download/defaults/main.yml',
+];
+
 const etcdVersion = yamlValue(DOWNLOADS, 'etcd_version');
 const etcdByKubernetes = yamlEntries(DOWNLOADS, 'etcd_supported_versions');
-const etcdChecksums = yamlKeys(CHECKSUMS, 'etcd_binary_checksums.amd64');
+const etcdChecksums = yamlKeys(ALL_CHECKSUMS, 'etcd_binary_checksums.amd64');
 const kubeVersion = yamlValue(
   inRoles('defaults/main/main.yml', 'defaults/main.yaml'),
   'kube_version',
@@ -128,10 +135,9 @@ const servers: Site = {
   },
 };
 
-const architectures = yamlKeys(
-  [...CHECKSUMS, 'roles/download/defaults/main/checksums.yml', 'roles/download/defaults/main.yml'],
-  'etcd_binary_checksums',
-);
+const checksummed = acceptedVersionsSite([etcdChecksums], (tree) => tree.all(etcdChecksums));
+
+const architectures = yamlKeys(ALL_CHECKSUMS, 'etcd_binary_checksums');
 const readme = mentions('README.md', '[etcd](', /\[etcd\]\([^)]{1,200}\) (\S+)/);
 
 /** Kubespray checks each download, so a version without its own checksums cannot be installed. */
@@ -173,5 +179,5 @@ export const kubespray: ProjectDefinition = {
   packaging: 'image',
   clientIsApiserver: false,
   refs: distributionRefs({ tags: /^v2\.\d+\.\d+$/, defaultBranches: ['master', 'main'] }),
-  sites: [servers, companions],
+  sites: [servers, checksummed, companions],
 };

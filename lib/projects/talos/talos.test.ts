@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { flagsForNewEtcd, flagsForOldEtcd } from '@/lib/domain/installer-pins';
 import { workTo } from '@/test/support/plans';
 import { releaseFrom, shipped } from '@/test/support/trees';
 import { talos } from './talos';
@@ -26,4 +27,25 @@ test('has its release notes, and the docs folder that its build names, in a bump
     'hack/release.toml',
     'website/content/v1.10/reference',
   ]);
+});
+
+const service = (flags: string): string => `package services
+
+func wait() {
+\tfor range endpoints {
+\t}
+}
+
+func (e *Etcd) argsForControlPlane() {
+\targs := Args{"name": {name}, ${flags}}
+}
+`;
+
+test.each([
+  ['"experimental-initial-corrupt-check": {"true"}', ['--experimental-initial-corrupt-check'], []],
+  ['"feature-gates": {"InitialCorruptCheck=true"}', [], ['--feature-gates']],
+])('gives every etcd the flag %s', (flags, forOld, forNew) => {
+  const files = { 'internal/app/machined/pkg/system/services/etcd.go': service(flags) };
+  const release = releaseFrom(talos, 'v1.11.0', { ...talosFiles(), ...files });
+  expect([flagsForOldEtcd(release), flagsForNewEtcd(release)]).toEqual([forOld, forNew]);
 });

@@ -1,5 +1,6 @@
 import { byHand, clientMovesToo, companionSite, mentions } from '@/lib/projects/extract/companions';
 import type { ProjectDefinition } from '@/lib/projects/extract/definition';
+import { etcdFlagsSite } from '@/lib/projects/extract/etcd-flags';
 import { goConstant } from '@/lib/projects/extract/probe';
 import { clientSite, GO_MOD_CLIENT, kubernetesSite, serverSite } from '@/lib/projects/extract/site';
 import { distributionRefs } from '@/lib/projects/distribution';
@@ -40,6 +41,7 @@ export const talos: ProjectDefinition = {
     client,
     server,
     kubernetesSite(goConstant(CONSTANTS, 'DefaultKubernetesVersion')),
+    etcdFlagsSite('internal/app/machined/pkg/system/services/etcd.go', ') argsForControlPlane('),
     companions,
   ],
 };

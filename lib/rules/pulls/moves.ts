@@ -1,5 +1,5 @@
 import { groupBy, unique, uniqueBy } from '@/lib/domain/collections';
-import { clientPin, isCompanion, serverPinFor, serverPins } from '@/lib/domain/pins';
+import { clientPin, isShown, serverPinFor, serverPins } from '@/lib/domain/pins';
 import type { Pull } from '@/lib/domain/pull';
 import type { Pin } from '@/lib/domain/release';
 
@@ -48,9 +48,8 @@ export const movesText = (pull: Trees): string => movesOf(pull).map(moveText).jo
 /** Every pin that a pull request changes, with those that only CI or the tests use. */
 export function movedPins({ before, after }: Trees): PinPair[] {
   const byPlace = ({ pins }: Trees['before']): Map<string, Pin[]> =>
-    groupBy(
-      pins.filter((pin) => !isCompanion(pin)),
-      ({ site, role, kubernetes }) => JSON.stringify([site, role, kubernetes]),
+    groupBy(pins.filter(isShown), ({ site, role, kubernetes }) =>
+      JSON.stringify([site, role, kubernetes]),
     );
   const [had, has] = [byPlace(before), byPlace(after)];
   return unique([...has.keys(), ...had.keys()]).flatMap((place) => {

@@ -5,7 +5,7 @@ import { findingSchema, verdictSchema, type Finding } from '@/lib/domain/finding
 import { imageFileSchema, imageSchema, type Image } from '@/lib/domain/image';
 import { hasSameContent, hasShell, platformsOf } from '@/lib/domain/images';
 import { changelogUrl, paths } from '@/lib/domain/links';
-import { BLANK_PIN, isCompanion, unknownText } from '@/lib/domain/pins';
+import { BLANK_PIN, isShown, unknownText } from '@/lib/domain/pins';
 import { platformsMissingFrom } from '@/lib/domain/platform';
 import type { Pin, Release } from '@/lib/domain/release';
 import { compareVersions, isPrerelease } from '@/lib/domain/version';
@@ -104,7 +104,7 @@ function pinRows(from: Side, to: Side): Comparison['pins'] {
         .filter((pin) => siteOf(pin) === site)
         .map((pin) => (pin.problem ? unknownText(pin) : pin.raw)),
     ).join(', ') || null;
-  const sites = unique([...to.pins, ...from.pins].filter((pin) => !isCompanion(pin)).map(siteOf));
+  const sites = unique([...to.pins, ...from.pins].filter(isShown).map(siteOf));
   return sites.map((site) => ({ site, from: valueAt(from, site), to: valueAt(to, site) }));
 }
 

@@ -5,7 +5,7 @@ import { findingSchema, verdictSchema, type Assessment } from '@/lib/domain/find
 import { imageSchema } from '@/lib/domain/image';
 import { platformsOf } from '@/lib/domain/images';
 import { evidenceUrl } from '@/lib/domain/links';
-import { clientPin, isCompanion, serverPin } from '@/lib/domain/pins';
+import { clientPin, isShown, serverPin } from '@/lib/domain/pins';
 import { pinSchema, releaseSchema, type Release } from '@/lib/domain/release';
 import { apiserverClientsIn } from '@/lib/rules/apiserver';
 import { membersOf, type FactIndex } from '@/lib/rules/fact-index';
@@ -71,7 +71,7 @@ export function releaseObject(
     verdict,
     findings,
     pins: release.pins
-      .filter((pin) => !isCompanion(pin))
+      .filter(isShown)
       .map((pin) => ({ ...pin, url: evidenceUrl(project, release, pin) })),
   };
 }
