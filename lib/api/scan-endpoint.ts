@@ -1,8 +1,8 @@
 import { withQuery } from '@/lib/domain/links';
 import { scanCsv, scanReport } from '@/lib/reports/scan-report';
 import { isSet } from '@/lib/views/matrix/query';
-import { readClusters } from '@/lib/views/scan/address';
-import { scanQuerySchema, scanSchema, scanView } from '@/lib/views/scan/scan';
+import { clustersAsked, scanQuerySchema } from '@/lib/views/scan/given';
+import { scanSchema, scanView } from '@/lib/views/scan/scan';
 import { endpoint } from './endpoint';
 import { signed } from './sharing';
 
@@ -16,7 +16,7 @@ export const scanEndpoint = endpoint({
   formats: ['markdown', 'csv'],
   answer(asker, input) {
     const { context } = asker;
-    const view = scanView(context, readClusters(input.clusters), isSet(input.etcdAuth));
+    const view = scanView(context, clustersAsked(input), isSet(input.etcdAuth));
     return {
       json: () => view,
       csv: () => scanCsv(view),

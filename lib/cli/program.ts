@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
+import { LIMITS } from '@/lib/domain/limits';
 import { print } from './output';
 
 type Action = (...args: never[]) => Promise<void>;
@@ -201,6 +202,17 @@ function addScanCommand(program: Command): void {
     .option('--all-contexts', 'read every context of your kubeconfig')
     .option('--timeout <seconds>', 'the time limit for each context', numberUpTo(3600), 30)
     .option('--parallel <count>', 'how many contexts to read at a time', numberUpTo(100), 16)
+    .option(
+      '--members <count>',
+      'how many members each cluster has, to settle a doubt',
+      numberUpTo(LIMITS.members),
+    )
+    .addOption(
+      new Option(
+        '--installer <installer>',
+        'who installs etcd, where the input does not show it',
+      ).choices(['kubeadm', 'external', 'other']),
+    )
     .addOption(etcdAuth())
     .addOption(format('table', 'markdown', 'csv', 'json'))
     .addOption(json())

@@ -39,6 +39,7 @@ export const LIMITS = {
   clustersInAddress: 100,
   movesInAddress: 200,
   members: 100,
+  kubernetesVersions: 10,
   vulnerabilities: 200,
   plans: 4,
   exportLineBytes: 32 * MIB,

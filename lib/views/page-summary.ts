@@ -17,8 +17,8 @@ import { serversText } from '@/lib/views/release/servers';
 import { wayOutOf, wayOutWords } from '@/lib/views/release/way-out';
 import { parseQuery } from './query';
 import { isSet } from '@/lib/views/matrix/query';
-import { readClusters } from '@/lib/views/scan/address';
-import { scanQuerySchema, scanView } from '@/lib/views/scan/scan';
+import { clustersAsked, scanQuerySchema } from '@/lib/views/scan/given';
+import { scanView } from '@/lib/views/scan/scan';
 import { releaseSentence } from '@/lib/views/check/verdict-sentence';
 import { pullPage } from '@/lib/views/pulls/pull-page';
 import { projectAsked, projectIn, type ViewContext } from './context';
@@ -118,8 +118,8 @@ const SUMMARIES: Readonly<Record<string, Summarize>> = {
   },
   '/check'(context, _, query) {
     if (query.get('clusters')?.trim()) {
-      const { clusters, etcdAuth } = parseQuery(scanQuerySchema, query);
-      const { summary, verdict } = scanView(context, readClusters(clusters), isSet(etcdAuth));
+      const asked = parseQuery(scanQuerySchema, query);
+      const { summary, verdict } = scanView(context, clustersAsked(asked), isSet(asked.etcdAuth));
       return { title: 'What the clusters run', description: summary, verdict };
     }
     const { server, client, summary, verdict } = ownVerdict(

@@ -10,11 +10,14 @@ import { withBundledFacts } from '@/lib/ingest/bundled-facts';
 import { toMarkdown } from '@/lib/reports/markdown';
 import { scanCsv, scanReport, scanText } from '@/lib/reports/scan-report';
 import { frozenContext, SnapshotIndex, type ViewContext } from '@/lib/views/context';
+import { withGiven, type Given } from '@/lib/views/scan/given';
 import { objectionsToScan, scanSchema, scanView, type Scan } from '@/lib/views/scan/scan';
 import { readContexts, type LiveOptions } from './contexts';
 import { readInput } from './files';
 
-export type ScanOptions = GateOptions & LiveOptions & { format: string; etcdAuth?: boolean };
+export type ScanOptions = GateOptions &
+  LiveOptions &
+  Given & { format: string; etcdAuth?: boolean };
 
 /** The bundled facts as a snapshot. Clusters are judged afresh, so it needs no stored verdicts. */
 function bundledContext(): ViewContext {
@@ -51,7 +54,9 @@ export async function scanCommand(given: string[], options: ScanOptions): Promis
   if (saved.length === 1 && !isLive && only?.problem && only.members.length === 0)
     throw new UserError(`${only.name}: ${only.problem}`);
 
-  const clusters = [...saved, ...(await readContexts(options))];
+  const clusters = [...saved, ...(await readContexts(options))].map((cluster) =>
+    withGiven(cluster, options),
+  );
   const scan = scanView(context, clusters, options.etcdAuth === true);
   printScan(scan, options.format, context);
   for (const { name, problem } of unread) say(`etcd-skew: ${name}: ${problem ?? ''}`);

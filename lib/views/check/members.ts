@@ -1,5 +1,6 @@
 import { isPresent, unique } from '@/lib/domain/collections';
 import { parseEtcdVersion } from '@/lib/domain/etcd-version';
+import { isAccountedFor } from '@/lib/domain/membership';
 import { compareVersions } from '@/lib/domain/version';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import type { Server } from '@/lib/rules/state';
@@ -18,8 +19,11 @@ function listedIn(text: string): (string | null)[] {
 
 /** The servers of a cluster whose members differ, oldest first. Empty for any other text. */
 export function membersIn(index: FactIndex, text: string): Server[] {
-  const shown = toolOutputIn(text)?.clusters.flatMap(({ members }) => members);
-  const versions = unique(shown?.map((each) => serverOf(index, each).version) ?? listedIn(text));
+  const shown = toolOutputIn(text)?.clusters.flatMap((cluster) => [
+    ...cluster.members.map((each) => serverOf(index, each).version),
+    ...(isAccountedFor(cluster) ? [] : [null]),
+  ]);
+  const versions = unique(shown ?? listedIn(text));
   if (versions.length < 2) return [];
   const known = versions.filter(isPresent).sort(compareVersions);
   return [...known, ...(versions.includes(null) ? [null] : [])].map((version) => ({

@@ -3,7 +3,7 @@ import { UserError } from '@/lib/domain/errors';
 import { findingSchema, verdictSchema } from '@/lib/domain/finding';
 import { withQuery } from '@/lib/domain/links';
 import { explainGaps } from '@/lib/rules/gaps';
-import { judgeState } from '@/lib/rules/judge-state';
+import { judgeMembers } from '@/lib/rules/judge-members';
 import { INSTALLERS, stateOfVersions, type Versions } from '@/lib/rules/state';
 import { flagSchema, isSet } from '@/lib/views/matrix/query';
 import { serverIn } from '@/lib/views/images/image-lookup';
@@ -96,7 +96,7 @@ export function ownVerdict(
   const { server = null, client = null, kubernetes = null, image = null } = versions;
   const state = { ...stateOfVersions(index, versions), ...(members[0] && { servers: members }) };
   const { kubeadm, installer, etcdAuth } = state;
-  const { gaps, ...assessment } = judgeState(index, state);
+  const { gaps, ...assessment } = judgeMembers(index, state);
   return {
     server,
     client,

@@ -1,4 +1,11 @@
-import { blankCluster, MANAGERS, type Member, type SeenCluster } from '@/lib/domain/cluster';
+import {
+  blankCluster,
+  DOUBTS,
+  MANAGERS,
+  SIZE_SOURCES,
+  type Member,
+  type SeenCluster,
+} from '@/lib/domain/cluster';
 import { runsOf, unique } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import { minorRefusing } from '@/lib/domain/etcd-flags';
@@ -12,6 +19,7 @@ import {
 } from '@/lib/domain/image-reference';
 import { LIMITS } from '@/lib/domain/limits';
 import { parseKubernetesVersion, parseReleaseTag } from '@/lib/domain/release-tag';
+import { compareVersions } from '@/lib/domain/version';
 import { printable } from '@/lib/domain/wording';
 
 // Clusters as an address holds them, with no name, host or private image:
@@ -23,6 +31,9 @@ const PUBLIC_REPOSITORIES = [
   'quay.io/coreos/etcd',
 ];
 const UNKNOWN = 'unknown';
+const OVERRIDDEN = 'override';
+/** Stands for a problem, whose own words name files. */
+const UNREADABLE = 'unreadable';
 /** Stands for a command that was seen, and has no flag that any etcd refuses. */
 const NO_FLAGS = '--';
 
@@ -39,19 +50,24 @@ export function publicImage({ image, version }: Member): string | null {
 
 const writeMember = (member: Member): string =>
   [
-    `${member.basis}:${publicImage(member) ?? member.version ?? UNKNOWN}`,
+    `${member.isRival ? 'also:' : ''}${member.basis}:${publicImage(member) ?? member.version ?? UNKNOWN}`,
     ...(member.flags?.length === 0 ? [NO_FLAGS] : (member.flags ?? [])),
   ].join(' ');
 
 export function writeCluster(cluster: SeenCluster): string {
   const { kubernetes, manager, release, configured, members, plans, vulnerabilities } = cluster;
+  const { olderKubernetes, size, doubt, isOverridden, problem } = cluster;
   const items = [
-    ...Object.entries({ kubernetes, by: manager, release, configured }).flatMap(([name, value]) =>
-      value === null ? [] : `${name}:${value}`,
+    ...olderKubernetes.map((version) => `kubernetes:${version}`),
+    ...Object.entries({ kubernetes, by: manager, release, configured, doubt }).flatMap(
+      ([name, value]) => (value === null ? [] : `${name}:${value}`),
     ),
     ...runsOf(members.map(writeMember), String).map(
       (run) => `${run.length > 1 ? `${run.length}*` : ''}${run[0]}`,
     ),
+    ...(size ? [`size:${size.count} ${size.source}`] : []),
+    ...(isOverridden ? [OVERRIDDEN] : []),
+    ...(problem === null ? [] : [UNREADABLE]),
     ...plans.map((plan) => `plan:${[plan.kubernetes, plan.etcd ?? []].flat().join(' ')}`),
     ...vulnerabilities.map((id) => `id:${id}`),
   ];
@@ -73,12 +89,26 @@ function readMember(basis: Member['basis'], [spelling = '', ...flags]: string[])
 
 /** Adds one item to a cluster. False if the item is not understood. */
 function addItem(cluster: SeenCluster, item: string): boolean {
-  const [, count = '1', name, text = ''] = /^(?:([1-9]\d?\d?)\*)?([a-z]+):(.+)$/.exec(item) ?? [];
+  const [, count = '1', also, name, text = ''] =
+    /^(?:([1-9]\d?\d?)\*)?(also:(?=tag:|reported:))?([a-z]+):(.+)$/.exec(item) ?? [];
   const words = text.split(' ');
   const [first = '', second] = words;
   switch (name) {
-    case 'kubernetes':
-      return (cluster.kubernetes = parseKubernetesVersion(text)) !== null;
+    case 'kubernetes': {
+      const version = parseKubernetesVersion(text);
+      if (version === null) return false;
+      const all = unique([...cluster.olderKubernetes, cluster.kubernetes ?? version, version]);
+      cluster.kubernetes = all.sort(compareVersions).pop() ?? null;
+      cluster.olderKubernetes = all;
+      return all.length < LIMITS.kubernetesVersions;
+    }
+    case 'size': {
+      const source = SIZE_SOURCES.find((each) => each === second);
+      cluster.size = source && /^[1-9]\d*$/.test(first) ? { count: Number(first), source } : null;
+      return cluster.size !== null && cluster.size.count <= LIMITS.members;
+    }
+    case 'doubt':
+      return (cluster.doubt = DOUBTS.find((each) => each === text) ?? null) !== null;
     case 'by':
       return (cluster.manager = MANAGERS.find((each) => each === text) ?? null) !== null;
     case 'release':
@@ -101,11 +131,17 @@ function addItem(cluster: SeenCluster, item: string): boolean {
       const member = readMember(name, words);
       if (!member) return false;
       for (let left = Number(count); left > 0; left--)
-        cluster.members.push({ ...member, name: `member ${cluster.members.length + 1}` });
+        cluster.members.push({
+          ...member,
+          ...(also && { isRival: true }),
+          name: `member ${cluster.members.length + 1}`,
+        });
       return cluster.members.length <= LIMITS.members;
     }
     default:
-      return item === UNKNOWN;
+      if (item === OVERRIDDEN) cluster.isOverridden = true;
+      if (item === UNREADABLE) cluster.problem = 'Some or all of its output could not be read.';
+      return [UNKNOWN, OVERRIDDEN, UNREADABLE].includes(item);
   }
 }
 

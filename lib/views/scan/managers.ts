@@ -135,6 +135,14 @@ const WAYS: Readonly<Record<Manager | 'unknown', Ways>> = {
     commands: [ETCDCTL],
     howTo: () => 'The vendor chooses the etcd, so ask for a release that has it.',
   },
+  other: {
+    name: 'Kubernetes',
+    installer: 'other',
+    project: null,
+    hidden: NOT_SHOWN,
+    commands: [ETCDCTL],
+    howTo: () => ONE_AT_A_TIME,
+  },
   workload: {
     name: 'Kubernetes',
     installer: 'other',

@@ -1,8 +1,10 @@
 import type { Member, SeenCluster } from '@/lib/domain/cluster';
 import { uniqueBy } from '@/lib/domain/collections';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
+import { isAccountedFor } from '@/lib/domain/membership';
 import { serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
+import { apiserverClientsIn } from '@/lib/rules/apiserver';
 import { knownImageFaults } from '@/lib/rules/checks/image-faults';
 import { versionsRun } from '@/lib/rules/cluster-remedy';
 import type { FactIndex } from '@/lib/rules/fact-index';
@@ -64,8 +66,7 @@ export function runningOf(index: FactIndex, seen: SeenCluster, etcdAuth: boolean
     seen.members.map((member) => serverOf(index, member)),
     (server) => JSON.stringify(server),
   );
-  // What could not be read may have held another member.
-  const servers = known.length === 0 || seen.problem !== null ? [...known, UNSEEN] : known;
+  const servers = known.length > 0 && isAccountedFor(seen) ? known : [...known, UNSEEN];
   const around =
     release && release.project !== DEFAULT_PROJECT
       ? stateOf(index, release)
@@ -76,7 +77,12 @@ export function runningOf(index: FactIndex, seen: SeenCluster, etcdAuth: boolean
         });
   const state: State = {
     ...around,
-    ...(seen.kubernetes && { kubernetes: [seen.kubernetes] }),
+    ...(seen.kubernetes && { kubernetes: [seen.kubernetes, ...seen.olderKubernetes] }),
+    // Where the newest kube-apiserver is Kubernetes' own build, so are the older ones.
+    apiserverClients:
+      around.apiserverClients.length > 0
+        ? [...around.apiserverClients, ...apiserverClientsIn(index, seen.olderKubernetes)]
+        : [],
     servers,
     etcdAuth: around.etcdAuth || etcdAuth,
     pins: [],

@@ -39,7 +39,10 @@ const MIXED = endpointStatus(['3.5.16', '3.5.12', '3.5.16']);
 const DIGEST = index.image('registry.k8s.io/etcd:3.5.12-0')?.digest ?? '';
 
 test('a healthy cluster is not judged by its storage version', () => {
-  expect(rowOf(endpointStatus(['3.6.14', '3.6.14']))).toMatchObject({ verdict: 'ok', fix: null });
+  expect(rowOf(endpointStatus(['3.6.14', '3.6.14', '3.6.14']))).toMatchObject({
+    verdict: 'ok',
+    fix: null,
+  });
 });
 
 test('one bad member is enough, and the remedy lowers no member', () => {

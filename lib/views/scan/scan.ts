@@ -2,29 +2,21 @@ import { z } from 'zod';
 import { MANAGERS, type SeenCluster } from '@/lib/domain/cluster';
 import { remembered, uniqueBy } from '@/lib/domain/collections';
 import { findingSchema, verdictSchema } from '@/lib/domain/finding';
+import { isAccountedFor, membersImplied } from '@/lib/domain/membership';
 import { counted, listed, sentences, VERDICT_LABELS } from '@/lib/domain/wording';
 import { versionsRun } from '@/lib/rules/cluster-remedy';
 import { explainGaps, gapSentence } from '@/lib/rules/gaps';
 import { objectionsTo, type Objections } from '@/lib/rules/gate';
-import { judgeState } from '@/lib/rules/judge-state';
+import { judgeMembers } from '@/lib/rules/judge-members';
 import { sortFindings, worstVerdict } from '@/lib/rules/verdict';
 import { reasonSentence } from '@/lib/views/check/verdict-sentence';
 import type { ViewContext } from '@/lib/views/context';
-import { flagSchema } from '@/lib/views/matrix/query';
 import { writeCluster } from './address';
 import { commandsFor, hintFor, remedyFor } from './advice';
+import { differenceSentence, isOneOfAnyNumber, missingSentence } from './member-sentences';
 import { runningOf, serverOf, type Running } from './running';
 import { clusterUpgradeSchema, upgradesOf, type ClusterUpgrade } from './upgrades';
 import { answerOnId, reportedIdSchema } from './vulnerabilities';
-
-export const scanQuerySchema = z.object({
-  clusters: z
-    .string()
-    .describe(
-      'What each cluster runs, as the Check page writes it: `kubernetes:1.33.4,by:kubeadm,3*tag:3.5.21`, with `;` between clusters',
-    ),
-  etcdAuth: flagSchema.describe("The clusters use etcd's own auth"),
-});
 
 const clusterSchema = z.object({
   name: z.string(),
@@ -41,6 +33,7 @@ const clusterSchema = z.object({
     )
     .describe('Only the members whose version was seen'),
   unseen: z.array(z.string()).describe('The members whose version was not'),
+  complete: z.boolean().describe('Whether every member is accounted for, and showed its version'),
   verdict: verdictSchema,
   summary: z.string(),
   findings: z.array(findingSchema),
@@ -86,7 +79,10 @@ const TALLY = {
 } as const;
 
 /** All of an answer that depends on versions alone, and so is the same for clusters that run the same. */
-type Judgement = Omit<ScannedCluster, 'name' | 'position' | 'members' | 'unseen' | 'problem'>;
+type Judgement = Omit<
+  ScannedCluster,
+  'name' | 'position' | 'members' | 'unseen' | 'complete' | 'problem'
+>;
 
 function unseenSentence({ seen, ways, state }: Running): string {
   const [isNoneSeen, isMissing] = [
@@ -96,7 +92,8 @@ function unseenSentence({ seen, ways, state }: Running): string {
   if (seen.problem !== null || !isMissing) return '';
   if (isNoneSeen && seen.vulnerabilities.length > 0)
     return "A scanner's report names vulnerabilities, but not the etcd that has them.";
-  return isNoneSeen ? ways.hidden : 'Not every member showed its version.';
+  if (isNoneSeen) return ways.hidden;
+  return missingSentence(seen) || 'Not every member showed its version.';
 }
 
 const upgradeSentence = ({ planned, to, verdict, advice }: ClusterUpgrade): string =>
@@ -106,7 +103,7 @@ function judge(context: ViewContext, seen: SeenCluster, etcdAuth: boolean): Judg
   const { index } = context;
   const running = runningOf(index, seen, etcdAuth);
   const { state } = running;
-  const { gaps, ...now } = judgeState(index, state);
+  const { gaps, ...now } = judgeMembers(index, state);
   const versions = versionsRun(state);
   const upgrades = upgradesOf(context, running);
   const planned = upgrades.filter((each) => each.planned);
@@ -133,11 +130,10 @@ function judge(context: ViewContext, seen: SeenCluster, etcdAuth: boolean): Judg
         ({ to }) => `The upgrade from v${seen.kubernetes ?? ''} to ${to} ${MOVES[verdict]}.`,
       ),
       blocked.length > 0 && `What it runs now: ${VERDICT_LABELS[now.verdict].toLowerCase()}.`,
-      versions.length > 1 && `Its members differ: they run ${listed(versions)}.`,
+      differenceSentence(seen, versions),
       hasReason && reasonSentence(index, state, now),
-      unseen,
-      // Most tools answer for one member, and say nothing of its peers.
-      seen.members.length === 1 &&
+      unseen || missingSentence(seen),
+      isOneOfAnyNumber(seen) &&
         (now.verdict === 'ok' || now.verdict === 'caution') &&
         'Only one member was seen, and any other may run another version.',
       hint?.text,
@@ -183,12 +179,10 @@ export function scanView(
   const judgements = new Map<string, Judgement>();
   const clusters = seen.map((cluster, position): ScannedCluster => {
     const { name, problem, caveats } = cluster;
-    const judged = remembered(
-      judgements,
-      `${writeCluster(cluster)} ${String(problem !== null)}`,
-      () => judge(context, cluster, etcdAuth),
+    const judged = remembered(judgements, writeCluster(cluster), () =>
+      judge(context, cluster, etcdAuth),
     );
-    const members = cluster.members.map((member) => ({
+    const members = [...cluster.members, ...membersImplied(cluster)].map((member) => ({
       name: member.name,
       version: serverOf(context.index, member).version,
       basis: member.basis,
@@ -199,6 +193,8 @@ export function scanView(
       ...judged,
       members: members.flatMap(({ version, ...rest }) => (version ? { ...rest, version } : [])),
       unseen: members.flatMap((member) => (member.version ? [] : member.name)),
+      complete:
+        isAccountedFor(cluster) && members.length > 0 && members.every(({ version }) => version),
       summary: sentences(problem, judged.summary, ...caveats),
       problem,
     };
@@ -223,6 +219,6 @@ export function scanView(
 /** A known-bad member decides the verdict, but accepting its finding must not clear an unseen one. */
 export function objectionsToScan({ clusters }: Scan): Objections {
   const { findings, isUnknown } = objectionsTo(clusters);
-  const isPartial = clusters.some(({ unseen, problem }) => unseen.length > 0 || problem !== null);
+  const isPartial = clusters.some(({ complete }) => !complete);
   return { findings, isUnknown: isUnknown || isPartial };
 }

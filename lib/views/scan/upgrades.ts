@@ -115,7 +115,7 @@ function nextMinor(context: ViewContext, running: Running, minor: string): Judge
   const project = isExternal ? DEFAULT_PROJECT : ways.project === 'talos' ? null : ways.project;
   const line = context.index.line(project ?? DEFAULT_PROJECT, minor);
   if (!line) return unjudged(minor, `The data has no ${minor} release.`);
-  if (seen.manager === 'vendor' || seen.manager === 'kops')
+  if (seen.manager === 'vendor' || seen.manager === 'kops' || seen.manager === 'other')
     return unjudged(minor, 'The etcd that comes with it is not known.');
   if (project === null) return keepingEtcd(context, running, minor);
   const from = release?.ref ?? seen.release ?? `v${seen.kubernetes ?? ''}`;

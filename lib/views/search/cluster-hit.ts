@@ -2,6 +2,7 @@ import { blankCluster, type SeenCluster } from '@/lib/domain/cluster';
 import { unique } from '@/lib/domain/collections';
 import { parseKubernetesBuild } from '@/lib/domain/kubernetes-build';
 import { withQuery } from '@/lib/domain/links';
+import { isAccountedFor } from '@/lib/domain/membership';
 import type { ViewContext } from '@/lib/views/context';
 import { fitsInAddress, writeClusters } from '@/lib/views/scan/address';
 import { scanView } from '@/lib/views/scan/scan';
@@ -10,7 +11,9 @@ import type { Hit } from './search';
 import { toolOutputIn } from './tool-output';
 
 /** Whether the page of one etcd version or of one vulnerability says all that is known of a cluster. */
-function isPlain({ kubernetes, members, vulnerabilities }: SeenCluster): boolean {
+function isPlain(cluster: SeenCluster): boolean {
+  const { kubernetes, members, vulnerabilities } = cluster;
+  if (!isAccountedFor(cluster)) return false;
   const versions = unique(members.map(({ version }) => version));
   if (kubernetes !== null || members.some(({ flags }) => flags?.length)) return false;
   return versions.length === 0
