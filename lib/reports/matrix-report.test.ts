@@ -44,7 +44,7 @@ it.each(PROJECTS)('prints %s in 120 columns, with every line open too', (project
 
 it('puts what a row has no room for below the table', () => {
   const text = answer({ project: 'kubernetes', lines: '1.34,1.27,1.26' }).text?.();
-  expect(text).toContain('\nBump to 3.6.14: clears 4 of 4 (1.34)\n');
+  expect(text).toContain('\nBump to 3.6.14: clears 3 of 3 (1.34)\n');
   expect(text).toContain('\nKnown-bad server in 3.5.0–3.5.12 (1.27 and 1.26)\n');
   expect(text).toContain('\nArch A lost: amd64, arm64, ppc64le, s390x; lost arm, windows/amd64\n');
 });

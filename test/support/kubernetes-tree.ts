@@ -12,6 +12,16 @@ export const PATHS = {
   sample: 'staging/src/k8s.io/sample-apiserver/artifacts/example/deployment.yaml',
 } as const;
 
+const LISTED: readonly string[] = [
+  PATHS.gceManifest,
+  PATHS.gceUpgrade,
+  PATHS.constants,
+  PATHS.testBinary,
+  PATHS.sample,
+  PATHS.upgradeTest,
+  PATHS.testImages,
+];
+
 export interface KubernetesPins {
   line: string;
   /** As go.mod writes it, without the `v`. */
@@ -24,6 +34,8 @@ export interface KubernetesPins {
   map?: string;
   minimum?: string;
   registry?: string;
+  /** The files to leave out of etcd's `refPaths`. */
+  unlisted?: readonly string[];
 }
 
 /** The file in which kubeadm puts etcd's flags together. */
@@ -39,6 +51,7 @@ export function kubernetesFiles({
   map,
   minimum = '3.5.11-0',
   registry = 'registry.k8s.io',
+  unlisted = [],
 }: KubernetesPins): Record<string, string> {
   const minor = Number(line.split('.')[1]);
   const version = others.replace(/-\d+$/, '');
@@ -76,9 +89,9 @@ ${map ?? `\t\t${minor - 1}: "${server}",\n\t\t${minor}: "${server}",`}
   - name: "etcd"
     version: ${version}
     refPaths:
-    - path: ${PATHS.testBinary}
-      match: ETCD_VERSION=
-
+${LISTED.filter((path) => !unlisted.includes(path))
+  .map((path) => `    - path: ${path}\n      match: etcd\n`)
+  .join('')}
   - name: "etcd-image"
     version: 9.9.9
 `,

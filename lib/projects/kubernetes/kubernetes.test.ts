@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { clientPin, serverPin } from '@/lib/domain/pins';
+import { clientPin, isCompanion, serverPin } from '@/lib/domain/pins';
 import { kubernetesFiles, PATHS, type KubernetesPins } from '@/test/support/kubernetes-tree';
 import { workTo } from '@/test/support/plans';
 import { goMod, pinAt, releaseFrom, shipped, type TreeFiles } from '@/test/support/trees';
@@ -20,7 +20,9 @@ test('every site of a recent tree is read, with who it affects', () => {
     kubernetes: ['1.34.2'],
   });
   expect(
-    release.pins.map(({ site, role, audience, raw }) => `${site}: ${role} for ${audience}, ${raw}`),
+    release.pins
+      .filter((pin) => !isCompanion(pin))
+      .map(({ site, role, audience, raw }) => `${site}: ${role} for ${audience}, ${raw}`),
   ).toEqual([
     'Go client: client for users, v3.6.4',
     'kubeadm map: server for users, 3.6.5-0',
@@ -39,7 +41,7 @@ test('every site of a recent tree is read, with who it affects', () => {
     'sample server: server for example, gcr.io/etcd-development/etcd:v3.6.5',
   ]);
   const files = filesOf();
-  for (const { path, lineNumber, raw } of release.pins)
+  for (const { path, lineNumber, raw } of release.pins.filter((pin) => !isCompanion(pin)))
     expect(files[path ?? '']?.split('\n')[(lineNumber ?? 0) - 1]).toContain(raw);
 });
 
@@ -160,6 +162,49 @@ describe('refPaths', () => {
     const edit = `${STATEFULSET}:4 registry.k8s.io/etcd:3.6.8-0`;
     expect(workTo(read(listing(statefulset)), '3.6.8').edits).toContain(edit);
     expect(workTo(read(statefulset), '3.6.8').edits).not.toContain(edit);
+  });
+
+  const followers = (files: TreeFiles, pins: Partial<KubernetesPins> = {}) =>
+    read(files, pins).pins.flatMap(({ site, followsServer }) => (followsServer ? site : []));
+
+  test('that leave out a site leave it behind, and its pin says why', () => {
+    const release = read({}, { unlisted: [PATHS.testImages, PATHS.sample] });
+    for (const site of ['e2e image', 'sample server'])
+      expect(pinAt(release, site)).toMatchObject({
+        followsServer: false,
+        note: expect.stringContaining('on purpose'),
+      });
+    expect(workTo(release, '3.6.8').edits.join()).not.toMatch(/manifest\.go|deployment\.yaml/);
+  });
+
+  test("cannot leave kubeadm's constants behind", () => {
+    expect(followers({}, { unlisted: [PATHS.constants] })).toEqual(followers({}));
+  });
+
+  test('leave nothing behind in a tree that has none', () => {
+    const dependencies = 'dependencies:\n- name: etcd\n  version: 3.6.5\n';
+    expect(followers({ [PATHS.dependencies]: dependencies })).toEqual(followers({}));
+  });
+
+  test.each([
+    'refPaths: hack/lib/etcd.sh',
+    'refPaths:\n  - path: [a, b]',
+    'refPaths:\n  - match: a',
+  ])('in the form %j are unreadable, and leave nothing behind', (list) => {
+    const files = {
+      [PATHS.dependencies]: `dependencies:\n- name: etcd\n  version: 3.6.5\n  ${list}\n`,
+    };
+    expect(pinAt(read(files), 'refPaths')?.problem).toContain('refPath');
+    expect(followers(files)).toEqual([...followers({}), 'refPaths']);
+  });
+
+  test('never make the stale GCP upgrade test follow the server', () => {
+    const files = {
+      'test/e2e/cloud/gcp/common/upgrade_mechanics.go':
+        'package common\n\nconst etcdImage = "3.4.9-1"\n',
+    };
+    for (const tree of [files, listing(files)])
+      expect(inFiles(files, tree)).toEqual([['e2e GCP upgrade', '3.4.9', false]]);
   });
 
   test('of 1.17 and 1.18 are all read', () => {

@@ -11,12 +11,14 @@ import { found, linesWith, unreadable, type Value } from '@/lib/projects/formats
 import {
   childOf,
   itemsOf,
+  scalarText,
   scalarValue,
   yamlDocuments,
   yamlListItem,
 } from '@/lib/projects/formats/yaml';
 
 const DEPENDENCIES = 'build/dependencies.yaml';
+export const GCE_MANIFEST = 'cluster/gce/manifests/etcd.manifest';
 const TEST_IMAGES = 'test/utils/image/manifest.go';
 
 export const declaredVersion = probe(DEPENDENCIES, 'the version of etcd', (text) => {
@@ -27,11 +29,14 @@ export const declaredVersion = probe(DEPENDENCIES, 'the version of etcd', (text)
   return [version ? scalarValue(version, what) : unreadable('', entry.line, `${what} is missing`)];
 });
 
-export const declaredSites = probe(DEPENDENCIES, 'the refPaths of etcd', (text) =>
-  itemsOf(childOf(yamlListItem(text, 'dependencies', 'etcd'), 'refPaths')).map((item) =>
+export const declaredSites = probe(DEPENDENCIES, 'the refPaths of etcd', (text) => {
+  const list = childOf(yamlListItem(text, 'dependencies', 'etcd'), 'refPaths');
+  if (list && list.kind !== 'list' && scalarText(list) !== '')
+    return [unreadable('', list.line, 'the refPaths of etcd are not a list')];
+  return itemsOf(list).map((item) =>
     scalarValue(childOf(item, 'path') ?? item, 'a refPath of etcd'),
-  ),
-);
+  );
+});
 
 /** A tag such as `3.4.3.0` is an etcd version and a revision. */
 const withoutRevision = (value: Value): Value => ({
@@ -63,7 +68,7 @@ export const newestBundled = (path: string, name: string): Probe =>
   );
 
 export const gceDefault = (name: string): Probe =>
-  probe('cluster/gce/manifests/etcd.manifest', name, (text) => readPillarDefault(text, name));
+  probe(GCE_MANIFEST, name, (text) => readPillarDefault(text, name));
 
 export const containerImage = (...paths: string[]): Probe =>
   probe(paths, 'the etcd container', (text) => {

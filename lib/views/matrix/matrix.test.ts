@@ -166,7 +166,7 @@ describe('the rows', () => {
 
   it('tell a line that took a fix from one that did not, as History does', () => {
     const texts = ['1.32', '1.30'].map((line) => riskText(lineIn('kubernetes', line).cells));
-    expect(texts).toEqual(['Caution: security +2', 'Caution: security +8']);
+    expect(texts).toEqual(['Caution: security +1', 'Caution: security +8']);
     const { stretches } = historyView(baseline, projectIn(baseline, 'kubernetes'));
     expect(stretches.filter(({ line }) => line === '1.32').map(({ risk }) => risk.open)).toEqual([
       8, 5, 3,

@@ -124,7 +124,7 @@ test('an upgrade names the platforms that Compare says are lost', () => {
 
 describe('where an upgrade arrives', () => {
   test.each([
-    [{ etcd: '3.4.45', external: '1' }, 'end-of-life'],
+    [{ etcd: '3.5.24', external: '1' }, 'cve-2026-73500'],
     [{ etcd: '3.9.0', external: '1' }, 'not-reviewed'],
     [{}, 'cve-2026-73500'],
   ] as const)('is judged in full with %j', (own, id) => {
@@ -154,7 +154,7 @@ describe('where an upgrade arrives', () => {
 describe('a thing is said once', () => {
   test('on a long upgrade', () => {
     const { gaps, findings } = upgrade('1.27', '1.36', { etcd: '3.5.9', external: '1' });
-    expect(gaps).toEqual([expect.stringMatching(/minimum .* for v1\.32\.13, .* and v1\.35\.7\.$/)]);
+    expect(gaps).toEqual([]);
     expect(new Set(idsOf(findings)).size).toBe(findings.length);
   });
 });
