@@ -9,6 +9,8 @@ export default defineConfig({
     // These hold a project's sample trees. Their name keeps them out of the build.
     exclude: ['**/samples.test.ts'],
     setupFiles: ['test/support/setup.ts'],
+    // `publish` loads the built pages, which Node can run as they are.
+    server: { deps: { external: [/\/dist\/published\//] } },
     testTimeout: 180_000,
     hookTimeout: 180_000,
     maxWorkers: 2,

@@ -3,7 +3,7 @@ import { expect, test } from '@playwright/test';
 import { publishedPath } from '@/lib/domain/links';
 import { hostFolder } from '@/test/support/file-host';
 import { temporaryFolder } from '@/test/support/folders';
-import { cli, installation, serve } from '@/test/support/product';
+import { installation, serve, spawned } from '@/test/support/product';
 
 /** The tests run twice: against `serve`, and against a published folder under a sub-path. */
 export const isPublished = (): boolean => test.info().project.name === 'published';
@@ -20,7 +20,7 @@ async function served(config: object, ingests: boolean): Promise<Site> {
   const server = await serve(env, ...(ingests ? [] : ['--no-ingest']));
   return {
     url: server.url,
-    ingest: async (code = 0) => expect(await cli(['ingest'], env)).toMatchObject({ code }),
+    ingest: async (code = 0) => expect(await spawned(['ingest'], env)).toMatchObject({ code }),
     stop: () => server.stop(),
   };
 }
@@ -31,7 +31,7 @@ async function published(config: object, ingests: boolean): Promise<Site> {
   // Each publish has a new data folder, so that only the site's own folder carries anything over.
   const publish = async (code: number, ...args: string[]) =>
     expect(
-      await cli(['publish', folder, '--url', host.url, ...args], installation(config)),
+      await spawned(['publish', folder, '--url', host.url, ...args], installation(config)),
     ).toMatchObject({ code });
   await publish(0, ...(ingests ? [] : ['--no-ingest']));
   return { url: host.url, ingest: (code = 0) => publish(code), stop: () => host.close() };

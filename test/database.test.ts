@@ -12,7 +12,7 @@ import { Snapshots } from '@/lib/store/snapshots';
 import { startGitServer } from './support/git-server';
 import { closeDatabases, closeInstalls, DATABASES, Install, QUICKEST } from './support/install';
 import { freePort, query, skipsPostgres } from './support/postgres';
-import { cli } from './support/product';
+import { cli, spawned } from './support/product';
 import { kubernetesRepository, startWorld } from './support/world';
 
 afterEach(closeInstalls);
@@ -152,7 +152,7 @@ describe.skipIf(skipsPostgres)('a PostgreSQL server', () => {
 
   it('is migrated and filled once by processes that start together', async () => {
     const install = await Install.create('postgres', { baseline: true });
-    const results = await Promise.all([1, 2, 3].map(() => cli(['matrix'], install.env)));
+    const results = await Promise.all([1, 2, 3].map(() => spawned(['matrix'], install.env)));
     expect(results.map(({ code, stderr }) => [code, stderr])).toEqual(Array(3).fill([0, '']));
     expect(await query(install.env.DATABASE_URL ?? '', 'SELECT origin FROM "Snapshot"')).toEqual([
       { origin: 'baseline' },

@@ -8,7 +8,7 @@ import { temporaryFolder } from './support/folders';
 import { closeDatabases, closeInstalls, type Install } from './support/install';
 import { query, skipsPostgres } from './support/postgres';
 import { commandsNaming, ending, readingOverHttp } from './support/processes';
-import { cli, logged, start } from './support/product';
+import { logged, spawned, start } from './support/product';
 
 afterEach(closeInstalls);
 afterAll(closeDatabases);
@@ -32,7 +32,7 @@ describe('a signal', () => {
 describe('one embedded folder', () => {
   it('is used by commands in turn', async () => {
     const { install } = await readingOverHttp('embedded');
-    const results = await Promise.all([1, 2, 3].map(() => cli(['ingest'], install.env)));
+    const results = await Promise.all([1, 2, 3].map(() => spawned(['ingest'], install.env)));
     expect(results.map(({ code }) => code)).toEqual([0, 0, 0]);
     const runs = await (await install.open()).runs(10);
     expect(runs.map(({ snapshot }) => snapshot !== null)).toEqual([false, false, true]);

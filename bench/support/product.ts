@@ -1,7 +1,7 @@
 import type { Dispatcher } from 'undici';
 import type { Run } from '@/lib/domain/source';
 import { Install, type DatabaseKind } from '@/test/support/install';
-import { cli, served, start, type Env, type Served } from '@/test/support/product';
+import { served, spawned, start, type Env, type Served } from '@/test/support/product';
 import { repeated, sum, timed } from './measure';
 
 export const MATRIX_PAGE = '/';
@@ -23,7 +23,7 @@ export const readingKubernetes = (kind: DatabaseKind, mirror: string): Promise<I
   });
 
 export async function command(args: readonly string[], env: Env, root?: string): Promise<void> {
-  const { code, stderr } = await cli(args, env, root);
+  const { code, stderr } = await spawned(args, env, root);
   if (code !== 0) throw new Error(`etcd-skew ${args.join(' ')} failed: ${stderr}`);
 }
 

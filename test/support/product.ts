@@ -2,9 +2,11 @@ import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams } from 'n
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { stringify } from 'yaml';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
 import { temporaryFolder } from './folders';
+import { runInProcess } from './in-process';
 
 export type Env = Record<string, string>;
 
@@ -71,8 +73,22 @@ export function running(child: ChildProcessWithoutNullStreams): Running {
   };
 }
 
-export const cli = (args: readonly string[], env?: Env, root?: string): Promise<Finished> =>
+/** Runs a command in a process of its own, as a test of a race needs. */
+export const spawned = (args: readonly string[], env?: Env, root?: string): Promise<Finished> =>
   start(args, env, root).finished;
+
+/** A server takes over its process, and Node reads its own variables only as it starts. */
+const needsProcess = ([command]: readonly string[], env: Env): boolean =>
+  ['serve', 'worker'].includes(command ?? '') ||
+  Object.keys(env).some((name) => name.startsWith('NODE_'));
+
+const inTurn = pLimit(1);
+
+/** Runs a command in the test's own process, which is far quicker. Calls run one at a time. */
+export const cli = (args: readonly string[], env: Env = {}): Promise<Finished> =>
+  needsProcess(args, env)
+    ? spawned(args, env)
+    : inTurn(() => runInProcess(args, isolated(env), temporaryFolder()));
 
 /** Waits for a line of its log, and fails if it exits first. */
 export function logged(running: Running, pattern: RegExp): Promise<RegExpExecArray> {
