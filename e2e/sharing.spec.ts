@@ -143,7 +143,7 @@ test('the feed parses as Atom in a browser', async ({ page, bundled }) => {
     hrefOn(bundled, '/feed.atom?project=kubernetes&line=1.36'),
   );
   expect(feed.namespace).toBe('http://www.w3.org/2005/Atom');
-  expect(feed.titles[0]).toBe('Kubernetes v1.36.3 came out with etcd 3.6.8');
+  expect(feed.titles[0]).toBe('Kubernetes v1.36.3 came out with etcd 3.6.8 (Caution)');
 });
 
 test("a link names its project when the site's first project is not Kubernetes", async ({

@@ -104,8 +104,8 @@ describe('bumps in flight', () => {
     const filter = { upTo: id, projects: ['kubernetes'], line: null, limit: 50 };
     const events = await (await install.open()).events(filter);
     expect(events.filter(({ kind }) => kind === 'pull-request').map(({ title }) => title)).toEqual([
-      'Kubernetes 1.35: #201 would move the etcd server 3.6.11 → 3.6.14',
-      'Kubernetes 1.36: #200 would move the etcd server 3.6.11 → 3.6.14',
+      'Kubernetes 1.35: #201 would move the etcd server 3.6.11 → 3.6.14 (No known issues)',
+      'Kubernetes 1.36: #200 would move the etcd server 3.6.11 → 3.6.14 (No known issues)',
     ]);
   });
 

@@ -47,9 +47,9 @@ function MadeBy({ view: { project }, step }: StepProps): ReactNode {
 
 function FirstReleases({ view: { project }, step }: StepProps): ReactNode {
   const { firstRelease, firstStableRelease, replacedIn } = step;
-  if (!firstRelease) return <span className="muted">in no release</span>;
+  if (!firstRelease && !replacedIn) return <span className="muted">in no release</span>;
   const link = (name: string): ReactNode => <ReleaseLink project={project.id} name={name} />;
-  if (firstRelease === firstStableRelease) return link(firstRelease);
+  if (firstRelease && firstRelease === firstStableRelease) return link(firstRelease);
   return (
     <>
       {firstStableRelease ? (
@@ -59,7 +59,7 @@ function FirstReleases({ view: { project }, step }: StepProps): ReactNode {
           {replacedIn ? <>replaced before {link(replacedIn)}</> : 'no stable release yet'}
         </span>
       )}
-      <span className="reason">first in {link(firstRelease)}</span>
+      {firstRelease && <span className="reason">first in {link(firstRelease)}</span>}
     </>
   );
 }

@@ -6,6 +6,7 @@ import type { Params } from '@/lib/domain/routes';
 import { printable } from '@/lib/domain/wording';
 import { toAtom } from '@/lib/reports/atom';
 import { lineBadge, noDataBadge } from '@/lib/reports/badge';
+import { feedEntries } from '@/lib/views/feed';
 import { serversText } from '@/lib/views/release/servers';
 import { releaseIn } from '@/lib/views/search/pasted';
 import { parseQuery } from '@/lib/views/query';
@@ -13,6 +14,9 @@ import { projectIn, type ViewContext } from '@/lib/views/context';
 import type { RequestContext } from './request-context';
 
 const FEED_LENGTH = 200;
+
+/** A project's first run stores months of events at once, and not in the order of their dates. */
+const EVENTS_READ = 5 * FEED_LENGTH;
 
 export const badgeQuerySchema = z.object({
   project: z.string().describe("A project's id, such as `kubernetes`"),
@@ -70,7 +74,7 @@ export async function feedOf({ context, url, origin, lookups }: RequestContext):
       upTo: id,
       projects: (project ? [project] : context.projects).map((each) => each.id),
       line,
-      limit: FEED_LENGTH,
+      limit: EVENTS_READ,
     })
     .catch(databaseAway);
   const source = {
@@ -78,7 +82,7 @@ export async function feedOf({ context, url, origin, lookups }: RequestContext):
     origin,
     path: hostedPath(withQuery('/feed.atom', { project: project?.id, line })),
     pagePath: project ? (line ? paths.line(project.id, line) : paths.matrix(project.id)) : '/',
-    updated: takenAt,
+    updated: events[0]?.takenAt ?? takenAt,
   };
-  return toAtom(source, events);
+  return toAtom(source, feedEntries(context.index, events).slice(0, FEED_LENGTH));
 }

@@ -1,6 +1,6 @@
 import { Feed } from 'feed';
-import type { DatedEvent } from '@/lib/domain/facts';
 import { frozenPath, paths } from '@/lib/domain/links';
+import type { FeedEntry } from '@/lib/views/feed';
 
 export interface FeedSource {
   title: string;
@@ -17,7 +17,7 @@ const asHtml = (text: string): string =>
 
 export function toAtom(
   { title, origin, path, pagePath, updated }: FeedSource,
-  events: readonly DatedEvent[],
+  entries: readonly FeedEntry[],
 ): string {
   const feed = new Feed({
     id: origin + path,
@@ -26,9 +26,9 @@ export function toAtom(
     feedLinks: { atom: origin + path },
     author: { name: 'etcd-skew' },
     generator: 'etcd-skew',
-    updated: new Date(events[0]?.takenAt ?? updated),
+    updated: new Date(updated),
   });
-  for (const { snapshot, position, project, ref, kind, takenAt, ...event } of events) {
+  for (const { snapshot, position, project, ref, kind, happenedAt, ...event } of entries) {
     const page =
       kind === 'pull-request' ? paths.pull(project, Number(ref)) : paths.release(project, ref);
     feed.addItem({
@@ -38,7 +38,7 @@ export function toAtom(
       description: asHtml(event.summary),
       link: origin + frozenPath(page, { snapshot, on: null }),
       category: [{ name: kind, term: kind }],
-      date: new Date(takenAt),
+      date: new Date(happenedAt),
     });
   }
   return feed.atom1();

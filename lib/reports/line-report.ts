@@ -16,9 +16,9 @@ function madeBy({ project: { repository } }: LineView, { commit, pullRequest }: 
 }
 
 function firstReleases({ firstRelease, firstStableRelease, replacedIn }: Step): Phrase {
-  if (!firstRelease) return ['in no release'];
-  if (firstRelease === firstStableRelease) return [code(firstRelease)];
   const unshipped = replacedIn ? ['replaced before ', code(replacedIn)] : ['no stable release yet'];
+  if (!firstRelease) return replacedIn ? unshipped : ['in no release'];
+  if (firstRelease === firstStableRelease) return [code(firstRelease)];
   const stable = firstStableRelease ? [code(firstStableRelease)] : unshipped;
   return [...stable, ' (first in ', code(firstRelease), ')'];
 }

@@ -66,7 +66,7 @@ it('says that a branch waits for a release only if its pins differ, on a line th
       .report?.()
       .rows.map(({ cells }) => plainText(cells[1]));
   expect(releases({})).toEqual(['v1.36.0-rc.0', 'master (same etcd)', 'v1.35.0']);
-  expect(releases({ open: '1.35' })).toContain('release-1.35 (merged, not yet released)');
+  expect(releases({ open: '1.35' })).toContain('release-1.35 (not yet released)');
 });
 
 it('says in every form what a platform filter left out', async () => {

@@ -1,5 +1,5 @@
 import { paths } from '@/lib/domain/links';
-import { formatDay, LEVEL_LABELS } from '@/lib/domain/wording';
+import { formatDay, LEVEL_LABELS, VERDICT_LABELS } from '@/lib/domain/wording';
 import type { Step } from '@/lib/views/pulls/chain';
 import type { PullPage } from '@/lib/views/pulls/pull-page';
 import { STAGE_LABELS, type PullObject, type Pulls } from '@/lib/views/pulls/pulls';
@@ -63,7 +63,7 @@ export function pullReport(view: PullPage): ReportBody {
   return {
     title: `etcd in ${project.name} pull request ${number}`,
     lead: [
-      [summary],
+      open ? [strong(`${VERDICT_LABELS[open.verdict]}.`), ` ${summary}`] : [summary],
       ...bumps.map((bump) => [bump.summary]),
       ...(open?.warnings.map(warningPhrase) ?? []),
     ],

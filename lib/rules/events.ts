@@ -1,4 +1,4 @@
-import { indexBy } from '@/lib/domain/collections';
+import { indexBy, unique } from '@/lib/domain/collections';
 import { releaseKey } from '@/lib/domain/fact-keys';
 import type { FeedEvent, JudgedFacts } from '@/lib/domain/facts';
 import type { Judgement } from '@/lib/domain/finding';
@@ -9,6 +9,7 @@ import { isOlder } from '@/lib/domain/version';
 import { daysBetween, listed, VERDICT_LABELS } from '@/lib/domain/wording';
 import { FactIndex, membersOf, type Line } from './fact-index';
 import { pullEvents } from './pulls/events';
+import { movesOf } from './pulls/moves';
 import { findingsNewIn } from './verdict';
 
 /** When a project is first read, only releases this recent are news. */
@@ -33,24 +34,39 @@ function judgedReleases(
 
 const pinText = (pin: Pin | undefined): string => (pin ? (pin.raw ?? 'unknown') : 'none');
 
-function pinChanges(name: string, before: Release, after: Release): Happening[] {
-  const changes = (
-    [
-      ['client', clientPin],
-      ['server', serverPin],
-    ] as const
-  ).flatMap(([role, pinOf]) => {
-    const [from, to] = [pinText(pinOf(before)), pinText(pinOf(after))];
-    return from === to ? [] : `${role} ${from} → ${to}`;
-  });
+/** Such as `Verdict: Known bad (watch progress).` */
+function verdictSentence({ verdict, findings }: Judgement): string {
+  const worst = findings.find(({ level }) => level === verdict);
+  return `Verdict: ${VERDICT_LABELS[verdict]}${worst ? ` (${worst.label})` : ''}.`;
+}
+
+function pinChanges(name: string, before: Release, { release, judgement }: Judged): Happening[] {
+  const moves = [
+    { role: 'client', from: clientPin(before), to: clientPin(release) },
+    { role: 'server', from: serverPin(before), to: serverPin(release) },
+    // These add the servers for other Kubernetes minors.
+    ...movesOf({ before, after: release }),
+  ];
+  const changes = unique(
+    moves.flatMap(({ role, from, to }) =>
+      pinText(from) === pinText(to) ? [] : `${role} ${pinText(from)} → ${pinText(to)}`,
+    ),
+  );
   if (changes.length === 0) return [];
   return [
     {
       kind: 'pin-changed',
-      title: `${name}: etcd ${listed(changes)}`,
-      summary: `On ${name}, the etcd pin changed: ${listed(changes)}.`,
+      title: `${name}: etcd ${listed(changes)} (${VERDICT_LABELS[judgement.verdict]})`,
+      summary: `On ${name}, the etcd pin changed: ${listed(changes)}. ${verdictSentence(judgement)}`,
     },
   ];
+}
+
+/** For what turns known-bad with no new etcd and no new advisory, such as by a new Kubernetes. */
+function turnedBad(name: string, { judgement }: Judged, was: Judged): Happening[] {
+  if (judgement.verdict !== 'known-bad' || was.judgement.verdict === 'known-bad') return [];
+  const { label = '', message = '' } = judgement.findings[0] ?? {};
+  return [{ kind: 'turned-bad', title: `${name} is now known-bad: ${label}`, summary: message }];
 }
 
 function findingEvents(
@@ -97,11 +113,10 @@ function isNews(release: Release, before: FactIndex, day: string): boolean {
 function releaseEvent(name: string, { release, judgement }: Judged): Happening {
   const [server, client] = [serverVersion(release), clientVersion(release)];
   const pins = `server ${server ?? 'unknown'}${client ? ` and client ${client}` : ''}`;
-  const verdict = VERDICT_LABELS[judgement.verdict];
   return {
     kind: 'release',
-    title: `${name} came out with etcd ${server ?? 'unknown'}`,
-    summary: `${name} pins etcd ${pins}. Verdict: ${verdict}.`,
+    title: `${name} came out with etcd ${server ?? 'unknown'} (${VERDICT_LABELS[judgement.verdict]})`,
+    summary: `${name} pins etcd ${pins}. ${verdictSentence(judgement)}`,
   };
 }
 
@@ -129,10 +144,12 @@ export function eventsBetween(previous: JudgedFacts, next: JudgedFacts, day: str
     const found = findingEvents(name, now, was, after).filter(
       ({ kind }) => kind !== 'turned-bad' || endsStretch,
     );
-    return [
-      ...(was.release.origin === 'ingest' ? pinChanges(name, was.release, release) : []),
-      ...found,
-    ];
+    // What a source shows and the bundled data lacked is no change.
+    if (was.release.origin !== 'ingest') return found;
+    const told = [...pinChanges(name, was.release, now), ...found];
+    const isTold = told.some(({ kind }) => kind !== 'platform-lost');
+    const isTip = release === line.newest || release === line.branch;
+    return isTip && !isTold ? [...turnedBad(name, now, was), ...told] : told;
   };
 
   const ofReleases = after.projects.flatMap((project) =>

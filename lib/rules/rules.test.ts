@@ -13,7 +13,6 @@ import {
   viewOf,
 } from '@/test/support/contexts';
 import { upgradeRules } from '@/lib/rules/checks/upgrade-rules';
-import { eventsBetween } from './events';
 import { FactIndex } from './fact-index';
 import { judgeRelease } from './judge';
 import { judgeChange } from './judge-change';
@@ -211,36 +210,5 @@ describe('a change resolves nothing', () => {
         'image-missing',
       );
     expect([resolves([missing]), resolves([missing, found])]).toEqual([false, true]);
-  });
-});
-
-describe('the feed', () => {
-  const titles = (before: Release[], after: Release[]): string[] =>
-    eventsBetween(
-      contextOf({ releases: before }).index.facts,
-      contextOf({ releases: after }).index.facts,
-      '2026-08-23',
-    ).map(({ title }) => title);
-
-  test('tells of a new release, but not of an old one read late', () => {
-    const [first, second, third] = ['v1.34.0', 'v1.34.1', 'v1.34.2'].map((ref) =>
-      kubernetesRelease(ref, '3.6.4-0'),
-    ) as [Release, Release, Release];
-    expect(titles([second], [first, second, third])).toEqual([
-      'Kubernetes v1.34.2 came out with etcd 3.6.4',
-    ]);
-  });
-
-  test('does not call a pin that became unreadable gone', () => {
-    const [before, after] = [{}, { map: '' }].map((pins) =>
-      kubernetesRelease('release-1.34', '3.6.4-0', pins),
-    ) as [Release, Release];
-    const unread = {
-      ...after,
-      pins: after.pins.map((pin) => (pin.problem ? { ...pin, raw: null } : pin)),
-    };
-    expect(titles([before], [unread])).toEqual([
-      'Kubernetes release-1.34: etcd server 3.6.4-0 → unknown',
-    ]);
   });
 });

@@ -1,8 +1,10 @@
+import type { Verdict } from '@/lib/domain/finding';
 import type { Pull } from '@/lib/domain/pull';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { judgeChange, type Change } from '@/lib/rules/judge-change';
 import { judgeState, type Judged } from '@/lib/rules/judge-state';
 import { stateOf, type State } from '@/lib/rules/state';
+import { worstVerdict } from '@/lib/rules/verdict';
 
 const stateAt = (index: FactIndex, pull: Pull, side: 'before' | 'after'): State =>
   stateOf(index, { project: pull.project, ref: pull.branch, ...pull[side] });
@@ -14,3 +16,10 @@ export const judgePull = (index: FactIndex, pull: Pull): Change =>
 /** What its branch would pin with it. */
 export const arrivalOf = (index: FactIndex, pull: Pull): Judged =>
   judgeState(index, stateAt(index, pull, 'after'));
+
+/** One that brings nothing new may still leave its line known-bad, so both count. */
+export const pullVerdict = (index: FactIndex, pull: Pull): Verdict =>
+  worstVerdict([
+    arrivalOf(index, pull).verdict,
+    ...judgePull(index, pull).introduced.flatMap(({ level }) => (level === 'note' ? [] : level)),
+  ]);

@@ -14,6 +14,7 @@ import {
   versionGoal,
   type Goal,
   type PlannedLine,
+  type Standing,
 } from '@/lib/rules/backport';
 import { advisoryLabel } from '@/lib/rules/checks/advisories';
 import type { Line } from '@/lib/rules/fact-index';
@@ -158,6 +159,12 @@ function unfixableWarnings({ newest }: Line, goal: Goal): string[] {
   );
 }
 
+/** "Merged" must not read as "ready to release" when the branch is known-bad for another reason. */
+function badBranchWarning({ index }: ViewContext, { branch }: Line): string[] {
+  const bad = branch && index.assessment(branch).findings.find(isKnownBad);
+  return bad ? [`${branch.ref} has this fix, but is known-bad: ${bad.label}.`] : [];
+}
+
 /** Says which of the line's affected clients come with Kubernetes, since no plan here moves those. */
 function apiserverNote({ index }: ViewContext, { line, goal }: Entry): string {
   if (goal.role !== 'client') return '';
@@ -214,8 +221,13 @@ interface Entry extends PlannedLine {
 function entryFor(context: ViewContext, aim: Aim, line: Line, chosen: readonly string[]): Entry {
   const { index, day } = context;
   const goals = aim.goalsOf(line);
-  const goal = goals[0] ?? NOTHING_TO_FIX;
-  const standing = standingOf(index, line, goal, supportState(index, line, day) === 'ended');
+  const standingFor = (each: Goal): Standing =>
+    standingOf(index, line, each, supportState(index, line, day) === 'ended');
+  // A line is not merged while its branch has the server's fix and lacks the client's.
+  const unmet = goals.find((each) => standingFor(each).state === 'needed');
+  const [first = NOTHING_TO_FIX] = goals;
+  const goal = unmet && standingFor(first).state === 'merged' ? unmet : first;
+  const standing = standingFor(goal);
   const moves = movesOn(context, line, goals);
   const dormant = isDormant(index, line);
   const isWanted =
@@ -272,6 +284,7 @@ export function backportsView(context: ViewContext, query: BackportsQuery): Back
         ...(isChosen && (state === 'released' || state === 'not-affected')
           ? [`${line.name} was proposed, but this bump would not change it.`]
           : []),
+        ...(state === 'merged' ? badBranchWarning(context, line) : []),
         ...(order.get(line.name) ?? []),
         ...inFlight.warnings,
       ],

@@ -36,6 +36,10 @@ export const noMatchText = (leftOut: readonly LeftOut[]): string =>
     ? 'No line is known to match these filters.'
     : 'No line’s newest release matches these filters.';
 
-/** What is said beside a branch. */
-export const headText = ({ head }: MatrixRow): string =>
-  head?.isAhead ? 'merged, not yet released' : 'same etcd';
+/** What is said beside a branch. It is "merged" only if a release is all that the line still needs. */
+export function headText({ head, nextStep }: MatrixRow): string {
+  if (!head?.isAhead) return 'same etcd';
+  if (nextStep?.action === 'bump' || head.cells.verdict === 'known-bad')
+    return 'not yet released, and not enough';
+  return nextStep?.action === 'release' ? 'merged, not yet released' : 'not yet released';
+}

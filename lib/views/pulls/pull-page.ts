@@ -1,8 +1,7 @@
-import { compareText } from '@/lib/domain/collections';
+import { compareText, uniqueBy } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import type { Project } from '@/lib/domain/facts';
-import type { Verdict } from '@/lib/domain/finding';
-import { evidenceUrl, paths, pullRequestUrl, withQuery } from '@/lib/domain/links';
+import { evidenceUrl, pullRequestUrl, withQuery } from '@/lib/domain/links';
 import { pinLocation } from '@/lib/domain/pins';
 import type { Pull } from '@/lib/domain/pull';
 import type { PinChange } from '@/lib/domain/release';
@@ -12,15 +11,14 @@ import { explainGaps } from '@/lib/rules/gaps';
 import { judgePull, arrivalOf } from '@/lib/rules/pulls/judge-pull';
 import { movedPins, movesOf } from '@/lib/rules/pulls/moves';
 import { pullsOn } from '@/lib/rules/pulls/warnings';
-import { counts, worstVerdict } from '@/lib/rules/verdict';
+import { counts } from '@/lib/rules/verdict';
 import { quoted, type ViewContext } from '@/lib/views/context';
 import { bumpsOf, type Bump } from '@/lib/views/etcd/bump';
+import { PINS, releasesWith } from '@/lib/views/release/steps';
 import { listingOf, type Listing } from './listing';
 import { deadlineText, pullObject, type PullObject } from './pulls';
 
 export interface OpenPullView extends PullObject {
-  /** What its line then has: a pull request that brings nothing new may still leave it known-bad. */
-  verdict: Verdict;
   remaining: PullObject['introduced'];
   gaps: string[];
   deadlineText: string;
@@ -43,10 +41,8 @@ function openView(context: ViewContext, project: Project, pull: Pull): OpenPullV
   const { index } = context;
   const object = pullObject(context, project, pull);
   const arrival = arrivalOf(index, pull);
-  const added = object.introduced.flatMap(({ level }) => (level === 'note' ? [] : level));
   return {
     ...object,
-    verdict: worstVerdict([arrival.verdict, ...added]),
     remaining: arrival.findings.filter(
       (finding) => counts(finding) && !object.introduced.some(({ id }) => id === finding.id),
     ),
@@ -79,7 +75,7 @@ function openSummary(view: OpenPullView): string {
  * What a merged pull request changed. A pick can keep the number of its original in its message, so
  * only the first commit with the number counts, and on one day that of the newest line.
  */
-function changesBy({ index }: ViewContext, project: Project, number: number): PinChange[] {
+export function changesBy({ index }: ViewContext, project: Project, number: number): PinChange[] {
   const changes = index.facts.changes
     .filter((change) => change.project === project.id && change.pullRequest === number)
     .sort((a, b) => compareText(a.date, b.date) || compareVersions(b.line, a.line));
@@ -100,15 +96,31 @@ function undoingText({ index }: ViewContext, changes: readonly PinChange[]): str
   );
 }
 
+function releasedText({ index }: ViewContext, changes: readonly PinChange[]): string {
+  const { first, stable } = releasesWith(index, changes[0] as PinChange);
+  if (!first) return 'No release has it yet.';
+  const release = stable ?? first;
+  const replaced = uniqueBy(changes.toReversed(), ({ role }) => role).flatMap(
+    ({ role, toVersion }) => {
+      const version = PINS[role](release)?.version;
+      return version && version !== toVersion ? `the ${role} was ${version}` : [];
+    },
+  );
+  const since = replaced.length > 0 ? `, by when ${listed(replaced)}` : '';
+  return stable
+    ? `${stable.ref} was the first release with it${since}.`
+    : `${first.ref} was the first pre-release with it${since}. No stable release has it yet.`;
+}
+
 function mergedSummary(context: ViewContext, changes: readonly PinChange[]): string {
-  const [{ line, date, firstRelease }] = changes as [PinChange];
+  const [{ line, date }] = changes as [PinChange];
   const moves = changes.map(
     ({ role, fromVersion, toVersion }) =>
       `${role} ${fromVersion ?? 'unknown'} → ${toVersion ?? 'unknown'}`,
   );
   return sentences(
     `It was merged on ${line} on ${formatDay(date)}, and moved the ${listed(moves)}.`,
-    firstRelease ? `${firstRelease} was the first release with it.` : 'No release has it yet.',
+    releasedText(context, changes),
     undoingText(context, changes),
   );
 }
@@ -142,27 +154,5 @@ export function pullPage(context: ViewContext, project: Project, asked: string):
       : `${project.name} #${number} is not a known etcd bump. It may be closed, or move no pin. ${listing.text}`,
     'not-found',
     [{ label: 'the bumps in flight', path: withQuery('/backports', { project: project.id }) }],
-  );
-}
-
-/** The pull requests, open or merged, that pasted text names by address or as `#number`. */
-export function pullsNamed(
-  context: ViewContext,
-  text: string,
-): { project: Project; number: number; path: string; description: string }[] {
-  const { index, projects } = context;
-  const mentions = [
-    ...text.matchAll(/(?:([\w.-]{1,100}\/[\w.-]{1,100})(?:\/pull\/|#)|#)(\d{1,9})\b/g),
-  ];
-  return mentions.slice(0, 20).flatMap(([, slug, digits]) =>
-    projects.flatMap((project) => {
-      const number = Number(digits);
-      const isMeant = !slug || project.repository.toLowerCase().endsWith(`/${slug.toLowerCase()}`);
-      const open = pullsOn(index, project.id).find((pull) => pull.number === number);
-      const line = (open ?? changesBy(context, project, number)[0])?.line;
-      if (!isMeant || !line) return [];
-      const description = `${project.name} pull request, ${open ? 'open' : 'merged'} on ${line}`;
-      return { project, number, path: paths.pull(project.id, number), description };
-    }),
   );
 }

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Project } from '@/lib/domain/facts';
-import { findingSchema } from '@/lib/domain/finding';
+import { findingSchema, verdictSchema } from '@/lib/domain/finding';
 import { pullRequestUrl } from '@/lib/domain/links';
 import { isHold, type Pull } from '@/lib/domain/pull';
 import { compareVersions } from '@/lib/domain/version';
 import { counted, daysBetween, formatDay, listed, sentences } from '@/lib/domain/wording';
 import type { PatchMove } from '@/lib/rules/backport';
 import { nameGaps } from '@/lib/rules/gaps';
-import { judgePull } from '@/lib/rules/pulls/judge-pull';
+import { judgePull, pullVerdict } from '@/lib/rules/pulls/judge-pull';
 import { movesOf, movesText, type PinMove } from '@/lib/rules/pulls/moves';
 import {
   awaitedImages,
@@ -40,6 +40,7 @@ export const pullObjectSchema = z.object({
   server: moveSchema.nullable().describe('Null if it does not move'),
   otherServers: z.array(moveSchema).describe('Those that move for other Kubernetes minors'),
   moves: z.string().describe('The moves in words, with the pins as the files write them'),
+  verdict: verdictSchema.describe('Of what its branch would pin, and of what it introduces'),
   stage: z.enum(STAGES),
   waitsFor: z.array(z.enum(WAITS)),
   waiting: z.string().describe('What it waits for, in words'),
@@ -114,6 +115,7 @@ export function pullObject(
     server,
     otherServers,
     moves: movesText(pull),
+    verdict: pullVerdict(index, pull),
     stage: stageOf(waitsFor),
     waitsFor,
     waiting: waitingText(context, pull, waitsFor),

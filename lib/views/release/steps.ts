@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { groupBy, unique } from '@/lib/domain/collections';
-import { clientPin, serverPin, serverPinFor, serverPins } from '@/lib/domain/pins';
+import { clientPin, isStableTag, serverPin, serverPinFor, serverPins } from '@/lib/domain/pins';
 import { pinChangeSchema, type Pin, type PinChange, type Release } from '@/lib/domain/release';
+import { compareTags } from '@/lib/domain/release-tag';
 import { compareVersions } from '@/lib/domain/version';
 import type { FactIndex, Line } from '@/lib/rules/fact-index';
 
-const PINS = { client: clientPin, server: serverPin };
+export const PINS = { client: clientPin, server: serverPin };
 
 export const shippedChangeSchema = pinChangeSchema.extend({
   firstStableRelease: z
@@ -32,15 +33,37 @@ export interface Step extends Omit<
   other: number | null;
 }
 
+/**
+ * The first tag and the first stable release that contain a change. Its own `firstRelease` is null if
+ * its value was replaced before any tag, but the tag that shipped a later change contains it too.
+ */
+export function releasesWith(
+  index: FactIndex,
+  { project, line: name, position, firstRelease }: PinChange,
+): Record<'first' | 'stable', Release | undefined> {
+  const refs = firstRelease
+    ? [firstRelease]
+    : index.facts.changes
+        .filter((each) => each.project === project && each.line === name)
+        .filter((each) => each.position >= position)
+        .flatMap((each) => each.firstRelease ?? []);
+  const first = index.release(project, refs.sort(compareTags)[0] ?? '');
+  if (!first || isStableTag(first)) return { first, stable: first };
+  const stable = index
+    .line(project, name)
+    ?.stable.find(({ ref }) => compareTags(ref, first.ref) > 0);
+  return { first, stable };
+}
+
 /** A line's changes mostly land before its first stable release, so their first tag is a pre-release. */
 function stableFate(
-  line: Line | undefined,
-  { role, toRaw, firstRelease }: PinChange,
+  index: FactIndex,
+  change: PinChange,
 ): Pick<Step, 'firstStableRelease' | 'replacedIn'> {
-  const from = line?.tags.findIndex(({ ref }) => ref === firstRelease) ?? -1;
-  const stable =
-    from === -1 ? undefined : line?.tags.slice(from).find((tag) => line.stable.includes(tag));
-  const isKept = stable && (PINS[role](stable)?.raw ?? null) === toRaw;
+  const { role, toRaw } = change;
+  const { stable } = releasesWith(index, change);
+  const isKept =
+    stable && change.firstRelease !== null && (PINS[role](stable)?.raw ?? null) === toRaw;
   return {
     firstStableRelease: isKept ? stable.ref : null,
     replacedIn: stable && !isKept ? stable.ref : null,
@@ -53,7 +76,7 @@ const inOrder = (changes: PinChange[]): PinChange[] =>
 export const changesOf = (index: FactIndex, project: string): ShippedChange[] =>
   inOrder(index.facts.changes.filter((change) => change.project === project)).map((change) => ({
     ...change,
-    firstStableRelease: stableFate(index.line(project, change.line), change).firstStableRelease,
+    firstStableRelease: stableFate(index, change).firstStableRelease,
   }));
 
 /** The releases that a line's steps are read from where there are no commits. Oldest first. */
@@ -130,7 +153,7 @@ export function stepsOf(index: FactIndex, line: Line): LineSteps {
     basis === 'commits'
       ? changes.map((change): Step => ({
           ...change,
-          ...stableFate(line, change),
+          ...stableFate(index, change),
           kubernetes: [],
           other: null,
         }))

@@ -5,6 +5,7 @@ import { vulnerabilityIdsIn } from '@/lib/domain/vulnerability';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { advisoriesFor } from '@/lib/rules/reported';
 import { recordsNamed } from '@/lib/views/etcd/vulnerability';
+import { ETCD_SLUG, mentionsIn } from './mentions';
 
 /** People quote part of a message. Fewer words than this would match by chance. */
 const FEWEST_WORDS = 3;
@@ -62,13 +63,9 @@ const numbersLinked = (text: string): number[] => [...etcdPullsIn(text), ...etcd
 
 /** The advisories that cite a pull request or issue of etcd, named by its link or its number. */
 export function advisoriesCiting(index: FactIndex, text: string): Advisory[] {
-  const mentioned = [...text.matchAll(/(?:(?<![\w/.-])|\betcd(?:-io\/etcd)?)#(\d{1,9})\b/gi)];
-  // A bare number may be anything in a longer text, such as a port or a process id.
-  const alone = /^\W*(?:(?:etcd|pr|pull|request|issue)\W*){0,3}(\d{4,9})\W*$/i.exec(text);
-  const numbers = [
-    ...numbersLinked(text),
-    ...[...mentioned, ...(alone ? [alone] : [])].map(([, number]) => Number(number)),
-  ];
+  const numbers = mentionsIn(text)
+    .filter(({ repository }) => repository === null || repository === ETCD_SLUG)
+    .map(({ number }) => number);
   if (numbers.length === 0) return [];
   return index.advisories.filter(({ references }) =>
     numbersLinked(references.join(' ')).some((number) => numbers.includes(number)),

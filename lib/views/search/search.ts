@@ -31,8 +31,8 @@ import {
   releasesLike,
   wordsIn,
 } from './pasted';
+import { pullHits } from './pulls';
 import type { ViewContext } from '@/lib/views/context';
-import { pullsNamed } from '@/lib/views/pulls/pull-page';
 
 export const searchResultSchema = z.object({
   kind: z.enum([
@@ -133,14 +133,7 @@ function exactHits(context: ViewContext, text: string, words: readonly string[])
     .filter((word) => /\d|^ma(?:in|ster)$/.test(word))
     .slice(0, 20);
   return [
-    ...pullsNamed(context, text).map(({ project, number, path, description }): Hit => ({
-      kind: 'pull',
-      value: `#${number}`,
-      url: path,
-      project: project.id,
-      description,
-      verdict: null,
-    })),
+    ...pullHits(context, text),
     ...faults,
     ...etcdSpellingsIn(index, text)
       .slice(0, MAX_RESULTS)
