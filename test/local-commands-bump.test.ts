@@ -125,7 +125,7 @@ test("Kubespray's checksums are left to be done by hand, and a minor that it lac
     stderr: expect.stringContaining('none is on etcd 3.7'),
   });
   expect((await bump('3.6.14')).stderr).toMatch(/by hand: \S+checksums.yml:9: Add a new entry/);
-  expect(git(folder, ['status', '--porcelain'])).toBe(' M README.md\n');
+  expect(git(folder, ['status', '--porcelain'])).toBe('');
 });
 
 test("a fork's tag is written only when it is given", async () => {

@@ -4,7 +4,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { groupBy } from '@/lib/domain/collections';
 import { errorMessage, UserError } from '@/lib/domain/errors';
 import type { EtcdSpelling } from '@/lib/domain/etcd-version';
-import { isCompanion, isShippedServer, pinLocation } from '@/lib/domain/pins';
+import { isCompanion, isShippedServer, pinLocation, serverPins } from '@/lib/domain/pins';
 import type { Pin } from '@/lib/domain/release';
 import { minorOf } from '@/lib/domain/version';
 import { probesByPath, probesOf } from '@/lib/projects/extract/definition';
@@ -28,6 +28,8 @@ export interface PlannedBump {
   byHand: ManualStep[];
   /** Server pins that stay as they are on purpose. */
   left: Pin[];
+  /** Servers that users get and that the edits do not bring to the target. */
+  unmoved: Pin[];
   /** The tree as it is, and as it will be once all the work is done. */
   before: Pinned;
   after: Pinned;
@@ -88,8 +90,13 @@ export async function planBump(
     if (isShippedServer(pin)) return !servers.some(({ from }) => from === pin.version);
     return pin.role === 'server' ? !pin.followsServer : pin.role === 'other-line' && !!pin.problem;
   };
+  // Whether the servers of further Kubernetes minors follow the first is the project's choice.
+  const unmoved = serverPins({ pins })
+    .filter((pin) => !isLeft(pin))
+    .filter(({ kubernetes }, at) => at === 0 || kubernetes.length === 0)
+    .filter((pin) => pin.version !== target.version && !edits.some((edit) => edit.pin === pin));
   const after = { ...tree, ...bumped(tree, { servers, client: null }) };
-  return { root, changes, byHand, left: pins.filter(isLeft), before: tree, after };
+  return { root, changes, byHand, left: pins.filter(isLeft), unmoved, before: tree, after };
 }
 
 /** A patch that `git apply` takes. */

@@ -24,19 +24,30 @@ export function byHand(place: Pin | Located | string, what: string): Companion {
 }
 
 /** Finds the first group of `pattern` on each line that holds `needle`. */
-export const mentions = (path: string, needle: string, pattern: RegExp): Probe =>
-  probe(path, `the mentions of ${needle}`, (text) =>
+export const mentions = (paths: string | string[], needle: string, pattern: RegExp): Probe =>
+  probe(paths, `the mentions of ${needle}`, (text) =>
     linesWith(text, needle).flatMap(({ text: source, line }) => {
       const value = pattern.exec(source)?.[1];
       return value === undefined ? [] : found(value, line);
     }),
   );
 
-/** For a project that moves its Go modules together with its server. */
+/** A Go workspace keeps sums of its own, beside those of go.sum. */
+export const workspaceSums = probe('go.work.sum', 'the sums', (text) =>
+  /^\S+ v\S+ h1:/.test(text) ? [found('h1', 1)] : [],
+);
+
+/** For a project that moves its Go modules together with its server. It needs `workspaceSums`. */
 export function clientMovesToo(tree: Tree, client: Site, server: Pin): Companion[] {
   const pin = clientPin({ pins: client.pins(tree) });
   const isInStep = pin?.version && minorOf(pin.version) === minorOf(server.version ?? '0');
-  return isInStep ? [byHand(pin, 'Move the etcd modules to <version>.')] : [];
+  if (!isInStep) return [];
+  return [
+    byHand(pin, 'Move the etcd modules to <version>.'),
+    ...tree
+      .all(workspaceSums)
+      .map(({ path }) => byHand(path, 'Let Go update it once go.mod has changed.')),
+  ];
 }
 
 /**

@@ -30,3 +30,16 @@ test.each(['v3.5.21', 'v3.4.20'])(
     expect(workTo(releaseFrom(k0s, 'v1.24.12+k0s.1', files), '3.5.13').byHand).toEqual([]);
   },
 );
+
+test.each(['pkg/constant/constant_test.go', 'pkg/constant/constant_shared_test.go'])(
+  'names the test in %s that holds the modules to the binary',
+  (path) => {
+    const files = {
+      ...k0sFiles(),
+      [path]: 'package constant\n\nfunc TestEtcdModuleVersions() {}\n',
+    };
+    expect(workTo(releaseFrom(k0s, 'v1.24.12+k0s.1', files), '3.5.13').byHand).toContainEqual(
+      expect.stringContaining(`${path}:3 Run TestEtcdModuleVersions`),
+    );
+  },
+);

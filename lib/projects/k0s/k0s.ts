@@ -1,8 +1,10 @@
 import {
+  byHand,
   clientMovesToo,
   companionSite,
   copiesOf,
   mentions,
+  workspaceSums,
 } from '@/lib/projects/extract/companions';
 import type { ProjectDefinition } from '@/lib/projects/extract/definition';
 import { makeVariable } from '@/lib/projects/extract/probe';
@@ -20,9 +22,23 @@ const sourceLinks = mentions(
   /etcd-io\/etcd\/blob\/([\w.-]{1,40})\//,
 );
 
-const companions = companionSite(server, [sourceLinks], (tree, pin) => [
+const moduleTest = mentions(
+  ['pkg/constant/constant_test.go', 'pkg/constant/constant_shared_test.go'],
+  'func TestEtcdModuleVersions(',
+  /func (\w+)/,
+);
+
+const companions = companionSite(server, [sourceLinks, moduleTest, workspaceSums], (tree, pin) => [
   ...clientMovesToo(tree, client, pin),
   ...copiesOf(pin, "link to etcd's source", tree.all(sourceLinks)),
+  ...tree
+    .all(moduleTest)
+    .map((test) =>
+      byHand(
+        test,
+        `Run ${test.text}, which compares the etcd modules with the binary. It has to change if the modules cannot move to <version>, or if they were left behind before.`,
+      ),
+    ),
 ]);
 
 export const k0s: ProjectDefinition = {

@@ -65,22 +65,27 @@ test.each([
 
 test('is bumped by a new checksum entry for each architecture, never by renaming the old one', () => {
   expect(workTo(read(kubesprayFiles({ '1.32': kubesprayBelow('3.7') })), '3.6.14')).toEqual({
-    edits: ['README.md:1 3.6.14'],
+    edits: [],
     byHand: [
-      expect.stringMatching(/checksums.yml:9 Add a new entry for 3.6.14 .*\(arm64, amd64\)/),
+      'README.md:1 Name 3.6.14 here once its checksums are in.',
+      expect.stringMatching(
+        /checksums.yml:9 Add a new entry for 3.6.14 .*\(arm64, amd64\).* below 3.7/,
+      ),
     ],
   });
 });
 
-test('is bumped in every entry of a literal map that is on that etcd minor, with the checksums', () => {
+test.each([
+  ['3.5.33', 2, [/main.yml:3 Kubernetes 1.31 still gets 3.5.21/, /main.yml:4 .* 1.30 .* 3.5.16/]],
+  ['3.4.20', 5, []],
+])('edits one entry of a literal map for %s, and names the others', (version, line, others) => {
   const entries = { '1.32': '3.5.21', '1.31': '3.5.21', '1.30': '3.5.16', '1.29': '3.4.13' };
-  const { edits, byHand } = workTo(read(kubesprayFiles(entries)), '3.5.33');
-  expect(edits.map((edit) => edit.split(':')[1]).sort()).toEqual([
-    '2 3.5.33',
-    '3 3.5.33',
-    '4 3.5.33',
+  const { edits, byHand } = workTo(read(kubesprayFiles(entries)), version);
+  expect(edits.map((edit) => edit.split(':')[1])).toEqual([`${line} ${version}`]);
+  expect(byHand).toEqual([
+    expect.stringContaining(`Add the checksum of ${version}`),
+    ...others.map((step) => expect.stringMatching(step)),
   ]);
-  expect(byHand).toEqual([expect.stringContaining('Add the checksum of 3.5.33')]);
 });
 
 test('accepts the versions that have a checksum for amd64', () => {

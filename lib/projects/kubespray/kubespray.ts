@@ -1,4 +1,6 @@
 import { groupBy } from '@/lib/domain/collections';
+import { parseEtcdVersion } from '@/lib/domain/etcd-version';
+import { serverPins } from '@/lib/domain/pins';
 import type { Pin } from '@/lib/domain/release';
 import { parseKubernetesVersion } from '@/lib/domain/release-tag';
 import { compareVersions, isOlder, isVersion, minorOf } from '@/lib/domain/version';
@@ -140,6 +142,13 @@ const checksummed = acceptedVersionsSite([etcdChecksums], (tree) => tree.all(etc
 const architectures = yamlKeys(ALL_CHECKSUMS, 'etcd_binary_checksums');
 const readme = mentions('README.md', '[etcd](', /\[etcd\]\([^)]{1,200}\) (\S+)/);
 
+const isAt = ({ path, lineNumber }: Pin, value: Located): boolean =>
+  path === value.path && lineNumber === value.line;
+
+/** Whether an expression picks this server from the checksums, so that no file states it. */
+const isChecksumKey = (tree: Tree, server: Pin): boolean =>
+  tree.all(etcdChecksums).some((key) => isAt(server, key));
+
 /** Kubespray checks each download, so a version without its own checksums cannot be installed. */
 function checksumStep(tree: Tree, server: Pin): Companion[] {
   const keys = tree.all(architectures).filter(({ problem }) => !problem);
@@ -149,28 +158,48 @@ function checksumStep(tree: Tree, server: Pin): Companion[] {
   const each = `for each architecture (${names.join(', ')})`;
   const unbuilt = names.includes('arm') ? ', except that arm has no build and takes 0' : '';
   const source = `The checksums are in the SHA256SUMS file of that etcd release${unbuilt}.`;
-  const isChecksumKey = CHECKSUMS.includes(server.path ?? '');
-  return [
-    isChecksumKey
-      ? byHand(
-          server,
-          `Add a new entry for <version> above the older versions, with its own checksum, ${each}. Keep the old entries. ${source}`,
-        )
-      : byHand(first, `Add the checksum of <version> ${each}, unless it is there. ${source}`),
-  ];
+  if (!isChecksumKey(tree, server))
+    return [byHand(first, `Add the checksum of <version> ${each}, unless it is there. ${source}`)];
+  const entry = tree.all(etcdByKubernetes).find((stated) => isAt(server, evaluate(tree, stated)));
+  const bound = entry && FIRST_BELOW.exec(compact(entry.text))?.[1];
+  const choice = bound ? ` ${entry.path} takes the first entry below ${bound}.` : '';
+  const add = `Add a new entry for <version> above the older versions, with its own checksum, ${each}.`;
+  return [byHand(server, `${add} Keep the old entries. ${source}${choice}`)];
 }
 
-const companions = companionSite(servers, [architectures, readme], (tree, server) => {
-  // Kubernetes minors that share a version are one pin, but each has a line of its own.
-  const otherEntries = tree
+/**
+ * Kubespray often moves the newest Kubernetes minor alone. So only the first entry on each etcd minor
+ * is edited, and the others are left to the maintainer.
+ */
+function otherMinorSteps(tree: Tree, server: Pin): Companion[] {
+  const leader = serverPins({ pins: servers.pins(tree) }).find(
+    ({ version }) => version && minorOf(version) === minorOf(server.version ?? version),
+  );
+  return tree
     .all(etcdByKubernetes)
-    .filter(({ path, line }) => path !== server.path || line !== server.lineNumber);
-  return [
-    ...checksumStep(tree, server),
-    ...copiesOf(server, 'etcd version of another Kubernetes minor', otherEntries),
-    ...copiesOf(server, 'README', tree.all(readme)),
-  ];
-});
+    .filter((entry) => parseEtcdVersion(entry.text) === server.version)
+    .filter((entry) => !leader || !isAt(leader, entry))
+    .map((entry) =>
+      byHand(
+        entry,
+        `Kubernetes ${entry.key ?? ''} still gets ${entry.text}. Set it to <version> too, unless that minor is to stay behind.`,
+      ),
+    );
+}
+
+/** The README must not name a version before users get it. */
+function readmeSteps(tree: Tree, server: Pin): Companion[] {
+  const named = tree.all(readme).filter(({ text }) => parseEtcdVersion(text) === server.version);
+  return isChecksumKey(tree, server)
+    ? named.map((place) => byHand(place, 'Name <version> here once its checksums are in.'))
+    : copiesOf(server, 'README', named);
+}
+
+const companions = companionSite(servers, [architectures, readme], (tree, server) => [
+  ...checksumStep(tree, server),
+  ...otherMinorSteps(tree, server),
+  ...readmeSteps(tree, server),
+]);
 
 export const kubespray: ProjectDefinition = {
   id: 'kubespray',

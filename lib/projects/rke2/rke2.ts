@@ -1,4 +1,9 @@
-import { byHand, clientMovesToo, companionSite } from '@/lib/projects/extract/companions';
+import {
+  byHand,
+  clientMovesToo,
+  companionSite,
+  workspaceSums,
+} from '@/lib/projects/extract/companions';
 import type { ProjectDefinition } from '@/lib/projects/extract/definition';
 import { etcdPin, linkPin, SHIPPED_SERVER } from '@/lib/projects/extract/pin-from';
 import { probe, shellVariable, type Probe } from '@/lib/projects/extract/probe';
@@ -41,7 +46,7 @@ const server: Site = {
 
 const client = clientSite([GO_MOD_CLIENT, replacedClient]);
 
-const companions = companionSite(server, buildDates, (tree, pin) => [
+const companions = companionSite(server, [...buildDates, workspaceSums], (tree, pin) => [
   ...clientMovesToo(tree, client, pin),
   ...buildDates
     .flatMap((each) => tree.all(each))

@@ -49,3 +49,10 @@ test.each([
   const release = releaseFrom(talos, 'v1.11.0', { ...talosFiles(), ...files });
   expect([flagsForOldEtcd(release), flagsForNewEtcd(release)]).toEqual([forOld, forNew]);
 });
+
+test('names the sums of its Go workspace in a bump, where it has them', () => {
+  const files = { ...talosFiles(), 'go.work.sum': 'example.org/a v1.0.0/go.mod h1:aa=\n' };
+  expect(workTo(releaseFrom(talos, 'v1.11.0', files), '3.6.14').byHand).toContainEqual(
+    expect.stringMatching(/^go.work.sum /),
+  );
+});

@@ -1,4 +1,10 @@
-import { byHand, clientMovesToo, companionSite, mentions } from '@/lib/projects/extract/companions';
+import {
+  byHand,
+  clientMovesToo,
+  companionSite,
+  mentions,
+  workspaceSums,
+} from '@/lib/projects/extract/companions';
 import type { ProjectDefinition } from '@/lib/projects/extract/definition';
 import { etcdFlagsSite } from '@/lib/projects/extract/etcd-flags';
 import { goConstant } from '@/lib/projects/extract/probe';
@@ -21,7 +27,7 @@ const docsFolder = mentions(
   /\/(website\/content\/v[\d.]{1,10}\/reference)\//,
 );
 
-const companions = companionSite(server, [docsFolder], (tree, pin) => [
+const companions = companionSite(server, [docsFolder, workspaceSums], (tree, pin) => [
   ...clientMovesToo(tree, client, pin),
   byHand('hack/release.toml', 'Name etcd <version> in the release notes.'),
   ...tree

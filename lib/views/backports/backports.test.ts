@@ -44,8 +44,9 @@ function textsOf(view) {
 describe('a plan from the bundled data', () => {
   test("gives Kubespray's new versions checksum entries of their own", () => {
     const { plan } = lineOf('kubespray', '2.31', { advisory: CVE });
-    expect(pathsOf(plan.edits)).toEqual(['README.md']);
-    expect(plan.byHand).toMatchObject(
+    const [readme, ...checksums] = plan.byHand;
+    expect([plan.edits, readme.path]).toEqual([[], 'README.md']);
+    expect(checksums).toMatchObject(
       ['3.6.14', '3.5.33'].map((version) => ({
         url: expect.stringMatching(/blob\/[0-9a-f]{40}\/.*checksums.yml#L\d+$/),
         what: expect.stringMatching(
@@ -249,8 +250,11 @@ describe('a plan that is followed', () => {
     const { pins } = baseline.index.release('kubespray', 'v2.23.3');
     expect(serverPins({ pins }).map(({ version }) => version)).toEqual(['3.5.10', '3.5.9']);
     const { plan } = lineOf('kubespray', '2.23', { etcd: '3.5.10' });
-    for (const { from, to } of plan.edits) expect([from, to]).toEqual(['v3.5.9', 'v3.5.13']);
-    expect(plan.edits).toHaveLength(1);
+    expect(plan.edits).toEqual([]);
+    expect(plan.byHand.map(({ what }) => what)).toEqual([
+      expect.stringContaining('Add the checksum of 3.5.13'),
+      expect.stringContaining('v1.25 still gets v3.5.9. Set it to 3.5.13'),
+    ]);
   });
 });
 
