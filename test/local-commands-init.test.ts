@@ -63,7 +63,7 @@ test('leads from a clone to a gate in two commands', async () => {
   expect(stdout).toContain(
     'At acme-1.1.0 this reads:\n#   server for users: 3.5.24 (chart/values.yaml:3)',
   );
-  expect(stdout).toContain('3.4.34 (test/up.sh:1)');
+  expect(stdout).toContain('test/up.sh:1 has 3.4.34');
   expect(stdout + stderr).not.toContain('secret');
 
   writeFileSync(env.ETCD_SKEW_CONFIG, stdout);
@@ -114,6 +114,38 @@ test('shows each entry of a table that is in one file', async () => {
     'server for users on 1.34: 3.6.5',
     'server for users on 1.33: 3.5.24',
   ]);
+});
+
+test('leaves a choice to the maintainer, who uncomments it', async () => {
+  const repository = new TestRepository().release('v1.0.0', 'master', {
+    'values.yaml': values('3.5.24-0'),
+    Dockerfile: 'FROM r.io/etcd:v3.5.21 AS etcd\n',
+    'vars.yaml': 'kube_version: v1.34.0\n',
+    'up.sh': 'kubeadm init\n',
+  });
+  const { code, stdout, stderr } = await cli(['init', cloneOf(repository)]);
+  expect(code).toBe(1);
+  expect(stderr).toContain('No pin is declared, as the candidates name different versions.');
+
+  const inspect = /etcd-skew (inspect .*)/.exec(stderr)?.[1]?.split(' ') ?? [];
+  const withLines = (chosen: RegExp) => {
+    const env = installation({});
+    writeFileSync(env.ETCD_SKEW_CONFIG, stdout.replace(chosen, ''));
+    return cli(inspect, env);
+  };
+  expect(await withLines(/^$/)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('a pin with the role "server"'),
+  });
+  expect((await withLines(/# (?=- .*values)/)).stdout).toMatch(/3\.5\.24.*values\.yaml:3/);
+  expect((await withLines(/# (?=- .*Dockerfile)/)).stdout).toMatch(/3\.5\.21.*Dockerfile:1/);
+  expect((await withLines(/# (?=- .*vars|inherits)/g)).stdout).toMatch(/3\.6\.4.*kubeadm/);
+});
+
+test('does not take a repository for a fork of RKE2 by one file name', async () => {
+  const files = { 'scripts/version.sh': 'ETCD_VERSION=v3.6.8\n' };
+  const { stdout } = await cli(['init', cloneOf(new TestRepository().commit('master', files))]);
+  expect(parse(stdout)).toMatchObject({ projects: [{ pins: [{ name: 'ETCD_VERSION' }] }] });
 });
 
 test('says where it came closest in a repository with no pin', async () => {

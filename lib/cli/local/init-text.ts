@@ -1,14 +1,21 @@
 import { Document, isSeq, visit } from 'yaml';
-import { uniqueBy } from '@/lib/domain/collections';
+import { unique, uniqueBy } from '@/lib/domain/collections';
 import { inheritedFrom } from '@/lib/domain/inheritance';
 import { AUDIENCE_LABELS, pinLocation } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
-import { counted, printable } from '@/lib/domain/wording';
+import { printable } from '@/lib/domain/wording';
 import type { DeclaredProject } from '@/lib/projects/declared';
 import type { Candidate } from '@/lib/projects/discovery/candidates';
+import type { Doubt } from '@/lib/projects/discovery/choose';
 import type { Proposal } from './propose';
 
-const MAX_DOUBTFUL = 10;
+const MAX_OTHERS = 15;
+
+export const DOUBTS: Record<Doubt, string> = {
+  disagreement: 'No pin is declared, as the candidates name different versions.',
+  'no-setting': 'No pin is declared, as nothing shows which version users get.',
+  'missing-files': 'No pin is declared, as the clone lacks files of HEAD that may have other pins.',
+};
 
 function pinLine(release: Release, pin: Pin): string {
   const role =
@@ -29,27 +36,51 @@ export const readingLines = (release: Release): string[] => [
     .map((pin) => pinLine(release, pin)),
 ];
 
-function doubtLines(doubtful: readonly Candidate[]): string[] {
-  if (doubtful.length === 0) return [];
-  const rest = doubtful.length - MAX_DOUBTFUL;
+const pinOnOneLine = ({ pin }: Candidate): string =>
+  new Document(pin, { flow: true }).toString({ lineWidth: 0, singleQuote: true }).trim();
+
+function candidateLines(candidates: readonly Candidate[]): string[] {
+  // Where some are left out, those that are shown have every version between them.
+  const shown = unique([
+    ...uniqueBy(candidates, ({ pin, version }) => [pin.role, pin.audience, version].join()),
+    ...candidates,
+  ]).slice(0, MAX_OTHERS);
+  const rest = candidates.length - shown.length;
   return [
-    '',
-    'These were also found at HEAD, and are not declared. Add any that should follow the server:',
-    ...doubtful
-      .slice(0, MAX_DOUBTFUL)
-      .flatMap(({ pin, value, line }) => [
-        `  ${value} (${pin.file}:${line})`,
-        `    - ${new Document(pin, { flow: true }).toString({ lineWidth: 0 }).trim()}`,
-      ]),
-    ...(rest > 0 ? [`  and ${counted(rest, 'more pin')}`] : []),
+    ...candidates
+      .filter((each) => shown.includes(each))
+      .flatMap((each) => {
+        const place = `${each.pin.file}:${each.line} has ${each.value}`;
+        return each.isReadable
+          ? [place, `- ${pinOnOneLine(each)}`]
+          : [`${place}, which a pin cannot read as one release`];
+      }),
+    ...(rest > 0 ? [`and ${rest} more`] : []),
   ];
 }
 
+/** It follows `pins`, and is indented so that a line is a pin once its `# ` is removed. */
+function othersComment(others: readonly Candidate[], doubt: Doubt | null): string {
+  const versions = others.filter(({ pin }) => pin.role === 'kubernetes');
+  const etcd = others.filter((each) => !versions.includes(each));
+  const section = (heading: string, candidates: readonly Candidate[]): string =>
+    candidates.length > 0 ? asComment([heading, ...candidateLines(candidates)], 6) : '';
+  const heading = doubt
+    ? 'Uncomment the server that users get, or write its pin as docs/projects.md shows.'
+    : 'These are not declared. Uncomment any that should follow the server.';
+  return (
+    section(heading, etcd) +
+    section('If kubeadm chooses the etcd, uncomment one of these and "inherits".', versions) +
+    (versions.length > 0 ? asComment(['inherits: kubeadm'], 4) : '')
+  );
+}
+
 /** Files and refs are named by the repository, so no name may break out of its comment. */
-const asComment = (lines: readonly string[]): string =>
+const asComment = (lines: readonly string[], indent = 0): string =>
   lines
     .map(
-      (line) => `${`# ${/^ */.exec(line)?.[0] ?? ''}${printable(line.trim(), 600)}`.trimEnd()}\n`,
+      (line) =>
+        `${' '.repeat(indent)}# ${/^ */.exec(line)?.[0] ?? ''}${printable(line.trim(), 1000)}\n`,
     )
     .join('');
 
@@ -63,7 +94,7 @@ function asYaml(
     ...(pins.length > 0 && { pins }),
   });
   const projects = [typeof project === 'string' ? project : ordered(project)];
-  const document = new Document({ projects, mirrors }, { aliasDuplicateObjects: false });
+  const document = new Document({ mirrors, projects }, { aliasDuplicateObjects: false });
   visit(document, {
     Pair(_, { key, value }) {
       if (String(key) === 'file' && isSeq(value)) value.flow = true;
@@ -73,23 +104,24 @@ function asYaml(
 }
 
 /** What a maintainer should know about a proposal before trusting it. */
-export function caveats({ declaration: { since, pins }, unread }: Proposal): string[] {
+export function caveats({ declaration: { since, pins } }: Proposal): string[] {
   const isTable = pins.some(({ kubernetes }) => kubernetes);
   return [
     since && '"since" leaves out the older tags, as they lack the first pin.',
     isTable &&
       'Each Kubernetes minor has its own pin. Add those of new minors, and keep the default first.',
-    unread > 0 && `The clone lacks ${counted(unread, 'file')}, which may have pins too.`,
   ].flatMap((line) => line || []);
 }
 
-interface ConfigParts {
+interface ConfigParts extends Pick<Proposal, 'others' | 'doubt'> {
   notes: readonly string[];
   /** A declaration, or the id of a built-in project. */
   project: DeclaredProject | string;
   mirrors: Record<string, string> | undefined;
-  doubtful: readonly Candidate[];
 }
 
-export const configText = ({ notes, project, mirrors, doubtful }: ConfigParts): string =>
-  asComment(notes) + asYaml(project, mirrors) + asComment(doubtLines(doubtful));
+export const configText = ({ notes, project, mirrors, others, doubt }: ConfigParts): string =>
+  asComment(notes) +
+  asYaml(project, mirrors) +
+  (doubt ? '    pins:\n' : '') +
+  othersComment(others, doubt);

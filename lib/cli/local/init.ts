@@ -7,16 +7,19 @@ import { counted, printable } from '@/lib/domain/wording';
 import { BUILT_IN_PROJECTS } from '@/lib/projects/built-in';
 import { declarationSchema } from '@/lib/projects/declaration/schema';
 import { defineProject } from '@/lib/projects/declared';
-import { refNames } from '@/lib/projects/discovery/ref-names';
+import { hasMixedTags, refNames } from '@/lib/projects/discovery/ref-names';
 import type { ProjectDefinition } from '@/lib/projects/extract/definition';
 import { selectRefs } from '@/lib/projects/extract/refs';
 import { openLocalRepository, repositoryRoot } from '@/lib/sources/git/local-repository';
 import { lineOfWorkTree } from './checkout';
-import { caveats, configText, readingLines } from './init-text';
+import { caveats, configText, DOUBTS, readingLines } from './init-text';
 import { headOf, propose, read, tagsOf, type Clone } from './propose';
 
 const NO_ORIGIN =
   'The clone has no "origin" with a host. Set "repository", as links are made from it.';
+
+const MIXED_TAGS =
+  'No pattern fits most of the tags. Set "tags", or only those such as v1.2.3 are read.';
 
 /** The host and path in a remote's address, without its user, password or ssh port. */
 function repositoryOf(address: string | null): string | undefined {
@@ -78,30 +81,31 @@ export async function initCommand(directory: string, options: { id?: string }): 
   const repository = origin ?? `localhost/${id}`;
   const base = { id, repository, ...refNames(clone.refs, branch), pins: [] };
   const proposal = builtIn
-    ? { declaration: base, doubtful: [], unread: 0 }
+    ? { declaration: base, others: [], doubt: null }
     : await propose(clone, base);
 
-  const { declaration, doubtful } = proposal;
+  const { declaration, others, doubt } = proposal;
   const project = builtIn ?? defineProject(declaration);
   const notes = [
-    ...(await newestReading(clone, project)),
+    ...(doubt ? [DOUBTS[doubt]] : await newestReading(clone, project)),
     ...caveats(proposal),
+    ...(!builtIn && hasMixedTags(clone.refs) ? [MIXED_TAGS] : []),
     ...(origin ? [] : [NO_ORIGIN]),
   ];
   const mirrors = origin ? undefined : { [repository]: root };
-  print(configText({ notes, project: builtIn ? id : declaration, mirrors, doubtful }));
+  print(configText({ notes, project: builtIn ? id : declaration, mirrors, others, doubt }));
 
   // The comments are not seen when the output goes to a file.
   if (!process.stdout.isTTY) for (const note of notes) say(printable(note, 600));
-  if (doubtful.length > 0)
-    say(
-      `Found but did not declare ${counted(doubtful.length, 'other pin')}; see the last comment.`,
-    );
   const needsLine =
     !project.kubernetesVersions && selectRefs(project.refs, clone.refs).length === 0;
-  const flags = `--project ${id} --base ${quoted(printable(branch ?? 'BRANCH'))}${needsLine ? ' --line 0.1' : ''}`;
-  say(
-    'Check that the first pin is what users get. With this saved as etcd-skew.yaml, the gate is:',
-  );
-  say(`  etcd-skew check ${quoted(directory)} ${flags}`);
+  const target = `${quoted(directory)} --project ${id}${needsLine ? ' --line 0.1' : ''}`;
+  if (doubt) {
+    process.exitCode = 1;
+    say('Save this as etcd-skew.yaml and choose under "pins". Then see what it reads:');
+    say(`  etcd-skew inspect ${target}`);
+  } else if (others.length > 0)
+    say(`Found but did not declare ${counted(others.length, 'other pin')}; see the last comment.`);
+  say(doubt ? 'The gate is:' : 'With this saved as etcd-skew.yaml, the gate is:');
+  say(`  etcd-skew check ${target} --base ${quoted(printable(branch ?? 'BRANCH'))}`);
 }

@@ -11,8 +11,9 @@ import { DEFAULT_PROJECTS } from '@/lib/projects/built-in';
 import { fromDeclaration } from '@/lib/projects/declaration/define';
 import type { DeclaredPin } from '@/lib/projects/declaration/schema';
 import { defineProject, type DeclaredProject } from '@/lib/projects/declared';
-import { isWorthReading, type Candidate } from '@/lib/projects/discovery/candidates';
-import { choosePins } from '@/lib/projects/discovery/choose';
+import type { Candidate } from '@/lib/projects/discovery/candidates';
+import { choosePins, type Doubt } from '@/lib/projects/discovery/choose';
+import { isWorthReading } from '@/lib/projects/discovery/places';
 import { Survey } from '@/lib/projects/discovery/survey';
 import type { ProjectDefinition } from '@/lib/projects/extract/definition';
 import { selectRefs } from '@/lib/projects/extract/refs';
@@ -36,9 +37,10 @@ export interface Clone {
 
 export interface Proposal {
   declaration: DeclaredProject;
-  doubtful: Candidate[];
-  /** How many files of HEAD the clone lacks. */
-  unread: number;
+  /** The candidates that are not declared. */
+  others: Candidate[];
+  /** Why the declaration has no pins. */
+  doubt: Doubt | null;
 }
 
 type Tag = Revision & { line: string };
@@ -89,12 +91,16 @@ export const read = (
   tags: readonly Tag[],
 ): Promise<Release[]> => readRevisions(clone.repository, project, clone.config, tags);
 
-/** The built-in project whose server can be read in this tree. Any Go project has k3s's go.mod line. */
+/**
+ * The built-in project whose server can be read in this tree. Any Go project has k3s's go.mod line,
+ * and many have RKE2's `scripts/version.sh`, so a project with an image must show that too.
+ */
 async function modelOf(clone: Clone): Promise<ProjectDefinition | undefined> {
   for (const project of DEFAULT_PROJECTS) {
     const [release] = await read(clone, project, [headOf(clone, ANY_LINE)]);
     const server = release && serverPin(release);
-    if (server?.version && server.path !== 'go.mod') return project;
+    const isWhole = server?.version && (server.image || project.packaging !== 'image');
+    if (isWhole && server.path !== 'go.mod') return project;
   }
   return undefined;
 }
@@ -123,8 +129,12 @@ async function withEarlierFiles(
     const { candidates = [] } = gap ? await surveyAt(clone, gap.commit) : {};
     const files = [pin.file].flat();
     const [earlier, rival] = candidates.filter(
-      ({ pin: { name, audience, file } }) =>
-        name === first.name && audience === first.audience && !files.includes(file),
+      ({ pin: { name, audience, file }, evidence, isReadable }) =>
+        isReadable &&
+        evidence === 'setting' &&
+        name === first.name &&
+        audience === first.audience &&
+        !files.includes(file),
     );
     if (!earlier || rival) break;
     pin = { ...pin, file: unique([...files, earlier.pin.file]) };
@@ -159,11 +169,11 @@ async function fitToHistory(
   return { ...base, ...(gap && { since: versionAfter(gap, all) }), pins };
 }
 
-function noPin({ files, unread, candidates, computed }: Survey): UserError {
+function noPin({ files, unread, candidates, firstSetting }: Survey): UserError {
   const aside = candidates.find(({ pin }) => pin.role === 'server');
   const nearest = aside
     ? `${aside.pin.file}:${aside.line} has ${aside.value}, which does not look like what users get`
-    : computed && `${fileLocation(computed)} sets one, but not to a plain version`;
+    : firstSetting && `${fileLocation(firstSetting)} sets one, but not to a plain version`;
   return new UserError(
     `Found no etcd pin in the ${counted(files, 'file')} read at HEAD${unread > 0 ? ` (the clone lacks ${unread} more)` : ''}${nearest ? `; ${nearest}` : ''}. Declare the pin yourself, as docs/projects.md shows, or use "inherits: kubeadm" if kubeadm chooses the etcd.`,
   );
@@ -178,8 +188,8 @@ export async function propose(clone: Clone, base: DeclaredProject): Promise<Prop
     const hasTags = tagsOf(clone, defineProject(fork)).length > 0;
     return {
       declaration: hasTags ? fork : { tags: 'v{version}', ...fork },
-      doubtful: [],
-      unread: 0,
+      others: [],
+      doubt: null,
     };
   }
   const survey = await surveyAt(clone, clone.head);
@@ -192,7 +202,7 @@ export async function propose(clone: Clone, base: DeclaredProject): Promise<Prop
   );
   return {
     declaration: { ...fitted, ...(choice.inherits && { inherits: 'kubeadm' }) },
-    doubtful: choice.doubtful,
-    unread: survey.unread,
+    others: choice.others,
+    doubt: choice.doubt,
   };
 }

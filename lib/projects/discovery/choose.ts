@@ -1,99 +1,108 @@
 import { compareText, unique } from '@/lib/domain/collections';
-import { compareVersions, minorOf } from '@/lib/domain/version';
-import type { DeclaredPin } from '@/lib/projects/declaration/schema';
+import { compareVersions, minorOf, newestVersion } from '@/lib/domain/version';
 import type { Candidate } from './candidates';
+import { EVIDENCE } from './evidence';
 import type { Survey } from './survey';
 
-/** A pin with a lower score is not believed over a server that the program has compiled in. */
-const CLEAR_SCORE = 4;
 const MAX_SERVERS = 12;
 const MAX_MINORS = 4;
 
+/** Why the evidence does not single out one pin. */
+export type Doubt = 'disagreement' | 'no-setting' | 'missing-files';
+
 export interface Choice {
-  /** The first decides what users get. */
+  /** The first decides what users get. It is empty if there is a doubt. */
   declared: Candidate[];
-  /** Pins that name another etcd. Only a maintainer can say whether they should agree. */
-  doubtful: Candidate[];
+  /** What is left to the maintainer, the likeliest first. */
+  others: Candidate[];
   inherits: boolean;
+  doubt: Doubt | null;
 }
 
 const isForUsers = ({ pin }: Candidate): boolean => pin.audience === undefined;
+const isSetting = (each: Candidate): boolean => each.evidence === 'setting' && each.isReadable;
+const isNamed = ({ evidence }: Candidate): boolean => ['setting', 'build'].includes(evidence);
+const isDefault = ({ pin }: Candidate): boolean => /default/i.test(pin.name);
+const minorFor = ({ pin }: Candidate): string => pin.kubernetes ?? '999';
+const agree = (all: readonly Candidate[]): boolean =>
+  all.every(({ version }) => version === all[0]?.version);
 
-/** Best first. A version that several files agree on is more likely to be the one in use. */
-function ranked(candidates: readonly Candidate[], role: DeclaredPin['role']): Candidate[] {
-  const own = candidates.filter(({ pin }) => pin.role === role);
-  const weight = ({ score, version }: Candidate): number =>
-    score + Math.min(3, own.filter((each) => each.version === version).length / 2);
-  return own.toSorted(
-    (a, b) =>
-      Number(isForUsers(b)) - Number(isForUsers(a)) ||
-      weight(b) - weight(a) ||
-      compareText(a.pin.file, b.pin.file),
+/** The order in which they are written. It never decides between two versions. */
+const inOrder = (a: Candidate, b: Candidate): number =>
+  Number(isForUsers(b)) - Number(isForUsers(a)) ||
+  EVIDENCE.indexOf(a.evidence) - EVIDENCE.indexOf(b.evidence) ||
+  compareVersions(minorFor(b), minorFor(a)) ||
+  Number(isDefault(b)) - Number(isDefault(a)) ||
+  compareText(a.pin.file, b.pin.file);
+
+/** The rule for a pin: one of these is a setting, and none of them has another version. */
+const singledOut = (all: readonly Candidate[]): Candidate | undefined =>
+  agree(all) ? all.find(isSetting) : undefined;
+
+/**
+ * Of a table by Kubernetes minor, only the default Kubernetes' entry has a say, or else the newest.
+ * The others also explain a mention of their versions.
+ */
+function withSay(servers: readonly Candidate[], kubernetes: Candidate | undefined): Candidate[] {
+  const entries = servers.filter(({ pin }) => pin.kubernetes);
+  const usual = entries.find((each) => minorFor(each) === minorOf(kubernetes?.version ?? '0'));
+  const minor = usual?.pin.kubernetes ?? newestVersion(entries.map(minorFor));
+  return servers.filter((each) =>
+    each.pin.kubernetes
+      ? each.pin.kubernetes === minor
+      : isNamed(each) || !entries.some((entry) => agree([entry, each])),
   );
 }
-
-const copiesOf = (lead: Candidate, servers: readonly Candidate[]): Candidate[] =>
-  unique([
-    lead,
-    ...servers.filter(
-      ({ version, pin }) =>
-        version === lead.version &&
-        !pin.kubernetes &&
-        (lead.pin.format !== 'go-mod' || pin.audience),
-    ),
-  ]);
 
 /** Where the entries of a table by Kubernetes minor are: their file and name without the minor. */
 const tableKey = ({ pin }: Candidate): string =>
   `${pin.file} ${pin.name}`.replace(/1\\?\.\d\d|\d+(?=:)/g, '');
 
-/**
- * The entries of the lead's table: that of the default Kubernetes, and then the newest first.
- * Their copies in other tables follow, so that a bump leaves none behind.
- */
-function tableOf(
-  lead: Candidate,
-  servers: readonly Candidate[],
-  kubernetes: Candidate | undefined,
-): Candidate[] {
-  const minor = ({ pin }: Candidate): string => pin.kubernetes ?? '0';
-  const entries = servers
-    .filter((each) => tableKey(each) === tableKey(lead))
-    .sort((a, b) => compareVersions(minor(b), minor(a)));
-  const usual = entries.filter((each) => kubernetes && minor(each) === minorOf(kubernetes.version));
-  const chosen = unique([...usual, ...entries]).slice(0, MAX_MINORS);
-  const copies = chosen.flatMap((entry) =>
-    servers.filter((each) => minor(each) === minor(entry) && each.version === entry.version),
+/** The lead, the newest other entries of its table, and their copies, so that a bump leaves none behind. */
+function withCopies(lead: Candidate, servers: readonly Candidate[]): Candidate[] {
+  const settings = servers.filter(
+    (each) => each.isReadable && (isNamed(each) || !isForUsers(each)),
   );
-  return unique([...chosen, ...copies]);
+  const table = settings.filter((each) => lead.pin.kubernetes && tableKey(each) === tableKey(lead));
+  const entries = unique([lead, ...table]).slice(0, MAX_MINORS);
+  const copies = entries.flatMap((entry) =>
+    settings.filter((each) => minorFor(each) === minorFor(entry) && agree([each, entry])),
+  );
+  return unique([...entries, ...copies]).slice(0, MAX_SERVERS);
 }
 
-/** Decides which candidates to declare. Null if nothing says which etcd users get. */
+/** Decides which candidates to declare. Null if none could be the etcd that users get. */
 export function choosePins(
   survey: Survey,
   isEtcdRelease: (version: string) => boolean,
 ): Choice | null {
-  const servers = ranked(survey.candidates, 'server').filter(({ version }) =>
-    isEtcdRelease(version),
+  const all = survey.candidates.sort(inOrder);
+  const servers = all.filter(
+    ({ pin, version }) => pin.role === 'server' && (version === null || isEtcdRelease(version)),
   );
-  const versions = ranked(survey.candidates, 'kubernetes').filter(isForUsers);
-  const client = survey.module('client') ?? [];
-  const stated = servers.find(isForUsers);
-  const lead = stated && stated.score >= CLEAR_SCORE ? stated : (survey.module('server') ?? stated);
-  if (!lead) {
-    const [choice] = versions;
-    if (!choice || !survey.runsKubeadm) return null;
-    return { declared: [choice, client].flat(), doubtful: servers, inherits: true };
+  const shipped = servers.filter((each) => isForUsers(each) && each.evidence !== 'aside');
+  const client = all.filter(({ pin, isReadable }) => pin.role === 'client' && isReadable);
+  // Code compares with many versions of Kubernetes, so a mere mention of one says nothing.
+  const versions = all.filter(
+    (each) => each.pin.role === 'kubernetes' && isForUsers(each) && isNamed(each),
+  );
+  const forKubeadm = survey.runsKubeadm ? versions : [];
+  const kubernetes = singledOut(versions.filter(isDefault));
+
+  const inherits = shipped.length === 0;
+  const voices = inherits ? forKubeadm : withSay(shipped, kubernetes);
+  if (voices.length === 0) return null;
+  // An etcd that is set to something computed may take the place of kubeadm's.
+  const lead = inherits && survey.firstSetting ? undefined : singledOut(voices);
+  if (!lead || survey.unread > 0) {
+    const doubt = lead ? 'missing-files' : agree(voices) ? 'no-setting' : 'disagreement';
+    return { declared: [], others: [...servers, ...client, ...forKubeadm], inherits: false, doubt };
   }
-  // Many a Kubernetes version is only a tool's, so one is taken only beside the etcd or as a default.
-  const kubernetes = versions.find(
-    ({ pin }) => pin.file === lead.pin.file || /default/i.test(pin.name),
-  );
-  const own = lead.pin.kubernetes ? tableOf(lead, servers, kubernetes) : copiesOf(lead, servers);
-  const declared = [own.slice(0, MAX_SERVERS), client, kubernetes ?? []].flat();
-  return {
-    declared,
-    doubtful: servers.filter((each) => !declared.includes(each)),
-    inherits: false,
-  };
+  // Many a Kubernetes version is only a tool's, so one is taken only as a default or beside the etcd.
+  const runs = kubernetes ?? singledOut(versions.filter(({ pin }) => pin.file === lead.pin.file));
+  const declared = inherits
+    ? [lead, ...client]
+    : [withCopies(lead, servers), client, runs ?? []].flat();
+  const others = servers.filter((each) => !declared.includes(each));
+  return { declared, others, inherits, doubt: null };
 }

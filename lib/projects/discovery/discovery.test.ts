@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { goMod, type Files } from '@/test/support/trees';
-import { isWorthReading } from './candidates';
 import { choosePins, type Choice } from './choose';
-import { refNames } from './ref-names';
+import { isWorthReading } from './places';
+import { hasMixedTags, refNames } from './ref-names';
 import { Survey } from './survey';
 
-function choose(files: Files): Choice | null {
-  const survey = new Survey();
+function choose(files: Files, unread = 0): Choice | null {
+  const survey = new Survey(unread);
   for (const [path, text] of Object.entries(files))
     if (isWorthReading(path)) survey.add(path, text);
   return choosePins(survey, (version) => version.startsWith('3.'));
@@ -18,6 +18,11 @@ const places = (files: Files): string[] | undefined =>
   );
 
 const SERVER_MODULE = goMod('go.etcd.io/etcd/server/v3 v3.6.8');
+const EMBED = 'package main\n\nimport "go.etcd.io/etcd/server/v3/embed"\n';
+const KUBEADM = { 'up.sh': 'kubeadm init\n' };
+const VALUES = { 'chart/values.yaml': 'etcd:\n  version: 3.6.8\n' };
+
+const go = (code: string): string => `package a\n\n${code}\n`;
 
 test.each<[string, string, object]>([
   [
@@ -36,10 +41,9 @@ test.each<[string, string, object]>([
     { name: 'containers[name=db].image' },
   ],
   ['charts/etcd/Chart.yaml', 'version: 3.5.1\nappVersion: 3.6.8\n', { name: 'appVersion' }],
-  ['a.go', 'package a\n\nconst store = "etcd:3.6.8-0"\n', { format: 'go', name: 'store' }],
-  ['install.sh', 'ETCD_VER=${ETCD_VER:-v3.6.8}\n', { format: 'shell', name: 'ETCD_VER' }],
-  ['Makefile', 'ETCD_VERSION ?= 3.6.8\n', { format: 'make', name: 'ETCD_VERSION' }],
-  ['Dockerfile', 'FROM r.io/etcd:3.6.8-r1 AS etcd\n', { format: 'regex' }],
+  ['a.go', 'package a\n\nconst etcdImage = "etcd:3.6.8-0"\n', { format: 'go', name: 'etcdImage' }],
+  ['scripts/versions.sh', 'ETCD_VER=${ETCD_VER:-v3.6.8}\n', { format: 'shell', name: 'ETCD_VER' }],
+  ['versions.mk', 'ETCD_VERSION ?= 3.6.8\n', { format: 'make', name: 'ETCD_VERSION' }],
   ['parts/etcd/version', 'v3.6.8\n', { format: 'regex' }],
   ['node.yaml', 'unit: |\n  Environment=IMAGE=r.io/etcd:v3.6.8\n', { format: 'regex' }],
   ['templates/a.yaml', '{{- if .a }}\nimage: r.io/etcd:v3.6.8\n{{- end }}\n', {}],
@@ -51,6 +55,40 @@ test.each<[string, Files]>([
   ['prose', { 'README.md': 'ETCD_VERSION=3.6.8\n' }],
   ['vendored code', { 'vendor/a/a.sh': 'ETCD_VERSION=3.6.8\n' }],
   ['a comment', { 'a.sh': '# ETCD_VERSION=3.6.8\n' }],
+  ['a comment after code', { 'version.sh': 'ETCD_VERSION="${V:-}" # or "v3.6.8"\n' }],
+  ['a sample command', { 'a.go': go('var text = `\n  acme up --etcd-image r.io/etcd:3.6.8`') }],
+  ['a description', { 'a.yaml': 'etcd:\n  description: The version, such as 3.6.8\n' }],
+  ['an example', { 'config/samples/a.yaml': 'etcdVersion: 3.6.8\n' }],
+  ['a copy under deps', { 'deps/a/a.go': go('const DefaultEtcdVersion = "3.6.8"') }],
+  [
+    "another owner's module",
+    {
+      'go.mod': 'module github.com/acme/a\n',
+      'copy/go.mod': 'module github.com/other/b\n',
+      'copy/pkg/a.go': go('const DefaultEtcdVersion = "3.6.8"'),
+    },
+  ],
+  [
+    "a copy of kubeadm's constants",
+    { 'a.go': go('const (\nMinExternalEtcdVersion = "3.5.11"\nDefaultEtcdVersion = "3.6.8"\n)') },
+  ],
+  ["a chart's own version", { 'Chart.yaml': 'dependencies:\n- name: etcd\n  version: 3.6.8\n' }],
+  ['a job', { 'a.yaml': 'kind: CronJob\nimage: r.io/etcd:3.6.8\n' }],
+  ['a list of images', { 'a.yaml': 'images:\n- r.io/etcd:3.6.8\n' }],
+  ['a server that only tests start', { 'go.mod': SERVER_MODULE, 'testutil/a.go': EMBED }],
+  [
+    'a Kubernetes in a help text, a comparison or a development setup',
+    {
+      ...KUBEADM,
+      'cmd/a.go': go('var text = `\n  acme new --kubernetes-version=v1.19.1`'),
+      'types/a.go': go('var v1beta3KubeadmVersion = semver.MustParse("1.22.0")'),
+      Tiltfile: 'kubernetes_version = "v1.36.1"\n',
+    },
+  ],
+  [
+    'a kubeadm that only tests run',
+    { 'test/up.sh': 'kubeadm init\n', 'vars.yaml': 'kube_version: v1.34.0\n' },
+  ],
   ['a minimum', { 'a.go': 'package a\n\nconst MinEtcdVersion = "3.6.8"\n' }],
   ['another program', { 'values.yaml': 'etcd:\n  image: r.io/etcd-manager:v3.0.17\n' }],
   ['a test', { 'hack/test.sh': 'ETCD_VERSION=3.6.8\n' }],
@@ -59,6 +97,47 @@ test.each<[string, Files]>([
   ['a Kubernetes without kubeadm', { Makefile: 'KUBERNETES_VERSION = v1.34.0\n' }],
 ])('does not take %s for what users get', (_, files) => {
   expect(choose(files)).toBeNull();
+});
+
+test.each<[string, Files]>([
+  ['a Makefile', { Makefile: 'ETCD_VERSION ?= 3.6.8\n' }],
+  ['a Dockerfile', { Dockerfile: 'FROM r.io/etcd:3.6.8-r1 AS etcd\n' }],
+  ['a script', { 'install.sh': 'ETCD_VER=v3.6.8\n' }],
+  ['a Compose file', { 'docker-compose.yml': 'db:\n  image: r.io/etcd:v3.6.8\n' }],
+  ['a version for a special case', { 'a.go': go('const fixedEtcdVersion = "3.6.8-0"') }],
+  ['a version that is compared with', { 'a.go': go('var etcdVersion = semver.New("3.6.8")') }],
+  ["a bare version in etcd's package", { 'etcd/a.go': go('const version = "3.6.8"') }],
+  ['a line of a long string', { 'a.go': go('const text = `\netcdVersion: 3.6.8\n`') }],
+])('offers %s, but does not declare it on its own', (_, files) => {
+  expect(choose(files)).toMatchObject({
+    doubt: 'no-setting',
+    declared: [],
+    others: [{ version: '3.6.8', isReadable: true }],
+  });
+});
+
+test.each<[string, Files]>([
+  ['another setting', { 'a.go': go('const DefaultEtcdVersion = "3.5.9"') }],
+  ['a download', { 'get.sh': 'curl -O https://r.io/etcd-v3.5.9-linux.tgz\n' }],
+  [
+    'a server that is compiled in',
+    { 'go.mod': SERVER_MODULE.replace('6.8', '5.9'), 'a.go': EMBED },
+  ],
+  ['a table', { 'vars/v1.34.yaml': 'etcd_version: v3.5.9\n' }],
+  [
+    'values that no pin can tell apart',
+    { 'a.tpl': '{{ if .a }}\nimage: r.io/etcd:3.5.9\n{{ else }}\nimage: r.io/etcd:3.5.8\n' },
+  ],
+])('declares nothing if a setting disagrees with %s', (_, files) => {
+  const choice = choose({ ...VALUES, ...files });
+  expect(choice).toMatchObject({ doubt: 'disagreement', declared: [] });
+  expect(choice?.others.map(({ version }) => version)).toEqual(
+    expect.arrayContaining(['3.6.8', '3.5.9']),
+  );
+});
+
+test('declares nothing from a clone that lacks files', () => {
+  expect(choose(VALUES, 1)).toMatchObject({ doubt: 'missing-files', declared: [] });
 });
 
 test('declares the default, then its copies, and leaves other versions to the maintainer', () => {
@@ -73,7 +152,7 @@ test('declares the default, then its copies, and leaves other versions to the ma
     'test/up.sh 3.6.8 tests',
     'go.mod 3.6.5',
   ]);
-  expect(choose(files)?.doubtful).toMatchObject([{ version: '3.5.6' }]);
+  expect(choose(files)?.others).toMatchObject([{ version: '3.5.6' }]);
 });
 
 test('starts a table by Kubernetes minor at the default Kubernetes', () => {
@@ -82,6 +161,8 @@ test('starts a table by Kubernetes minor at the default Kubernetes', () => {
       'defaults/v1.33.yaml': 'etcd_version: v3.5.24\n',
       'defaults/v1.34.yaml': 'etcd_version: v3.6.5\n',
       'defaults/v1.35.yaml': 'etcd_version: v3.6.6\n',
+      'old/v1.23.15.yaml': 'etcd_version: v3.5.6\n',
+      'list.tpl': '{{ append $etcd_versions "v3.5.24" }}\n',
       'a.go': 'package a\n\nconst defaultKubeVersion = "v1.34.3"\n',
     }),
   ).toEqual([
@@ -138,31 +219,38 @@ test.each(['">=1.22.0-0"', '"> 1.22.0"', '^1.22.0', '~1.22.0'])(
   },
 );
 
-test("takes an etcd installer's plain default before that of another program in its tree", () => {
-  expect(
-    places({
-      'constants/a.go':
-        'package a\n\nconst (\n\tDefaultVersion = "3.5.7"\n\tDir = "/etc/etcd"\n)\n',
-      'etcd-manager/defaults.go': 'package a\n\nconst DefaultEtcdVersion = "3.2.24"\n',
-    }),
-  ).toEqual(['constants/a.go 3.5.7']);
+test('takes a server that is compiled in from the module that starts it', () => {
+  const files = { 'go.mod': goMod(), 'store/go.mod': SERVER_MODULE, 'store/cmd/main.go': EMBED };
+  expect(places(files)).toEqual(['store/go.mod 3.6.8']);
 });
 
-test('prefers a server that is compiled in to a stray image', () => {
-  const main = 'package main\n\nimport "go.etcd.io/etcd/server/v3/embed"\n';
-  const files = {
-    'go.mod': SERVER_MODULE,
-    'main.go': main,
-    'ops/Dockerfile': 'FROM r.io/etcd:v3.5.9\n',
-  };
-  expect(places(files)).toEqual(['go.mod 3.6.8']);
+test('takes no other pin in place of a compiled-in server that is replaced by a commit', () => {
+  const fork = 'r.io/etcd/server/v3 v3.5.0-alpha.0.0.20260101000000-0123456789ab';
+  const replaced = `${SERVER_MODULE}\nreplace go.etcd.io/etcd/server/v3 => ${fork}\n`;
+  expect(choose({ ...VALUES, 'etcd/go.mod': replaced, 'etcd/main.go': EMBED })).toMatchObject({
+    declared: [],
+    others: [{ version: '3.6.8' }, { pin: { file: 'etcd/go.mod' }, isReadable: false }],
+  });
 });
 
-test('inherits from kubeadm if it runs kubeadm and pins only Kubernetes', () => {
-  const Makefile = 'ENVTEST_K8S_VERSION = 1.30.0\nKUBERNETES_VERSION = v1.34.0\n';
-  expect(choose({ Makefile, 'up.sh': 'kubeadm init\n' })).toMatchObject({
-    inherits: true,
-    declared: [{ pin: { role: 'kubernetes', name: 'KUBERNETES_VERSION' } }],
+describe('a repository that runs kubeadm', () => {
+  const files = { ...KUBEADM, 'vars.yaml': 'kube_version: v1.34.0\n' };
+
+  test('inherits its etcd if it pins only Kubernetes', () => {
+    expect(choose({ ...files, Makefile: 'ENVTEST_K8S_VERSION = 1.30.0\n' })).toMatchObject({
+      inherits: true,
+      declared: [{ pin: { role: 'kubernetes', name: 'kube_version' } }],
+    });
+  });
+
+  test.each<[string, Files]>([
+    ['two versions of Kubernetes', { 'b.yaml': 'kubernetesVersion: v1.33.0\n' }],
+    ['an etcd that is computed', { 'b.yaml': 'etcd_version: "{{ table[minor] }}"\n' }],
+    ['an etcd for a special case', { 'a.go': go('const fixedEtcdVersion = "3.5.10-0"') }],
+  ])('does not inherit if it has %s', (_, more) => {
+    const choice = choose({ ...files, ...more });
+    expect(choice).toMatchObject({ inherits: false, declared: [] });
+    expect(choice?.others.map(({ pin }) => pin.name)).toContain('kube_version');
   });
 });
 
@@ -174,9 +262,15 @@ describe('the names of refs', () => {
     ['v1.0.0 v1.1.0-rc.1 v1.1.0-alpha api/v1.0.0 api/v1.1.0 api/v1.2.0', undefined],
     ['v1.0.0+acme.1 v1.0.1+acme.2 v0.1.0', 'v{version}+acme.*'],
     ['1.0.0 1.0.1 nightly', '{version}'],
+    ['4.1.0-202601010000.p0 4.1.1-202602020000.p0 4.2.0-ec.1-202603030000.p0', '{version}-20*'],
     ['v1.35 v1.36 installer-v2.3.4', undefined],
   ])('tags %s', (names, tags) => {
     expect(refNames(named('tag', names), 'main').tags).toBe(tags);
+  });
+
+  test('have no pattern unless one fits most of them', () => {
+    const refs = named('tag', '1.0.0-ant 1.0.1-ant 1.0.2-bee 1.0.3-cat');
+    expect([refNames(refs, 'main'), hasMixedTags(refs)]).toEqual([{}, true]);
   });
 
   test('branches', () => {

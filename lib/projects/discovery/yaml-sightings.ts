@@ -36,7 +36,7 @@ function sightingsUnder(node: YamlNode, path: string, parent?: YamlNode): Sighti
     return node.items.flatMap((item, at) => sightingsUnder(item, path + itemStep(item, at)));
   if (node.kind !== 'scalar' || !VERSIONED.test(tagIn(node.text))) return [];
   const repository = /(?:tag|version)$/i.test(path) ? repositoryIn(parent) : undefined;
-  return [{ value: node.text, line: node.line, words: path, repository, readers: [] }];
+  return [{ value: node.text, line: node.line, words: path, name: path, repository, readers: [] }];
 }
 
 /** Throws a `FormatError` if the file is not YAML, as a Helm template is not. */
