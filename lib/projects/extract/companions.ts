@@ -1,4 +1,4 @@
-import { minorOf } from '@/lib/domain/version';
+import { isOlder, minorOf } from '@/lib/domain/version';
 import { parseEtcdVersion } from '@/lib/domain/etcd-version';
 import { BLANK_PIN, clientPin, serverPins } from '@/lib/domain/pins';
 import type { Pin } from '@/lib/domain/release';
@@ -40,8 +40,8 @@ export const workspaceSums = probe('go.work.sum', 'the sums', (text) =>
 /** For a project that moves its Go modules together with its server. It needs `workspaceSums`. */
 export function clientMovesToo(tree: Tree, client: Site, server: Pin): Companion[] {
   const pin = clientPin({ pins: client.pins(tree) });
-  const isInStep = pin?.version && minorOf(pin.version) === minorOf(server.version ?? '0');
-  if (!isInStep) return [];
+  // Modules on an older minor were left behind. Those on a newer one went ahead of the server.
+  if (!pin?.version || isOlder(minorOf(pin.version), minorOf(server.version ?? '0'))) return [];
   return [
     byHand(pin, 'Move the etcd modules to <version>.'),
     ...tree

@@ -13,13 +13,15 @@ test('k0s runs the Kubernetes of its file, not of its tag, and has no image', ()
   });
 });
 
-test('moves its Go modules with the server, and the links to the source of that version', () => {
+test('moves its Go modules with the server, and leaves the links to lines of etcd to a person', () => {
   expect(workTo(releaseFrom(k0s, 'v1.24.12+k0s.1', k0sFiles()), '3.5.13')).toEqual({
-    edits: [
-      'embedded-bins/Makefile.variables:3 3.5.13',
-      'pkg/component/controller/etcd.go:1 v3.5.13',
+    edits: ['embedded-bins/Makefile.variables:3 3.5.13'],
+    byHand: [
+      'go.mod:5 Move every etcd module to 3.5.13.',
+      expect.stringMatching(/^go.sum /),
+      expect.stringMatching(/etcd.go:1 Point this link into etcd v3.5.6 .* in 3.5.13/),
+      expect.stringMatching(/etcd.go:2 Point this link into etcd v3.5.2 /),
     ],
-    byHand: ['go.mod:5 Move every etcd module to 3.5.13.', expect.stringMatching(/^go.sum /)],
   });
 });
 
@@ -27,7 +29,8 @@ test.each(['v3.5.21', 'v3.4.20'])(
   'leaves a client at %s alone when the server goes to 3.5.13',
   (client) => {
     const files = { ...k0sFiles(), 'go.mod': goMod(`go.etcd.io/etcd/client/v3 ${client}`) };
-    expect(workTo(releaseFrom(k0s, 'v1.24.12+k0s.1', files), '3.5.13').byHand).toEqual([]);
+    const { byHand } = workTo(releaseFrom(k0s, 'v1.24.12+k0s.1', files), '3.5.13');
+    expect(byHand.filter((step) => step.startsWith('go.'))).toEqual([]);
   },
 );
 

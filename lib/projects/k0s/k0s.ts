@@ -2,7 +2,6 @@ import {
   byHand,
   clientMovesToo,
   companionSite,
-  copiesOf,
   mentions,
   workspaceSums,
 } from '@/lib/projects/extract/companions';
@@ -30,7 +29,15 @@ const moduleTest = mentions(
 
 const companions = companionSite(server, [sourceLinks, moduleTest, workspaceSums], (tree, pin) => [
   ...clientMovesToo(tree, client, pin),
-  ...copiesOf(pin, "link to etcd's source", tree.all(sourceLinks)),
+  // The links name lines, which a new tag alone would make point at other code.
+  ...tree
+    .all(sourceLinks)
+    .map((link) =>
+      byHand(
+        link,
+        `Point this link into etcd ${link.text} at the same code in <version>, whose lines may differ.`,
+      ),
+    ),
   ...tree
     .all(moduleTest)
     .map((test) =>

@@ -56,3 +56,14 @@ test('names the sums of its Go workspace in a bump, where it has them', () => {
     expect.stringMatching(/^go.work.sum /),
   );
 });
+
+test.each([
+  ['3.6.4', ['go.mod:5 Move every etcd module to 3.6.4.']],
+  ['3.5.33', []],
+])(
+  'with modules a minor ahead of the server, a bump to %s moves them only forwards',
+  (to, steps) => {
+    const { byHand } = workTo(releaseFrom(talos, 'v1.11.0', talosFiles('v3.5.22')), to);
+    expect(byHand.filter((step) => step.startsWith('go.mod'))).toEqual(steps);
+  },
+);
