@@ -1,7 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { marked } from 'marked';
 import { Flight } from '@/test/support/flight';
-import { clipboard, expect, open, startSite, test } from './fixtures';
+import { clipboard, expect, open, projectsOf, startSite, test } from './fixtures';
 
 test('a bump is followed from its etcd release to a Kubernetes patch', async ({ page }) => {
   test.slow();
@@ -60,6 +60,19 @@ test('a bump is followed from its etcd release to a Kubernetes patch', async ({ 
     await expect(page.getByText('v1.35.1 was the first release with it')).toBeVisible();
     await page.goto(link, { waitUntil: 'networkidle' });
     await expect(page.getByText('It waits for the release managers’ label.')).toBeVisible();
+    await expect(page.locator('.frozen')).toContainText('This page now: It was merged on 1.35');
+
+    flight.open(202, '1.34', '3.6.14');
+    await site.ingest();
+    const { snapshot } = await projectsOf(site.url);
+    flight.open(202, '1.34', '3.5.12');
+    await site.ingest();
+    await page.goto(`${site.url}/at/${snapshot}/kubernetes/pull/202`);
+    await expect(page.locator('.answer')).toContainText('No known issues');
+    await expect(page.locator('.frozen p')).toContainText(/This page now: Known bad .*→ 3\.5\.12/);
+    await hasNoViolation();
+    await page.goto(`${site.url}/at/${snapshot}/`);
+    await expect(page.locator('.frozen li').getByText('Known bad', { exact: true })).toBeVisible();
   } finally {
     await Promise.all([site.stop(), flight.close()]);
   }

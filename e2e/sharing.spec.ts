@@ -70,14 +70,14 @@ test('a copied link and table still say the same after the data has changed', as
     // The open page follows by itself, and keeps its filters.
     await expect(lineRows(page, '1.34').first()).toContainText('v1.34.3', { timeout: 30_000 });
     await page.getByRole('button', { name: 'Patches of 1.33' }).click();
-    await expect(lineRows(page, '1.33').nth(1)).toContainText('merged, not yet released');
+    await expect(lineRows(page, '1.33').nth(1)).toContainText('not yet released');
     await expect(page.getByLabel('Platform')).toHaveValue('linux/s390x');
 
     await page.goto(link);
     await expect(lineRows(page, '1.34').first()).toContainText('v1.34.2');
     await expect(lineRows(page, '1.34').first()).toContainText('3.6.5-0');
     await expect(page.locator('.frozen')).toContainText(
-      /Frozen snapshot, taken .* UTC\. Changed since: 1 new release and \d updated releases/,
+      /Frozen snapshot, taken .* UTC\. Changed since: 1 new release(,| and) \d updated releases/,
     );
     await expect(page.getByRole('link', { name: 'Live Atom feed' })).toHaveAttribute(
       'href',
@@ -241,10 +241,13 @@ test('"See it as it is now" keeps a filter that was set on the frozen page', asy
   bundled,
 }) => {
   const { snapshot } = await projectsOf(bundled);
-  await page.goto(`${bundled}/at/${snapshot}/?on=2026-09-01&failing=none`);
+  const today = new Date().toISOString().slice(0, 10);
+  await page.goto(`${bundled}/at/${snapshot}/?on=${today}&failing=none`);
   await expect(page.locator('.frozen')).toContainText('Nothing has changed since.');
   await page.getByLabel('Verdict').selectOption('known-bad');
-  await expect(page).toHaveURL(/^(?=.*failing=none)(?=.*on=2026-09-01).*verdict=known-bad/);
+  await expect(page).toHaveURL(
+    new RegExp(`^(?=.*failing=none)(?=.*on=${today}).*verdict=known-bad`),
+  );
   await expect(page.getByRole('link', { name: 'See it as it is now' })).toHaveAttribute(
     'href',
     hrefOn(bundled, '/?verdict=known-bad'),

@@ -27,7 +27,7 @@ export function parseAddress(target: string): Address {
 }
 
 /** The context of a permalink, or why there is none. */
-async function frozenAt(
+export async function frozenAt(
   lookups: Pick<Lookups, 'snapshot'>,
   { snapshot: id, on, failing }: Moment,
 ): Promise<ViewContext | UserError> {

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { databaseAway, UserError } from '@/lib/domain/errors';
+import { UserError } from '@/lib/domain/errors';
 import { readingSchema, runSchema, sourceHealthSchema } from '@/lib/domain/source';
 import { changedSince, changedSinceSchema } from '@/lib/views/status/changed-since';
-import { projectIn, quoted } from '@/lib/views/context';
+import { projectIn } from '@/lib/views/context';
 import { sourceStates } from '@/lib/views/status/status';
+import { frozenAt, parseAddress } from './address';
 import { endpoint } from './endpoint';
 import type { RequestContext } from './request-context';
 
@@ -88,18 +89,24 @@ export const changesEndpoint = endpoint({
     project: z
       .string()
       .optional()
-      .describe("Only this project's releases. By default, all projects"),
+      .describe("Only what this project's pages show. By default, all projects"),
+    page: z
+      .string()
+      .optional()
+      .describe("A page's path and query in that snapshot, such as `/kubernetes/pull/140333`"),
   }),
   output: changedSinceSchema,
-  answer: ({ context, lookups }: RequestContext, { since, project }) => ({
+  answer: ({ context, lookups }: RequestContext, { since, project, page }) => ({
     async json() {
-      const then = await lookups.snapshot(since).catch(databaseAway);
-      if (!then) throw new UserError(`There is no snapshot ${quoted(since)}.`, 'not-found');
       const projects =
         project === undefined
           ? context.projects
           : [projectIn({ ...context, projects: context.index.projects }, project)];
-      return changedSince(then, { ...context, projects });
+      const url = page === undefined ? undefined : parseAddress(page).url;
+      const { on = null, failing = null } = Object.fromEntries(url?.searchParams ?? []);
+      const moment = await frozenAt(lookups, { snapshot: since, on, failing });
+      if (moment instanceof UserError) throw moment;
+      return changedSince(moment, { ...context, projects }, url);
     },
   }),
 });

@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { baselineContext, idsOf, kubernetesRelease, contextOf } from '@/test/support/contexts';
 import { backportsView } from '@/lib/views/backports/backports';
-import { changedSince } from '@/lib/views/status/changed-since';
 import { overviewOf } from '@/lib/views/matrix/overview';
 import { pageSummary } from './page-summary';
 import { momentOf, projectIn } from './context';
@@ -67,24 +66,6 @@ it('finds the version in the address of an etcd release', () => {
     kind: 'etcd',
     value: '3.5.21',
   });
-});
-
-it('tells new, changed and withdrawn releases apart', () => {
-  const then = contextOf({
-    releases: [
-      kubernetesRelease('v1.36.0', '3.6.8-0'),
-      kubernetesRelease('release-1.36', '3.6.8-0'),
-    ],
-  });
-  const now = contextOf({
-    releases: [
-      kubernetesRelease('v1.36.1', '3.6.8-0'),
-      kubernetesRelease('release-1.36', '3.6.14-0'),
-    ],
-  });
-  const { summary, changes } = changedSince(then.index, now);
-  expect(summary).toBe('Changed since: 1 new release, 1 updated release and 1 withdrawn release.');
-  expect(changes[0].text).toContain('server 3.6.8-0 → 3.6.14-0, verdict Caution → No known issues');
 });
 
 describe('the age of a live page', () => {

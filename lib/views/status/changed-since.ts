@@ -1,121 +1,102 @@
 import { z } from 'zod';
-import { unique } from '@/lib/domain/collections';
-import type { Finding } from '@/lib/domain/finding';
-import { platformsOf } from '@/lib/domain/images';
-import { clientPin, serverPins } from '@/lib/domain/pins';
-import type { Release } from '@/lib/domain/release';
-import { counted, listed, VERDICT_LABELS } from '@/lib/domain/wording';
-import { membersOf } from '@/lib/rules/fact-index';
-import { counts, findingsNewIn } from '@/lib/rules/verdict';
-import type { ViewContext, SnapshotIndex } from '@/lib/views/context';
-
-const changeSchema = z.object({
-  project: z.string(),
-  ref: z.string(),
-  text: z.string().describe("A new release's pins and verdict, or what differs in an older one"),
-  kind: z.enum(['new', 'updated', 'withdrawn']),
-});
-type Change = z.infer<typeof changeSchema>;
+import { compareText, groupBy } from '@/lib/domain/collections';
+import { verdictSchema } from '@/lib/domain/finding';
+import { paths } from '@/lib/domain/links';
+import { counted, listed, sentences } from '@/lib/domain/wording';
+import type { ViewContext } from '@/lib/views/context';
+import { pageSummary, PRODUCT } from '@/lib/views/page-summary';
+import { supportOf } from '@/lib/views/release/support';
+import { changedKinds, PULLS, RELEASES } from './changed-facts';
+import { pullChanges, pullChangeSchema, type PullChange } from './pull-changes';
+import { releaseChanges, releaseChangeSchema } from './release-changes';
+import { sourcesBehind } from './sources';
 
 export const changedSinceSchema = z.object({
   since: z.string(),
   snapshot: z.string(),
-  summary: z.string(),
-  total: z.int(),
-  changes: z.array(changeSchema).describe('The first 20, newest line first'),
+  summary: z.string().describe('It names every kind of fact that has changed'),
+  page: z
+    .object({ verdict: verdictSchema.nullable(), text: z.string() })
+    .nullable()
+    .describe('What `page` answers now. Null if that is as it was, or no page was given'),
+  total: z.int().describe('How many releases have changed'),
+  changes: z.array(releaseChangeSchema).describe('The first 20, newest line first'),
+  pulls: z.array(pullChangeSchema),
 });
 export type ChangedSince = z.infer<typeof changedSinceSchema>;
 
 const LISTED = 20;
-const FINDINGS_NAMED = 3;
 
-type Shown = Record<'client' | 'server' | 'verdict' | 'platforms', string>;
+const tallies = (changes: readonly { kind: string }[], noun: string): string[] =>
+  [...groupBy(changes, ({ kind }) => kind)]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([kind, { length }]) => counted(length, `${kind} ${noun}`));
 
-function shownOf(index: SnapshotIndex, release: Release): Shown {
-  const client = clientPin(release);
-  return {
-    client: client ? (client.raw ?? 'unknown') : 'none',
-    server: listed(unique(serverPins(release).map(({ raw }) => raw ?? 'unknown'))) || 'unknown',
-    verdict: VERDICT_LABELS[index.assessment(release).verdict],
-    platforms: String(platformsOf(index.shippedImage(release))?.length ?? 'not read'),
-  };
-}
-
-function describeNew(index: SnapshotIndex, release: Release): string {
-  const { client, server, verdict } = shownOf(index, release);
-  return `new, with server ${server}${clientPin(release) ? `, client ${client}` : ''}: ${verdict}`;
-}
-
-/** The worst few by their labels, after what happened to them. */
-function nameFindings(what: string, findings: readonly Finding[]): string[] {
-  const labels = unique(findings.map(({ label }) => label));
-  const rest = labels.length - FINDINGS_NAMED;
-  const named = [...labels.slice(0, FINDINGS_NAMED), ...(rest > 0 ? [`${rest} more`] : [])];
-  return labels.length > 0 ? [`${what}${labels.length > 1 ? 's' : ''}: ${listed(named)}`] : [];
-}
-
-function findingChanges(before: readonly Finding[], after: readonly Finding[]): string[] {
-  const added = findingsNewIn(after, before);
-  const gone = before.filter(({ id }) => !after.some((each) => each.id === id));
-  const changes = [
-    ...nameFindings('new finding', added.filter(counts)),
-    ...nameFindings('cleared finding', gone.filter(counts)),
+/** Support dates pass with no new snapshot. */
+function passedDates(then: ViewContext, now: ViewContext): string[] {
+  const lines = now.projects
+    .flatMap(({ id }) => now.index.lines(id))
+    .map((line) => ({
+      name: `${now.index.project(line.project)?.name ?? ''} ${line.name}`,
+      was: supportOf({ ...now, day: then.day }, line),
+      is: supportOf(now, line),
+    }));
+  const moved = lines.filter(({ was, is }) => was.state !== is.state);
+  return [
+    ...moved.map(({ name, is }) => `the support of ${name} (${is.text})`),
+    ...(lines.some(({ was, is }) => is.state !== 'ended' && was.nextDeadline !== is.nextDeadline)
+      ? ['the cherry-pick deadline']
+      : []),
   ];
-  // Notes come and go with every bump, so they are told only when there is nothing weightier.
-  if (changes.length > 0) return changes;
-  const notes = added.filter((each) => !counts(each));
-  return [...nameFindings('new note', notes), ...nameFindings('cleared note', gone)];
 }
 
-function changeOf(then: SnapshotIndex, now: SnapshotIndex, release: Release): Change[] {
-  const { project, ref } = release;
-  const old = then.release(project, ref);
-  if (!old) return [{ project, ref, kind: 'new', text: describeNew(now, release) }];
-  const before: Record<string, string> = shownOf(then, old);
-  const moves = Object.entries(shownOf(now, release)).flatMap(([name, value]) =>
-    before[name] === value ? [] : `${name} ${before[name] ?? ''} → ${value}`,
+function pageNow(
+  then: ViewContext,
+  now: ViewContext,
+  url: URL,
+  pulls: readonly PullChange[],
+): ChangedSince['page'] {
+  const pull = pulls.find(({ project, number }) => paths.pull(project, number) === url.pathname);
+  if (pull && pull.kind !== 'merged') return { verdict: pull.verdict, text: pull.text };
+  // A frozen page can be of a project that live pages no longer show.
+  const [was, is] = [then, now].map((each) =>
+    pageSummary({ ...each, projects: each.index.projects }, url),
   );
-  const findings = findingChanges(then.assessment(old).findings, now.assessment(release).findings);
-  const text = [moves.join(', '), ...findings].filter(Boolean).join('; ');
-  return text ? [{ project, ref, kind: 'updated', text }] : [];
+  if (!is || (was?.verdict === is.verdict && was.description === is.description)) return null;
+  const text = is.description === PRODUCT ? 'The data no longer has it.' : is.description;
+  return { verdict: is.verdict, text };
 }
 
-/** How the releases of these projects differ now from an earlier snapshot. */
-export function changedSince(
-  then: SnapshotIndex,
-  { index: now, projects }: ViewContext,
-): ChangedSince {
-  const changes = projects.flatMap(({ id: project }) => {
-    const newestFirst = (index: SnapshotIndex): Release[] =>
-      index.lines(project).flatMap(membersOf).reverse();
-    const withdrawn = newestFirst(then)
-      .filter(({ ref }) => !now.release(project, ref))
-      .map(({ ref }): Change => ({ project, ref, kind: 'withdrawn', text: 'withdrawn' }));
-    return [...newestFirst(now).flatMap((release) => changeOf(then, now, release)), ...withdrawn];
-  });
-
-  const tally = (kind: Change['kind']): number =>
-    changes.filter((change) => change.kind === kind).length;
-  const advisories = now.advisories.filter(
-    (advisory) =>
-      JSON.stringify(advisory.ranges) !== JSON.stringify(then.advisory(advisory.id)?.ranges),
-  ).length;
-  const tallies: [number, string, string?][] = [
-    [tally('new'), 'new release'],
-    [tally('updated'), 'updated release'],
-    [tally('withdrawn'), 'withdrawn release'],
-    [advisories, 'new or changed advisory', 'new or changed advisories'],
+/** How all that the pages of `now.projects` show differs from an earlier moment, and one page's answer. */
+export function changedSince(then: ViewContext, now: ViewContext, page?: URL): ChangedSince {
+  const { projects } = now;
+  const [since, snapshot] = [then.index.facts.id, now.index.facts.id];
+  const changes = projects.flatMap(({ id }) => releaseChanges(then.index, now.index, id));
+  const pulls = projects.flatMap((project) => pullChanges(then, now, project));
+  const tallied = [changes.length > 0 && RELEASES, pulls.length > 0 && PULLS];
+  const kinds =
+    then.index === now.index ? [] : changedKinds(then.index.facts, now.index.facts, projects);
+  const parts = [
+    ...tallies(changes, 'release'),
+    ...tallies(pulls, 'pull request'),
+    ...kinds.filter((kind) => !tallied.includes(kind)),
+    ...passedDates(then, now),
   ];
-  const parts = tallies.filter(([count]) => count > 0).map((count) => counted(...count));
+  const failing = sourcesBehind(now, projects).filter((each) => now.failingSources.includes(each));
   const calm =
-    then.facts.id === now.facts.id
-      ? 'Nothing has changed since.'
-      : 'There is newer data, but no pin or verdict here has changed.';
+    since === snapshot ? 'Nothing has changed since.' : 'Only other projects have changed since.';
   return {
-    since: then.facts.id,
-    snapshot: now.facts.id,
-    summary: parts.length > 0 ? `Changed since: ${listed(parts)}.` : calm,
+    since,
+    snapshot,
+    summary: sentences(
+      parts.length > 0 && `Changed since: ${listed(parts)}.`,
+      failing.length > 0
+        ? `A change could be missed, as ${listed(failing)} cannot be read now.`
+        : parts.length === 0 && calm,
+    ),
+    page: page ? pageNow(then, now, page, pulls) : null,
     total: changes.length,
     changes: changes.slice(0, LISTED),
+    pulls,
   };
 }

@@ -2,7 +2,6 @@ import { describe, expect, it } from 'vitest';
 import type { SourceHealth } from '@/lib/domain/source';
 import { frozenContext, momentOf, projectIn, type ViewContext } from '@/lib/views/context';
 import { baselineContext, contextOf, kubernetesRelease } from '@/test/support/contexts';
-import { changedSince } from './changed-since';
 import { sourcesBehind } from './sources';
 import { liveFreshness, snapshotFreshness } from './status';
 
@@ -73,30 +72,5 @@ describe('a link', () => {
       expect(frozenContext(baseline.index, null, failing).failingSources).toEqual([id]);
     }
     expect(() => frozenContext(baseline.index, null, 'zz')).toThrow('"zz" names no source');
-  });
-});
-
-describe('what changed', () => {
-  const snapshotOf = (...releases: [string, string][]) =>
-    contextOf({ releases: releases.map(([ref, server]) => kubernetesRelease(ref, server)) });
-
-  it("gives a new release's pins and verdict", () => {
-    const { changes } = changedSince(snapshotOf().index, snapshotOf(['v1.30.0', '3.5.12-0']));
-    expect(changes).toMatchObject([
-      { kind: 'new', text: 'new, with server 3.5.12-0, client v3.5.12: Known bad' },
-    ]);
-  });
-
-  it('names a new finding on a release whose pins and verdict stay', () => {
-    const now = snapshotOf(['v1.36.0', '3.6.8-0']);
-    const { releases, advisories } = now.index.facts;
-    const then = contextOf({
-      releases,
-      advisories: advisories.filter(({ id }) => id !== 'cve-2026-73500'),
-    });
-    expect(changedSince(then.index, now).changes).toMatchObject([
-      { kind: 'updated', text: 'new finding: CVE-2026-73500' },
-    ]);
-    expect(changedSince(now.index, then).changes[0].text).toBe('cleared finding: CVE-2026-73500');
   });
 });
