@@ -55,6 +55,25 @@ function EveryFinding({ findings }: { findings: BumpPlan['clears'] }): ReactNode
   );
 }
 
+const ManualSteps = ({ title, steps }: { title: string; steps: BumpPlan['byHand'] }): ReactNode =>
+  steps.length > 0 && (
+    <>
+      <p>
+        <strong>{title}</strong>
+      </p>
+      <ul>
+        {steps.map((step, at) => (
+          <li key={at}>
+            <span className="mono breakable">
+              <Outside href={step.url}>{fileLocation(step)}</Outside>
+            </span>
+            : {step.what}
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+
 function Plan({
   project,
   line,
@@ -107,6 +126,7 @@ function Plan({
         }}
       />
       <Bumps bumps={plan.bumps} />
+      <ManualSteps title="Do first, or the new image breaks it" steps={plan.first} />
       {edits.length > 0 && (
         <Table
           label={`Edits on ${line.line}`}
@@ -126,23 +146,7 @@ function Plan({
           ))}
         </Table>
       )}
-      {byHand.length > 0 && (
-        <>
-          <p>
-            <strong>Left to do by hand</strong>
-          </p>
-          <ul>
-            {byHand.map((step, at) => (
-              <li key={at}>
-                <span className="mono breakable">
-                  <Outside href={step.url}>{fileLocation(step)}</Outside>
-                </span>
-                : {step.what}
-              </li>
-            ))}
-          </ul>
-        </>
-      )}
+      <ManualSteps title="Left to do by hand" steps={byHand} />
       {commands.length > 0 && <Commands lines={commands} />}
     </Section>
   );
@@ -186,7 +190,11 @@ const LinesTable = ({
             <td>
               {line.picked &&
                 line.recommended &&
-                unique([line.recommended, ...(line.plan?.otherServers ?? [])]).map((version) => (
+                unique([
+                  line.recommended,
+                  ...(line.plan?.otherServers ?? []),
+                  ...(line.plan?.entries ?? []).map(({ to }) => to),
+                ]).map((version) => (
                   <div key={version}>
                     <EtcdLink version={version} />
                   </div>

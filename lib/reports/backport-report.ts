@@ -1,4 +1,5 @@
 import type { Finding } from '@/lib/domain/finding';
+import { entriesText } from '@/lib/domain/kubeadm-map';
 import { paths } from '@/lib/domain/links';
 import { fileLocation } from '@/lib/domain/pins';
 import { formatDay, listed } from '@/lib/domain/wording';
@@ -40,13 +41,18 @@ export const SHELL_CHANGES: Readonly<Record<BumpPlan['shell'], string>> = {
   'not-inspected': 'not inspected',
 };
 
-export function movesText({ server, otherServers, client }: BumpPlan): string {
-  if (server !== null && server === client && otherServers.length === 0)
-    return `the server and the client to ${server}`;
+export function movesText({ server, otherServers, entries, client }: BumpPlan): string {
+  const isInStep = server === client && otherServers.length === 0;
   const servers =
     server &&
-    `the ${otherServers.length > 0 ? 'servers' : 'server'} to ${listed([server, ...otherServers])}`;
-  return [servers, client && `the client to ${client}`].filter(Boolean).join(' and ');
+    `the ${otherServers.length > 0 ? 'servers' : 'server'}${isInStep ? ' and the client' : ''} to ${listed([server, ...otherServers])}`;
+  return [
+    servers,
+    ...entries.map(({ kubernetes, to }) => `${entriesText(kubernetes)} to ${to}`),
+    client && !isInStep && `the client to ${client}`,
+  ]
+    .filter(Boolean)
+    .join(' and ');
 }
 
 function datesText({ support: { nextDeadline, endOfLife } }: BackportLine): string {
@@ -55,6 +61,14 @@ function datesText({ support: { nextDeadline, endOfLife } }: BackportLine): stri
   const deadline = nextDeadline ? '' : `Next cherry-pick deadline: ${day(null)}. `;
   return `${deadline}End of life: ${day(endOfLife)}.`;
 }
+
+const stepPhrase =
+  (lead: string) =>
+  (step: BumpPlan['byHand'][number]): Phrase => [
+    `${lead}, `,
+    code(fileLocation(step), step.url),
+    `: ${step.what}`,
+  ];
 
 function planDetails(line: BackportLine, plan: BumpPlan): Phrase[] {
   const { image, availability } = plan;
@@ -78,6 +92,7 @@ function planDetails(line: BackportLine, plan: BumpPlan): Phrase[] {
     ],
     ...plan.bumps.map(({ summary }) => [summary]),
     imageFacts,
+    ...plan.first.map(stepPhrase('First')),
     ...plan.edits.map(({ path, lineNumber, from, to, url }) => [
       code(`${path}:${lineNumber}`, url),
       ': ',
@@ -85,11 +100,7 @@ function planDetails(line: BackportLine, plan: BumpPlan): Phrase[] {
       ' → ',
       code(to),
     ]),
-    ...plan.byHand.map((step) => [
-      'By hand, ',
-      code(fileLocation(step), step.url),
-      `: ${step.what}`,
-    ]),
+    ...plan.byHand.map(stepPhrase('By hand')),
     ...plan.commands.map((command) => [code(command)]),
     line.support.text ? [datesText(line)] : [],
   ].filter((detail) => detail.length > 0);

@@ -2,6 +2,7 @@ import type { Project } from '@/lib/domain/facts';
 import type { Image } from '@/lib/domain/image';
 import { BASIS_LABELS } from '@/lib/domain/images';
 import { inheritedFrom } from '@/lib/domain/inheritance';
+import { pinName } from '@/lib/domain/kubeadm-map';
 import { paths } from '@/lib/domain/links';
 import {
   AUDIENCE_LABELS,
@@ -148,7 +149,7 @@ export function inspectionReport(
     rows: release.pins.map((pin, at) => ({
       id: String(at),
       cells: [
-        [pin.role === 'other-line' ? `${pin.site} for ${pin.kubernetes.join()}` : pin.site],
+        [pinName(pin)],
         [pin.role === 'other-line' ? 'another line' : AUDIENCE_LABELS[pin.audience]],
         [pin.problem ? unknownText(pin) : versionPhrase(pin.raw)],
         [[inheritedFrom(release, pin), pinLocation(pin)].filter(Boolean).join(': ')],

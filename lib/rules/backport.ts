@@ -1,4 +1,5 @@
 import type { Advisory, Range } from '@/lib/domain/advisory';
+import { olderMinorEntries, previousMinor, previousMinorPin } from '@/lib/domain/kubeadm-map';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import {
   clientPin,
@@ -7,7 +8,7 @@ import {
   serverPins,
   serverVersion,
 } from '@/lib/domain/pins';
-import type { Release } from '@/lib/domain/release';
+import type { Pin, Release } from '@/lib/domain/release';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { apiserverClientsOf } from './apiserver';
 import type { FactIndex, Line } from './fact-index';
@@ -17,6 +18,8 @@ import { knownBadAdvisories, lowestClearPatch, rangeHolding } from './ranges';
 export interface Goal {
   role: 'client' | 'server';
   ranges: readonly Range[];
+  /** Which entries of kubeadm's map count beside the line's own server. By default none do. */
+  entries?: 'installed' | 'all';
 }
 
 export type BackportState = 'not-affected' | 'needed' | 'merged' | 'released' | 'ended' | 'unknown';
@@ -43,9 +46,25 @@ export const versionGoal = (version: string): Goal => ({
   ranges: [{ introduced: `${minorOf(version)}.0-alpha.0`, fixed: version, until: null }],
 });
 
+const isFixedOnMinorOf = (version: string | null, { ranges }: Goal): boolean =>
+  version !== null && ranges.some(({ fixed }) => fixed && minorOf(fixed) === minorOf(version));
+
+/** The entries of kubeadm's map that are on an older etcd minor, one in which the goal has a fix. */
+export function entriesFor(release: Release, goal: Goal): Pin[] {
+  if (goal.role !== 'server' || !goal.entries) return [];
+  return olderMinorEntries(release).filter(
+    ({ version, kubernetes: [minor] }) =>
+      isFixedOnMinorOf(version, goal) &&
+      (goal.entries === 'all' || minor === previousMinor(release)),
+  );
+}
+
 /** The versions that a bump of the release's own pins can move. */
-export function pinnedVersions(release: Release, { role }: Goal): (string | null)[] {
-  const pins = role === 'server' ? serverPins(release) : [clientPin(release) ?? []].flat();
+export function pinnedVersions(release: Release, goal: Goal): (string | null)[] {
+  const pins =
+    goal.role === 'server'
+      ? [...serverPins(release), ...entriesFor(release, goal)]
+      : [clientPin(release) ?? []].flat();
   return pins.map(({ version }) => version);
 }
 
@@ -61,10 +80,24 @@ function apiserverVersions(index: FactIndex, release: Release, goal: Goal): (str
   });
 }
 
+/**
+ * The bundled data lacks kubeadm's map. Its entry for the previous minor counts as unknown only if
+ * that minor's own line has the fault, on an etcd minor that this line has left.
+ */
+export function lacksEntry(index: FactIndex, release: Release, goal: Goal): boolean {
+  if (goal.role !== 'server' || !goal.entries || release.project !== DEFAULT_PROJECT) return false;
+  if (release.origin !== 'baseline' || previousMinorPin(release)) return false;
+  const previous = index.line(release.project, previousMinor(release) ?? '')?.newest;
+  const [own, theirs] = [serverVersion(release), previous ? serverVersion(previous) : null];
+  if (!own || !theirs || !isOlder(minorOf(theirs), minorOf(own))) return false;
+  return isInGoal(theirs, goal) && isFixedOnMinorOf(theirs, goal);
+}
+
 /** The versions that a release must get out of the goal's ranges, its own first. */
 export const goalVersions = (index: FactIndex, release: Release, goal: Goal): (string | null)[] => [
   ...pinnedVersions(release, goal),
   ...apiserverVersions(index, release, goal),
+  ...(lacksEntry(index, release, goal) ? [null] : []),
 ];
 
 /** The first version that lies in the goal's ranges. */
@@ -117,7 +150,8 @@ export function standingOf(index: FactIndex, line: Line, goal: Goal, hasEnded: b
 
   const current = goalVersions(index, newest, goal)[0] ?? null;
   if (!isClear(index, newest, goal)) {
-    const notBundled = goal.role === 'client' && isUnbundled(clientPin(newest));
+    const notBundled =
+      goal.role === 'client' ? isUnbundled(clientPin(newest)) : lacksEntry(index, newest, goal);
     return { state: 'unknown', current, ...blank, notBundled };
   }
   const fix = fixesOn(index, line, goal).at(-1);

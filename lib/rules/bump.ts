@@ -2,11 +2,13 @@ import { compareText, groupBy, unique, uniqueBy } from '@/lib/domain/collections
 import { parseEtcdSpelling, respell, type EtcdSpelling } from '@/lib/domain/etcd-version';
 import { tagIn } from '@/lib/domain/image-reference';
 import { isInherited, kubeadmChoice } from '@/lib/domain/inheritance';
+import { mapEntries } from '@/lib/domain/kubeadm-map';
 import { clientPin, isCompanion, isShippedServer, serverPins } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { listed } from '@/lib/domain/wording';
 import { siblingImage } from './availability';
+import { canRaise } from './external-minimum';
 
 type Pinned = Pick<Release, 'pins'>;
 
@@ -14,11 +16,15 @@ type Pinned = Pick<Release, 'pins'>;
 export interface ServerMove {
   from: string | null;
   to: EtcdSpelling;
+  /** Set if only kubeadm's entries for older Kubernetes minors have that server. */
+  isInMapOnly?: boolean;
 }
 
 export interface Bump {
   servers: readonly ServerMove[];
   client: string | null;
+  /** Whether kubeadm's minimum for an external etcd rises with a server of its minor. */
+  raisesMinimum?: boolean;
 }
 
 export interface PinEdit {
@@ -34,29 +40,37 @@ export interface ManualStep {
 }
 
 /**
- * A release whose users all get one etcd minor moves to any target. If it offers a choice, the
- * servers on the target's minor move.
+ * A release whose users all get one etcd minor moves to a target on that minor or a later one. If it
+ * offers a choice, the servers on the target's minor move. No server is taken down a minor, so an
+ * older target is only for kubeadm's entries on that minor.
  */
 export function movesTo(release: Pinned, to: EtcdSpelling): ServerMove[] {
   const servers = serverPins(release);
   const versions = unique(servers.map(({ version }) => version));
+  const minor = minorOf(to.version);
+  if (servers.length > 0 && versions.every((each) => each && isOlder(minor, minorOf(each)))) {
+    const entries = unique(mapEntries(release).flatMap(({ version }) => version ?? []));
+    return entries.flatMap((from) =>
+      minorOf(from) === minor ? { from, to, isInMapOnly: true } : [],
+    );
+  }
   if (servers.length <= 1) return [{ from: versions[0] ?? null, to }];
   const minors = unique(versions.map((version) => version && minorOf(version)));
   if (minors.length === 1 && servers.every(({ kubernetes }) => kubernetes.length === 0))
     return versions.map((from) => ({ from, to }));
-  return versions.flatMap((from) =>
-    from !== null && minorOf(from) === minorOf(to.version) ? { from, to } : [],
-  );
+  return versions.flatMap((from) => (from !== null && minorOf(from) === minor ? { from, to } : []));
 }
 
-function targetOf(pin: Pin, servers: readonly ServerMove[]): EtcdSpelling | undefined {
+function targetOf(pin: Pin, { servers, raisesMinimum }: Bump): EtcdSpelling | undefined {
   const { version } = pin;
   if (version === null) return undefined;
-  if (isShippedServer(pin) || isCompanion(pin))
-    return servers.find(({ from }) => from === version)?.to;
-  const onItsMinor = servers.find(({ to }) => minorOf(to.version) === minorOf(version));
-  if (pin.role === 'other-line') return onItsMinor?.to;
-  return pin.followsServer ? (onItsMinor ?? servers[0])?.to : undefined;
+  const isOnItsMinor = ({ to }: ServerMove): boolean => minorOf(to.version) === minorOf(version);
+  if (pin.role === 'other-line') return servers.find(isOnItsMinor)?.to;
+  if (pin.role === 'external-minimum')
+    return servers.find(({ to }) => raisesMinimum && canRaise(pin, to.version))?.to;
+  const own = servers.filter(({ isInMapOnly }) => !isInMapOnly);
+  if (isShippedServer(pin) || isCompanion(pin)) return own.find(({ from }) => from === version)?.to;
+  return pin.followsServer ? (own.find(isOnItsMinor) ?? own[0])?.to : undefined;
 }
 
 function respelled(raw: string, target: EtcdSpelling): string {
@@ -88,10 +102,11 @@ export const instructionsIn = ({ pins }: Pinned): Pin[] =>
  * The version that the client moves to: the one asked for, or the server's if that is later and the
  * project keeps the two in step, which it shows by an instruction at the client's own line.
  */
-export function clientTarget(release: Pinned, { servers, client }: Bump): string | null {
+export function clientTarget(release: Pinned, bump: Bump): string | null {
+  const { client } = bump;
   const pin = clientPin(release);
   const instruction = pin && instructionsIn(release).find((each) => isSamePlace(each, pin));
-  const inStep = instruction && targetOf(instruction, servers)?.version;
+  const inStep = instruction && targetOf(instruction, bump)?.version;
   return inStep && isOlder(client ?? pin.version ?? inStep, inStep) ? inStep : client;
 }
 
@@ -138,11 +153,11 @@ export const byPlace = (a: Omit<ManualStep, 'what'>, b: Omit<ManualStep, 'what'>
   compareText(a.path, b.path) || (a.lineNumber ?? 0) - (b.lineNumber ?? 0);
 
 /** One step for each instruction, which names all its versions if several servers share it. */
-function instructedSteps(release: Pinned, servers: readonly ServerMove[]): ManualStep[] {
+function instructedSteps(release: Pinned, bump: Bump): ManualStep[] {
   const client = clientPin(release);
   const due = instructionsIn(release).flatMap((pin) => {
     const { path, lineNumber, note } = pin;
-    const to = targetOf(pin, servers)?.version;
+    const to = targetOf(pin, bump)?.version;
     const isDue = to !== undefined && to !== pin.version && !(client && isSamePlace(pin, client));
     return isDue && path !== null ? { step: { path, lineNumber, what: note ?? '' }, to } : [];
   });
@@ -158,11 +173,11 @@ function instructedSteps(release: Pinned, servers: readonly ServerMove[]): Manua
 export function workFor(release: Pinned, bump: Bump): { edits: PinEdit[]; byHand: ManualStep[] } {
   const [client, clientVersion] = [clientPin(release), clientTarget(release, bump)];
   const edits: PinEdit[] = [];
-  const steps = instructedSteps(release, bump.servers);
+  const steps = instructedSteps(release, bump);
   if (client && clientVersion) steps.push(...moduleSteps(client, clientVersion));
 
   for (const pin of release.pins) {
-    const target = targetOf(pin, bump.servers);
+    const target = targetOf(pin, bump);
     if (!target || pin.raw === null) continue;
     const instead = stepsInsteadOfEdit(release, pin, target);
     const to = respelled(pin.raw, target);
@@ -179,7 +194,7 @@ export function bumped(release: Pinned, bump: Bump): Pinned {
   const pins = release.pins.map((pin): Pin => {
     if (client && pin.role === 'client')
       return { ...pin, raw: `v${client}`, version: client, commitsAhead: 0 };
-    const target = targetOf(pin, bump.servers);
+    const target = targetOf(pin, bump);
     if (!target) return pin;
     const { version } = target;
     const raw = pin.raw && respelled(pin.raw, target);

@@ -1,5 +1,5 @@
 import type { Finding } from '@/lib/domain/finding';
-import { externalMinimumPin } from '@/lib/domain/pins';
+import { externalMinimumPin, pinLocation } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { finding } from './check';
@@ -26,14 +26,16 @@ export function minimumRaised(before: Pinned, after: Pinned): Finding[] {
   ];
 }
 
-/** The minimum, if a bump to this version may raise it. It never goes down, or to another minor. */
-export function raisableMinimum(release: Pinned, to: string): Pin | undefined {
-  const pin = externalMinimumPin(release);
-  return pin?.version && minorOf(pin.version) === minorOf(to) && isOlder(pin.version, to)
-    ? pin
-    : undefined;
-}
+/** A bump never lowers the minimum, or takes it to another etcd minor. */
+export const canRaise = ({ version }: Pin, to: string): boolean =>
+  version !== null && minorOf(version) === minorOf(to) && isOlder(version, to);
 
 /** Some bumps have raised the minimum and some have not, so a person must choose. */
-export const minimumDecision = ({ version }: Pin, to: string): string =>
-  `kubeadm takes an external etcd from ${version ?? ''}. With --minimum, bump raises that to ${to}, and kubeadm then refuses any below it.`;
+export function minimumDecision(release: Pinned, to: string): string[] {
+  const pin = externalMinimumPin(release);
+  if (!pin || !canRaise(pin, to)) return [];
+  const place = pin.path === null ? '' : ` (${pinLocation(pin)})`;
+  return [
+    `kubeadm takes an external etcd from ${pin.version ?? ''}${place}. "bump --minimum" raises that to ${to}, and kubeadm then refuses any below it.`,
+  ];
+}

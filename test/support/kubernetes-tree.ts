@@ -22,6 +22,20 @@ const LISTED: readonly string[] = [
   PATHS.testImages,
 ];
 
+const SHELL_COMMANDS = `  "command": [
+    "/bin/sh",
+    "-c",
+    "/usr/local/bin/migrate-if-needed.sh; exec /usr/local/bin/etcd"
+  ],
+  "livenessProbe": { "exec": { "command": ["/bin/sh", "-c", "exec etcdctl endpoint health"] } }
+`;
+
+/** The body of kubeadm's map, from the tag for each Kubernetes minor. */
+export const mapOf = (tags: Record<number, string>): string =>
+  Object.entries(tags)
+    .map(([minor, tag]) => `\t\t${minor}: "${tag}",`)
+    .join('\n');
+
 export interface KubernetesPins {
   line: string;
   /** As go.mod writes it, without the `v`. */
@@ -36,6 +50,10 @@ export interface KubernetesPins {
   registry?: string;
   /** The files to leave out of etcd's `refPaths`. */
   unlisted?: readonly string[];
+  /** The image tag of the e2e image and the sample server; by default, `others`. */
+  behind?: string;
+  /** Whether the GCE manifest starts etcd and its probe through a shell. */
+  usesShell?: boolean;
 }
 
 /** The file in which kubeadm puts etcd's flags together. */
@@ -52,6 +70,8 @@ export function kubernetesFiles({
   minimum = '3.5.11-0',
   registry = 'registry.k8s.io',
   unlisted = [],
+  behind = others,
+  usesShell = false,
 }: KubernetesPins): Record<string, string> {
   const minor = Number(line.split('.')[1]);
   const version = others.replace(/-\d+$/, '');
@@ -98,7 +118,7 @@ ${LISTED.filter((path) => !unlisted.includes(path))
     [PATHS.gceManifest]: `{
   "image": "{{ pillar.get('etcd_docker_repository', '${registry}/etcd') }}:{{ pillar.get('etcd_docker_tag', '${others}') }}",
   "value": "{{ pillar.get('etcd_version', '${version}') }}"
-}
+${usesShell ? SHELL_COMMANDS : ''}}
 `,
     [PATHS.gceUpgrade]: `#!/usr/bin/env bash\nexport ETCD_IMAGE=${others}\nexport ETCD_VERSION=${version}\n`,
     [PATHS.testBinary]: `#!/usr/bin/env bash\nETCD_VERSION=\${ETCD_VERSION:-${version}}\n`,
@@ -109,7 +129,7 @@ var defaults = RegistryList{
 }
 
 func initImageConfigs(list RegistryList) {
-\tconfigs[Etcd] = Config{list.GcEtcdRegistry, "etcd", "${others}"}
+\tconfigs[Etcd] = Config{list.GcEtcdRegistry, "etcd", "${behind}"}
 }
 `,
     [PATHS.upgradeTest]: `package providers\n\nconst etcdImage = "${others}"\n`,
@@ -121,7 +141,7 @@ spec:
       - name: wardle-server
         image: kube-sample-apiserver:latest
       - name: etcd
-        image: gcr.io/etcd-development/etcd:v${version}
+        image: gcr.io/etcd-development/etcd:v${behind.replace(/-\d+$/, '')}
 `,
   };
 }

@@ -7,7 +7,7 @@ import { printable } from '@/lib/domain/wording';
 import { probesOf, type ProjectDefinition } from '@/lib/projects/extract/definition';
 import { readRelease } from '@/lib/projects/extract/read-release';
 import { isNeededRef, selectRefs } from '@/lib/projects/extract/refs';
-import { movesOf } from '@/lib/rules/pulls/moves';
+import { movesText } from '@/lib/rules/pulls/moves';
 import type { Repository } from '@/lib/sources/git/repository';
 import type { GitHub, OpenPull } from '@/lib/sources/github/github';
 import type { RunContext } from '@/lib/ingest/context';
@@ -103,8 +103,7 @@ async function* readChanged(
   async function mayBeBump(before: string, after: string): Promise<boolean> {
     if (!valuesDiffer(project, filesOf, [before, after])) return false;
     for (const branch of branches.toReversed())
-      if (movesOf(await treesOf(reading, filesOf, branch, { before, after })).length > 0)
-        return true;
+      if (movesText(await treesOf(reading, filesOf, branch, { before, after })) !== '') return true;
     return false;
   }
 
@@ -119,7 +118,7 @@ async function* readChanged(
     }
     const files = fork === near ? filesOf : await filesIn(reading, [fork, head]);
     const bump = await treesOf(reading, files, branch, { before: fork, after: head });
-    yield [pull, movesOf(bump).length > 0 ? bump : null];
+    yield [pull, movesText(bump) === '' ? null : bump];
   }
 }
 

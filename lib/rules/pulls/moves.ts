@@ -1,5 +1,12 @@
 import { groupBy, unique, uniqueBy } from '@/lib/domain/collections';
-import { clientPin, isShown, serverPinFor, serverPins } from '@/lib/domain/pins';
+import { mapEntries, pinName, previousMinorPin } from '@/lib/domain/kubeadm-map';
+import {
+  clientPin,
+  externalMinimumPin,
+  isShown,
+  serverPinFor,
+  serverPins,
+} from '@/lib/domain/pins';
 import type { Pull } from '@/lib/domain/pull';
 import type { Pin } from '@/lib/domain/release';
 
@@ -14,10 +21,25 @@ export interface PinPair {
 
 export interface PinMove extends PinPair {
   role: 'client' | 'server';
+  /** For an entry of kubeadm's map, the other Kubernetes minor that it is for. */
+  entryFor?: string;
 }
 
 const differs = ({ from, to }: PinPair): boolean =>
   (['raw', 'version', 'image'] as const).some((field) => from?.[field] !== to?.[field]);
+
+/** The other entries of kubeadm's map on both sides, the previous minor's first. */
+function entryMoves({ before, after }: Trees): PinMove[] {
+  const installed = { from: previousMinorPin(before), to: previousMinorPin(after) };
+  const rest = mapEntries(after).map((to) => ({
+    from: mapEntries(before).find((each) => pinName(each) === pinName(to)),
+    to,
+  }));
+  return [installed, ...rest.toReversed()].flatMap(({ from, to }) => {
+    const entryFor = to?.kubernetes[0];
+    return to && entryFor ? { role: 'server', site: to.site, from, to, entryFor } : [];
+  });
+}
 
 /** What a pull request does to the client and to each server that users get, the default first. */
 export function movesOf({ before, after }: Trees): PinMove[] {
@@ -28,22 +50,33 @@ export function movesOf({ before, after }: Trees): PinMove[] {
     return { role: 'server', site: to.site, from, to };
   });
   const [from, to] = [clientPin(before), clientPin(after)];
-  const moves = [...servers, { role: 'client', site: to?.site ?? '', from, to } as const];
+  const moves = [
+    ...servers,
+    ...entryMoves({ before, after }),
+    { role: 'client', site: to?.site ?? '', from, to } as const,
+  ];
   return uniqueBy(moves, ({ role, from, to }) => [role, from?.raw, to?.raw].join()).filter(
     (move) => differs(move) && (move.from !== undefined || move === servers[0]),
   );
 }
 
 /** A pin that keeps its version changes in its revision or its repository, so those are named. */
-function moveText({ role, from, to }: PinMove): string {
+function moveText({ role, from, to, entryFor }: PinMove): string {
   const field = (['version', 'raw', 'image'] as const).find((each) => from?.[each] !== to?.[each]);
   const [before, after] = [from, to].map((pin) =>
     pin ? (pin[field ?? 'version'] ?? 'unreadable') : 'none',
   );
-  return `${role} ${before ?? ''} → ${after ?? ''}`;
+  return `${role} ${before ?? ''} → ${after ?? ''}${entryFor ? ` for Kubernetes ${entryFor}` : ''}`;
 }
 
-export const movesText = (pull: Trees): string => movesOf(pull).map(moveText).join(', ');
+function minimumText({ before, after }: Trees): string[] {
+  const [from, to] = [before, after].map((tree) => externalMinimumPin(tree)?.version);
+  return from && to && from !== to ? [`external minimum ${from} → ${to}`] : [];
+}
+
+/** Empty for a pull request that changes nothing for users, which is no etcd bump. */
+export const movesText = (pull: Trees): string =>
+  [...movesOf(pull).map(moveText), ...minimumText(pull)].join(', ');
 
 /** Every pin that a pull request changes, with those that only CI or the tests use. */
 export function movedPins({ before, after }: Trees): PinPair[] {
@@ -55,7 +88,7 @@ export function movedPins({ before, after }: Trees): PinPair[] {
   return unique([...has.keys(), ...had.keys()]).flatMap((place) => {
     const [old = [], current = []] = [had.get(place), has.get(place)];
     return (current.length >= old.length ? current : old)
-      .map(({ site }, at) => ({ site, from: old[at], to: current[at] }))
+      .map((pin, at) => ({ site: pinName(pin), from: old[at], to: current[at] }))
       .filter(differs);
   });
 }

@@ -1,5 +1,6 @@
 import { isPresent, unique } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
+import { mapEntries } from '@/lib/domain/kubeadm-map';
 import type { Pull } from '@/lib/domain/pull';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { formatDay, listed } from '@/lib/domain/wording';
@@ -57,14 +58,19 @@ const shortWarnings = (pull: Pull, wanted: readonly PatchMove[]): string[] =>
 function overtakenWarning(index: FactIndex, pull: Pull): string[] {
   const branch = index.line(pull.project, pull.line)?.branch;
   if (!branch) return [];
-  const reached = movesOf(pull).map(({ role, from, to }) => {
-    const [versions, target] = [pinnedVersions(branch, { role, ranges: [] }), to?.version];
+  const reached = movesOf(pull).map(({ role, from, to, entryFor }) => {
+    const target = to?.version;
+    const versions = entryFor
+      ? mapEntries(branch).flatMap((pin) =>
+          pin.kubernetes.includes(entryFor) ? [pin.version] : [],
+        )
+      : pinnedVersions(branch, { role, ranges: [] });
     if (!target || target === from?.version || versions.includes(from?.version ?? null))
       return null;
     const same = versions.find((each) => minorOf(each ?? '0') === minorOf(target));
     return same && !isOlder(same, target) ? `${role} ${same}` : null;
   });
-  return reached.every(isPresent)
+  return reached.length > 0 && reached.every(isPresent)
     ? [`#${pull.number} is overtaken: ${branch.ref} already has the ${listed(unique(reached))}.`]
     : [];
 }

@@ -2,12 +2,14 @@ import { z } from 'zod';
 import { unique } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import { PIN_NOT_BUNDLED } from '@/lib/domain/finding';
+import { previousMinor } from '@/lib/domain/kubeadm-map';
 import { paths } from '@/lib/domain/links';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { sentences } from '@/lib/domain/wording';
 import {
   advisoryGoal,
   isInGoal,
+  lacksEntry,
   orderWarnings,
   pinnedVersions,
   standingOf,
@@ -115,7 +117,7 @@ function aimOf(context: ViewContext, query: BackportsQuery): Aim {
       advisory: id,
       etcd: null,
       subject: advisoryLabel(advisory),
-      goalsOf: () => [advisoryGoal(advisory)],
+      goalsOf: () => [{ ...advisoryGoal(advisory), entries: 'installed' }],
     };
   }
   if (query.etcd === undefined)
@@ -142,7 +144,7 @@ function aimOf(context: ViewContext, query: BackportsQuery): Aim {
     etcd: version,
     subject: `etcd ${version}`,
     goalsOf: (line) => [
-      goal,
+      { ...goal, entries: 'all' },
       ...(clientMustMove(line) ? [{ ...goal, role: 'client' as const }] : []),
     ],
   };
@@ -187,6 +189,8 @@ function reasonFor(context: ViewContext, aim: Aim, entry: Entry): string | null 
   if (dormant && state === 'needed') return 'It gets no releases. Propose it to get a plan.';
   if (state === 'needed' && target !== null && moves.length === 0)
     return `The etcd on ${line.branch?.ref ?? line.name} could not be read, or no patch fixes it.`;
+  if (state === 'unknown' && lacksEntry(context.index, line.newest, goal))
+    return `Its kubeadm also installs an etcd for ${previousMinor(line.newest) ?? ''}, which may need this bump. An ingest reads it, and so does "etcd-skew bump" in a checkout.`;
   if (state !== 'released' && state !== 'not-affected') return null;
   const { findings } = context.index.assessment(line.newest);
   if (goal === NOTHING_TO_FIX) {
@@ -220,9 +224,14 @@ interface Entry extends PlannedLine {
 
 function entryFor(context: ViewContext, aim: Aim, line: Line, chosen: readonly string[]): Entry {
   const { index, day } = context;
-  const goals = aim.goalsOf(line);
-  const standingFor = (each: Goal): Standing =>
-    standingOf(index, line, each, supportState(index, line, day) === 'ended');
+  const hasEnded = supportState(index, line, day) === 'ended';
+  // A line that is over is judged by what it shipped itself, unless it is proposed.
+  const goals = aim
+    .goalsOf(line)
+    .map((each) =>
+      hasEnded && !chosen.includes(line.name) ? { role: each.role, ranges: each.ranges } : each,
+    );
+  const standingFor = (each: Goal): Standing => standingOf(index, line, each, hasEnded);
   // A line is not merged while its branch has the server's fix and lacks the client's.
   const unmet = goals.find((each) => standingFor(each).state === 'needed');
   const [first = NOTHING_TO_FIX] = goals;
@@ -296,6 +305,7 @@ export function backportsView(context: ViewContext, query: BackportsQuery): Back
     project.name,
     lines,
     entries.flatMap(({ picked, moves }) => (picked ? moves : [])),
+    entries.find(({ standing }) => standing.notBundled)?.goal.role ?? 'client',
   );
   const listing = listingOf(context, project.repository);
   return { project: project.id, advisory, etcd, subject, summary, listing, lines };

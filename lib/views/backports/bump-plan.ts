@@ -4,6 +4,7 @@ import type { Project } from '@/lib/domain/facts';
 import { findingSchema, isOfApiserver } from '@/lib/domain/finding';
 import { hasShell } from '@/lib/domain/images';
 import { inheritedFrom } from '@/lib/domain/inheritance';
+import { olderMinorEntries } from '@/lib/domain/kubeadm-map';
 import { DEFAULT_PROJECT, evidenceUrl, fileUrl } from '@/lib/domain/links';
 import {
   clientVersion,
@@ -15,10 +16,18 @@ import {
 import type { Pin, Release } from '@/lib/domain/release';
 import { availabilityOf } from '@/lib/rules/availability';
 import type { PatchMove } from '@/lib/rules/backport';
-import { bumped, byPlace, clientTarget, workFor, type Bump } from '@/lib/rules/bump';
+import {
+  bumped,
+  byPlace,
+  clientTarget,
+  workFor,
+  type Bump,
+  type ManualStep,
+} from '@/lib/rules/bump';
 import { advisoryLabel } from '@/lib/rules/checks/advisories';
+import { minimumDecision } from '@/lib/rules/external-minimum';
 import type { Line } from '@/lib/rules/fact-index';
-import { judgeChange } from '@/lib/rules/judge-change';
+import { judgeEdit } from '@/lib/rules/judge-edit';
 import { judgeState } from '@/lib/rules/judge-state';
 import { apiserverAdvice } from '@/lib/rules/remedy';
 import { stateOf, type State } from '@/lib/rules/state';
@@ -26,8 +35,16 @@ import { counts } from '@/lib/rules/verdict';
 import { affects, knownBadAdvisories } from '@/lib/rules/ranges';
 import { bumpSchema, bumpsOf } from '@/lib/views/etcd/bump';
 import { commandsFor, eligibilityOf } from './commands';
+import { entryNotes, movedEntries, movedEntriesSchema } from './map-entries';
 import { platformChange, platformChangeSchema } from '@/lib/views/compare/compare';
 import { isRegistryFailing, type ViewContext } from '@/lib/views/context';
+
+const manualStepSchema = z.object({
+  path: z.string().describe('A file or a folder'),
+  lineNumber: z.int().nullable(),
+  url: z.string().nullable(),
+  what: z.string(),
+});
 
 /** What bumping one line takes, and what it brings. */
 export const bumpPlanSchema = z.object({
@@ -37,6 +54,9 @@ export const bumpPlanSchema = z.object({
   otherServers: z
     .array(z.string())
     .describe('Targets of the servers that it picks for other Kubernetes minors'),
+  entries: z
+    .array(movedEntriesSchema)
+    .describe("The entries of kubeadm's map that move on an older etcd minor than the line's own"),
   client: z.string().nullable(),
   eligibility: z.string(),
   clears: z.array(findingSchema),
@@ -59,15 +79,11 @@ export const bumpPlanSchema = z.object({
       url: z.string().nullable(),
     }),
   ),
+  first: z
+    .array(manualStepSchema)
+    .describe('The lines that need a shell or a platform which the new image lacks'),
   byHand: z
-    .array(
-      z.object({
-        path: z.string().describe('A file or a folder'),
-        lineNumber: z.int().nullable(),
-        url: z.string().nullable(),
-        what: z.string(),
-      }),
-    )
+    .array(manualStepSchema)
     .describe('What must also change, but cannot be given as a replacement of text'),
   commands: z.array(z.string()),
   notes: z.array(z.string()),
@@ -140,26 +156,37 @@ export function bumpPlanOf(
 ): BumpPlan {
   const { index } = context;
   const base = line.branch ?? line.newest;
+  const entriesAt = (from: string | null): Pin[] =>
+    olderMinorEntries(base).filter(({ version }) => version === from);
   const bump: Bump = {
     servers: moves
       .filter(({ role }) => role === 'server')
-      .map(({ from, to }) => ({ from, to: { prefix: '', version: to, suffix: '' } })),
+      .map(({ from, to }) => ({
+        from,
+        to: { prefix: '', version: to, suffix: '' },
+        isInMapOnly: entriesAt(from).length > 0,
+      })),
     client: moves.find(({ role }) => role === 'client')?.to ?? null,
   };
-  const [server = null, ...otherServers] = unique(bump.servers.map(({ to }) => to.version));
+  const targets = unique(bump.servers.map(({ to }) => to.version));
+  const [server = null, ...otherServers] = unique(
+    bump.servers.flatMap(({ to, isInMapOnly }) => (isInMapOnly ? [] : to.version)),
+  );
   const client = clientTarget(base, bump);
   const after = bumped(base, bump);
   const arrival = stateOf(index, { ...base, ...after });
-  const { introduced, resolved } = judgeChange(index, stateOf(index, base), arrival);
+  const { introduced, resolved, first } = judgeEdit(index, base, { ...base, ...after });
   // Two servers, or a server and a client, may share a finding.
   const clears = uniqueBy(resolved, ({ id }) => id);
 
-  const moved = serverPins(base).findIndex(({ version }) => version === bump.servers[0]?.from);
-  const [oldPin, newPin] = [serverPins(base)[moved], serverPins(after)[moved]];
+  const oldPin = [...serverPins(base), ...olderMinorEntries(base)].find(
+    ({ version }) => version === bump.servers[0]?.from,
+  );
+  const newPin = oldPin && after.pins[base.pins.indexOf(oldPin)];
   const [oldImage, newImage] = [index.image(oldPin?.image), index.image(newPin?.image)];
   const image = newPin?.image ?? null;
   const availability =
-    server && project.packaging === 'image'
+    targets.length > 0 && project.packaging === 'image'
       ? availabilityOf(index, image, isRegistryFailing(context, image))
       : null;
 
@@ -169,13 +196,20 @@ export function bumpPlanOf(
     if (path === null || lineNumber === null) return [];
     return { site, path, lineNumber, from, to, url: evidenceUrl(project, base, pin) };
   });
-  const byHand = work.byHand.map((step) => ({
+  const entries = movedEntries(base, targets);
+  const linked = (step: ManualStep): BumpPlan['byHand'][number] => ({
     ...step,
     url:
       evidenceUrl(project, base, { ...step, upstream: null }) ??
       (base.commit && fileUrl(project.repository, base.commit, step.path)),
-  }));
-  const { commands, notes } = commandsFor(index, project, line, { server, client }, pullRequest);
+  });
+  const { commands, notes } = commandsFor(
+    index,
+    project,
+    line,
+    { server, client, entries: entries.map(({ to }) => to) },
+    pullRequest,
+  );
   const waiting =
     availability === 'missing'
       ? ['Wait until the image is published, as nothing can pull it yet.']
@@ -183,9 +217,10 @@ export function bumpPlanOf(
 
   return {
     base: base.ref,
-    moves: server && client ? 'both' : server ? 'server' : 'client',
+    moves: targets.length === 0 ? 'client' : client ? 'both' : 'server',
     server,
     otherServers,
+    entries,
     client,
     eligibility: eligibilityOf(clears.flatMap(({ id }) => index.advisory(id) ?? [])),
     clears,
@@ -199,11 +234,14 @@ export function bumpPlanOf(
     platforms: platformChange(oldImage, newImage),
     shell: shellChange(hasShell(oldImage), hasShell(newImage)),
     edits: edits.sort(byPlace),
-    byHand,
+    first: first.map(linked),
+    byHand: work.byHand.map(linked),
     commands,
     notes: [
       ...knownBadNotes(context, moves, after.pins),
       ...apiserverNotes(context, arrival),
+      ...entryNotes(context, { ...base, ...after }, entries),
+      ...targets.flatMap((to) => minimumDecision(base, to)),
       ...waiting,
       ...notes,
       ...gapNotes(project, base),

@@ -66,7 +66,7 @@ export function commandsFor(
   index: FactIndex,
   project: Project,
   line: Line,
-  { server, client }: Record<'server' | 'client', string | null>,
+  { server, client, entries }: Record<'server' | 'client', string | null> & { entries: string[] },
   pullRequest: number | null,
 ): { commands: string[]; notes: string[] } {
   if (project.id !== DEFAULT_PROJECT) {
@@ -74,8 +74,10 @@ export function commandsFor(
     const bump = `etcd-skew bump . --project ${project.id} --to ${server ?? ''} --line ${line.name}`;
     return { commands: server && !hasPlaces ? [bump] : [], notes: [] };
   }
+  const bumpTo = (to: string): string => `etcd-skew bump . --to ${to} --line ${line.name} --write`;
   const ownBump = [
-    ...(server ? [`etcd-skew bump . --to ${server} --line ${line.name} --write`] : []),
+    ...(server ? [bumpTo(server)] : []),
+    ...entries.map(bumpTo),
     ...(client
       ? [
           ...clientModules(index, client).map((module) => `hack/pin-dependency.sh ${module}`),
@@ -88,7 +90,7 @@ export function commandsFor(
   const masterServer = master && serverVersion(master);
   const isMaster =
     line === newestLine && line.stable.length === 0 && line.branch?.ref !== `release-${line.name}`;
-  if (isMaster || !master) return { commands: ownBump, notes: [] };
+  if (isMaster || !master || (!server && !client)) return { commands: ownBump, notes: [] };
   if (!masterServer)
     return {
       commands: ownBump,
@@ -120,7 +122,7 @@ export function commandsFor(
   return {
     commands: [
       `hack/cherry_pick_pull.sh upstream/release-${line.name} ${toPick}`,
-      ...(client ? ownBump.slice(server ? 1 : 0) : []),
+      ...ownBump.slice(server ? 1 : 0),
     ],
     notes: [],
   };

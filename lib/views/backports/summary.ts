@@ -1,4 +1,5 @@
 import { groupBy, unique } from '@/lib/domain/collections';
+import { entriesText } from '@/lib/domain/kubeadm-map';
 import { counted, listed, NOT_BUNDLED, sentences } from '@/lib/domain/wording';
 import type { PatchMove } from '@/lib/rules/backport';
 import type { BackportLine } from './backports';
@@ -7,8 +8,14 @@ const names = (lines: readonly BackportLine[]): string => listed(lines.map(({ li
 
 /** Lines that need the same patches are named together. */
 function needs(lines: readonly BackportLine[]): string[] {
-  const patchesOf = ({ plan, recommended }: BackportLine): string =>
-    listed(unique([recommended ?? [], plan?.otherServers ?? []].flat()));
+  const patchesOf = ({ plan, recommended }: BackportLine): string => {
+    const entries = plan?.entries ?? [];
+    const own = unique([recommended ?? [], plan?.otherServers ?? []].flat());
+    return listed([
+      ...own.filter((patch) => !entries.some(({ to }) => to === patch)),
+      ...entries.map(({ kubernetes, to }) => `${to} in ${entriesText(kubernetes)}`),
+    ]);
+  };
   return [...groupBy(lines, patchesOf)].map(
     ([patches, group]) => `${names(group)} ${group.length === 1 ? 'needs' : 'need'} ${patches}`,
   );
@@ -19,6 +26,7 @@ export function summaryOf(
   project: string,
   lines: readonly BackportLine[],
   planned: readonly PatchMove[],
+  unbundledRole: PatchMove['role'],
 ): string {
   if (lines.length === 0) return `There is no ${project} line to plan for.`;
   const live = lines.filter(
@@ -41,7 +49,8 @@ export function summaryOf(
       `${listed(passedOver)} ${passedOver.length === 1 ? 'is' : 'are'} not enough, being known-bad.`,
     stuck.length > 0 && `No patch bump can be planned for ${names(stuck)}.`,
     unread.length > 0 && `${names(unread)} could not be read.`,
-    unbundled.length > 0 && `The client of ${names(unbundled)} is ${NOT_BUNDLED}.`,
+    unbundled.length > 0 &&
+      `The ${unbundledRole === 'client' ? 'client' : 'kubeadm map'} of ${names(unbundled)} is ${NOT_BUNDLED}.`,
     open.length + unknown.length === 0 && 'No line that takes patches needs a bump.',
     merged.length > 0 && `The fix is merged but not yet released on ${names(merged)}.`,
     past('ended') > 0 && `${counted(past('ended'), 'line')} ended without it.`,

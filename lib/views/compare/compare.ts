@@ -5,6 +5,7 @@ import { findingSchema, verdictSchema, type Finding } from '@/lib/domain/finding
 import { imageFileSchema, imageSchema, type Image } from '@/lib/domain/image';
 import { hasSameContent, hasShell, platformsOf } from '@/lib/domain/images';
 import { changelogUrl, paths } from '@/lib/domain/links';
+import { pinName } from '@/lib/domain/kubeadm-map';
 import { BLANK_PIN, isShown, unknownText } from '@/lib/domain/pins';
 import { platformsMissingFrom } from '@/lib/domain/platform';
 import type { Pin, Release } from '@/lib/domain/release';
@@ -96,15 +97,13 @@ function fileChanges(before: Image | undefined, after: Image | undefined): Compa
 }
 
 function pinRows(from: Side, to: Side): Comparison['pins'] {
-  const siteOf = (pin: Pin): string =>
-    pin.role === 'other-line' ? `${pin.site} for ${pin.kubernetes.join()}` : pin.site;
   const valueAt = ({ pins }: Side, site: string): string | null =>
     unique(
       pins
-        .filter((pin) => siteOf(pin) === site)
+        .filter((pin) => pinName(pin) === site)
         .map((pin) => (pin.problem ? unknownText(pin) : pin.raw)),
     ).join(', ') || null;
-  const sites = unique([...to.pins, ...from.pins].filter(isShown).map(siteOf));
+  const sites = unique([...to.pins, ...from.pins].filter(isShown).map(pinName));
   return sites.map((site) => ({ site, from: valueAt(from, site), to: valueAt(to, site) }));
 }
 

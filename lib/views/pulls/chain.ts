@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Project } from '@/lib/domain/facts';
+import { olderMinorEntries } from '@/lib/domain/kubeadm-map';
 import { DEFAULT_PROJECT, paths, pullRequestUrl } from '@/lib/domain/links';
 import { serverPins } from '@/lib/domain/pins';
 import { PROMOTER, type Pull } from '@/lib/domain/pull';
@@ -61,7 +62,8 @@ function etcdProgress({ index }: ViewContext, { move: { to } }: Journey): Progre
 
 /** The image that the line is to pin, or has merged. */
 export function imageOf({ line, move }: Pick<Journey, 'line' | 'move'>): string | null {
-  const pins = serverPins(line.branch ?? line.newest);
+  const base = line.branch ?? line.newest;
+  const pins = [...serverPins(base), ...olderMinorEntries(base)];
   const merged = pins.find(({ version }) => version === move.to);
   const old = pins.find(({ version }) => minorOf(version ?? '0') === minorOf(move.to));
   return merged ? merged.image : siblingImage(old?.image, move.to);

@@ -16,9 +16,9 @@ export const chipSchema = z.object({
 type Chip = z.infer<typeof chipSchema>;
 
 /** Under "Bump to 3.6.14", only a sound pull request that makes that bump may read as "ready". */
-function standingOf({ stage, warnings, server }: PullObject, isBeside: boolean): string {
+function standingOf({ stage, warnings, server, client }: PullObject, isBeside: boolean): string {
   if (warnings.length > 0 && stage !== 'blocked') return 'has a warning';
-  if (isBeside) return server ? 'not this bump' : 'client only';
+  if (isBeside) return client && !server ? 'client only' : 'not this bump';
   return STAGE_LABELS[stage];
 }
 

@@ -7,6 +7,7 @@ import type { Pull } from '@/lib/domain/pull';
 import type { PinChange } from '@/lib/domain/release';
 import { compareVersions, isOlder } from '@/lib/domain/version';
 import { counted, formatDay, listed, sentences } from '@/lib/domain/wording';
+import { MINIMUM_RAISED } from '@/lib/rules/external-minimum';
 import { explainGaps } from '@/lib/rules/gaps';
 import { judgePull, arrivalOf } from '@/lib/rules/pulls/judge-pull';
 import { movedPins, movesOf } from '@/lib/rules/pulls/moves';
@@ -67,6 +68,7 @@ function openSummary(view: OpenPullView): string {
   return sentences(
     `On ${view.line} it moves the ${view.moves}.`,
     `It introduces ${findings(added)}, resolves ${findings(cleared)} and leaves ${findings(view.remaining.length)}.`,
+    view.introduced.find(({ id }) => id === MINIMUM_RAISED)?.message,
     view.notChecked && `Not checked: ${view.notChecked}.`,
   );
 }

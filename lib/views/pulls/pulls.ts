@@ -100,7 +100,7 @@ export function pullObject(
   const line = index.line(project.id, pull.line);
   const moves = movesOf(pull);
   const movesIn = (role: PinMove['role']): Move[] =>
-    moves.filter((move) => move.role === role).map(versionsOf);
+    moves.filter((move) => move.role === role && !move.entryFor).map(versionsOf);
   const [server = null, ...otherServers] = movesIn('server');
   const { introduced, resolved, gaps } = judgePull(index, pull);
   const waitsFor = waitsOf(index, pull);
@@ -113,7 +113,7 @@ export function pullObject(
     branch,
     client: movesIn('client')[0] ?? null,
     server,
-    otherServers,
+    otherServers: [...otherServers, ...moves.filter(({ entryFor }) => entryFor).map(versionsOf)],
     moves: movesText(pull),
     verdict: pullVerdict(index, pull),
     stage: stageOf(waitsFor),
