@@ -19,6 +19,18 @@ export interface LoggedCommit {
   subject: string;
 }
 
+export interface TreeEntry {
+  name: string;
+  kind: 'file' | 'folder' | 'link' | 'submodule';
+  id: string;
+}
+
+const ENTRY_KINDS: Readonly<Record<string, TreeEntry['kind']>> = {
+  '040000': 'folder',
+  '120000': 'link',
+  '160000': 'submodule',
+};
+
 /** Blob ids by path. */
 export type BlobIds = ReadonlyMap<string, string>;
 
@@ -137,6 +149,18 @@ export class Repository {
     return this.lines(['ls-tree', '--full-tree', '--name-only', commit, '--', ...folders]);
   }
 
+  /** What lies directly in a tree, or at the top of a commit. */
+  async entries(id: string): Promise<TreeEntry[]> {
+    const listing = await gitText(['ls-tree', '--full-tree', '-z', id], this.options);
+    return [...listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g)].map(
+      ([, mode = '', object = '', name = '']) => ({
+        name,
+        kind: ENTRY_KINDS[mode] ?? 'file',
+        id: object,
+      }),
+    );
+  }
+
   /** The blob of each of `paths` at each commit. With no paths, that of every file. */
   async blobIds(
     commits: readonly string[],
@@ -190,7 +214,8 @@ export class Repository {
   ): Promise<Map<string, Difference>> {
     const flags = ['--stdin', '--root', '-r', '--raw', '--no-renames', '--no-abbrev'];
     const differences = new Map<string, Difference>();
-    const present = (id = ''): string | null => (/^0+$/.test(id) ? null : id);
+    // A link's blob is the path that it leads to, which must never pass for that file's text.
+    const file = (mode = '', id = ''): string | null => (mode.startsWith('100') ? id : null);
     let current: Difference = new Map();
     for (const line of await this.lines(['diff-tree', ...flags, '--', ...paths], pairs)) {
       if (!line.startsWith(':')) {
@@ -200,8 +225,8 @@ export class Repository {
       }
       const [fields = '', path = ''] = line.split('\t');
       const [beforeMode, afterMode, before, after] = fields.slice(1).split(' ');
-      const isSubmodule = [beforeMode, afterMode].includes('160000');
-      if (!isSubmodule) current.set(path, { before: present(before), after: present(after) });
+      const blobs = { before: file(beforeMode, before), after: file(afterMode, after) };
+      if (blobs.before !== null || blobs.after !== null) current.set(path, blobs);
     }
     return differences;
   }
