@@ -10,7 +10,7 @@ inputs:
     description: A built-in project, or one that `config` declares.
     default: kubernetes
   config:
-    description: The path of a config file. Without it, none is read.
+    description: The path of a config file. Without it, none is read. A change is judged by its base's copy.
     default: ''
   accept:
     description: The ids or CVEs of findings that may pass, with commas or white space between them.
@@ -19,10 +19,10 @@ inputs:
     description: The release line, such as 1.34, if the repository's tags and branches do not say.
     default: ''
   base:
-    description: For `check`, what the change is compared with. By default, the event says.
+    description: What the change is compared with, and where its config comes from. By default, the event says.
     default: ''
   registry:
-    description: For `check`, whether to read the images that change from their registry.
+    description: For `check`, whether to read the images that change from their registry, or use the bundled facts.
     default: 'true'
   fail-on:
     description: For `inspect`, the level that fails the step, `known-bad` or `caution`.

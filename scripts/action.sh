@@ -34,8 +34,14 @@ case $COMMAND in
     esac
     ;;
   inspect)
-    base=HEAD
     arguments+=(--fail-on "$FAIL_ON")
+    # A commit that is not merged yet must not bring the config that judges it.
+    case $GITHUB_EVENT_NAME in
+      pull_request | merge_group) base=${BASE:-$(base_of_event)} ;;
+      pull_request_target) base=${BASE:-origin/$GITHUB_BASE_REF} ;;
+      *) base=$BASE ;;
+    esac
+    if [ -n "$base" ]; then arguments+=(--base "$base"); else base=HEAD; fi
     ;;
   *) refuse '"command" must be check or inspect.' ;;
 esac

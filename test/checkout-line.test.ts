@@ -32,5 +32,5 @@ it.each([
 ])("a distribution's commit %s is on line %s", async (ref, line) => {
   const repository = openLocalRepository(history.path);
   const revision = await resolveRevision(repository, rke2, ref);
-  expect(await lineOf(repository, rke2, [revision])).toBe(line);
+  expect(await lineOf(repository, rke2, revision)).toBe(line);
 });

@@ -122,6 +122,35 @@ describe('the action checks a change', () => {
     });
   });
 
+  describe.each(['check', 'inspect'])('with %s', (command) => {
+    const declaring = (file: string) =>
+      `projects: [{id: acme, repository: git.example.org/acme/a, pins: [{role: server, file: ${file}, format: yaml, name: etcd}]}]`;
+    const inputs = { command, project: 'acme', config: 'skew.yaml', line: '1.34' };
+    const base = { 'skew.yaml': declaring('pin.yaml'), 'pin.yaml': 'etcd: 3.5.32' };
+
+    it("by the base's config, and says that the change alters it", async () => {
+      const acme = pullRequest(base, {
+        'skew.yaml': declaring('[good.yaml, pin.yaml]'),
+        'good.yaml': 'etcd: 3.5.32',
+        'pin.yaml': 'etcd: 3.5.1',
+      });
+      expect(await use(acme, 'merge', inputs)).toMatchObject({
+        code: 1,
+        stdout: expect.stringMatching(/^::warning [^:]+,file=skew\.yaml::The change alters/m),
+        summary: expect.stringContaining('The change alters skew.yaml'),
+      });
+    });
+
+    it("on the pin's line in the pull request, when the merge has it on another", async () => {
+      const acme = new TestRepository()
+        .commit('master', base)
+        .commit('pull', { 'pin.yaml': 'etcd: 3.5.1' }, { from: 'master' })
+        .commit('master', { 'pin.yaml': '# New\n\netcd: 3.5.32' })
+        .commit('merge', { 'pin.yaml': '# New\n\netcd: 3.5.1' }, { from: 'master', merge: 'pull' });
+      expect((await use(acme, 'merge', inputs)).stdout).toMatch(/^::error [^:]+,line=1::/);
+    });
+  });
+
   it.each<[Env, Env, RegExp]>([
     [{}, { name: 'pull_request_target' }, /does not say what to compare with/],
     [{}, { name: 'push', before: '0'.repeat(40) }, /does not say what to compare with/],

@@ -31,16 +31,6 @@ beforeAll(async () => {
     ['unreadable', 'v1.34.2', on134('3.6.5-0', { map: '34: tag(),' })],
     ['behind', 'v1.34.1', { 'README.md': 'words\n' }],
     ['no-changelog', 'v1.33.0', { 'CHANGELOG/CHANGELOG-1.33.md': null }],
-    [
-      'next-line',
-      'master',
-      kubernetesFiles({
-        line: '1.35',
-        client: '3.6.5',
-        server: '3.6.6-0',
-        map: '34: "3.6.5-0",\n35: "3.6.6-0",',
-      }),
-    ],
   ];
   for (const [branch, from, files] of changes) world.repository.commit(branch, files, { from });
   directory = world.repository.path;
@@ -215,11 +205,11 @@ describe('check', () => {
     expect(await check('v1.34.2', 'to-3.6.6')).toMatchObject({ code: 2, introduced: [] });
   });
 
-  test('could not check offline with no mirror, unless told to leave images out', async () => {
+  test('could not check offline with no mirror, unless told to use the bundled facts', async () => {
     const args = ['check', directory, '--base', 'v1.34.1', '--head', 'to-3.6.5'];
-    const [offline, pinsOnly] = await Promise.all([cli(args), cli([...args, '--no-registry'])]);
-    expect([offline.code, pinsOnly.code]).toEqual([2, 0]);
-    expect(pinsOnly.stdout).toContain('Left out: registry.k8s.io/etcd:3.6.5-0');
+    const [offline, bundled] = await Promise.all([cli(args), cli([...args, '--no-registry'])]);
+    expect([offline.code, bundled.code]).toEqual([2, 1]);
+    expect(bundled.stdout).toContain('3.6.5-0: not read (--no-registry), so its bundled facts');
   });
 
   test('does not blame a branch for what its base has gained since, and asks no registry', async () => {
@@ -233,13 +223,6 @@ describe('check', () => {
       base: { ref: start, commit: start },
     });
     expect(world.registry.requests).toEqual([]);
-  });
-
-  test('reads each side on its own line when their trees differ', async () => {
-    expect(await check('v1.34.2', 'next-line')).toMatchObject({
-      base: { ref: 'v1.34.2', line: '1.34', server: { raw: '3.6.5-0' } },
-      head: { line: '1.35', server: { raw: '3.6.6-0' } },
-    });
   });
 });
 

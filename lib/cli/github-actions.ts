@@ -10,3 +10,9 @@ export function reportToGitHub(report: Report, annotations: readonly string[]): 
   if (summary) appendFileSync(summary, `${toMarkdown(report)}\n`);
   print(unique(annotations).join(''));
 }
+
+/** A pull request's job gets its merge into the base, but annotations are shown on its own head. */
+export function pullRequestHead(commit: string | null): string | null {
+  const { GITHUB_EVENT_NAME: event, GITHUB_SHA: merge } = process.env;
+  return event === 'pull_request' && commit === merge ? `${merge}^2` : null;
+}

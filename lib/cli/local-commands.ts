@@ -1,9 +1,12 @@
 import { loadConfig, projectNamed } from '@/lib/config/config';
 import { UserError } from '@/lib/domain/errors';
+import type { Finding } from '@/lib/domain/finding';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { fileLocation, pinLocation } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
 import { counted, listed, shortCommit } from '@/lib/domain/wording';
+import { baseSettings, type BaseSettings } from '@/lib/cli/local/base-settings';
+import { openCheckout, resolveCommit } from '@/lib/cli/local/checkout';
 import { checkChange, type CheckOptions } from '@/lib/cli/local/check';
 import { editedSince } from '@/lib/cli/local/work-tree';
 import { inspectRef, referenceFacts, type LocalTarget } from '@/lib/cli/local/workspace';
@@ -15,8 +18,8 @@ import { judgeMove } from '@/lib/rules/judge-move';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOf, withServer } from '@/lib/rules/state';
 import { counts } from '@/lib/rules/verdict';
-import { annotation, findingAnnotation } from '@/lib/reports/annotations';
-import { checkReport } from '@/lib/reports/check-report';
+import { annotation, findingAnnotation, type Severity } from '@/lib/reports/annotations';
+import { alteredSentence, checkReport, type AlteredSetting } from '@/lib/reports/check-report';
 import { toMarkdown } from '@/lib/reports/markdown';
 import { inspectionReport } from '@/lib/reports/release-reports';
 import type { Report } from '@/lib/reports/report';
@@ -30,25 +33,53 @@ import {
   type ReleaseObject,
 } from '@/lib/views/release/release-object';
 import { applyGate, type GateOptions } from './gate';
-import { reportToGitHub } from './github-actions';
+import { pullRequestHead, reportToGitHub } from './github-actions';
 import { print, printJson, say } from './output';
 
 interface TargetOptions {
   project?: string;
   line?: string;
 }
-export type InspectOptions = TargetOptions & GateOptions & { ref: string; format: string };
+export type InspectOptions = TargetOptions &
+  GateOptions & { ref: string; base?: string; format: string };
 export type CheckCommandOptions = TargetOptions & CheckOptions & { format: string };
 export type BumpOptions = TargetOptions & { to: string; write: boolean; unlisted: boolean };
 
 function targetOf(
   directory: string,
   { project = DEFAULT_PROJECT, line }: TargetOptions,
+  config = loadConfig(process.env),
 ): LocalTarget {
-  const config = loadConfig(process.env);
   for (const warning of config.warnings) say(`warning: ${warning}`);
   return { directory, config, line, project: projectNamed(config, project) };
 }
+
+/** As `targetOf`, with the settings that the base gives a change. */
+async function targetOfChange(
+  directory: string,
+  options: TargetOptions & { base: string; head: string },
+): Promise<LocalTarget & BaseSettings> {
+  const checkout = await openCheckout(directory);
+  const base = await resolveCommit(checkout.repository, options.base);
+  const head = await resolveCommit(checkout.repository, options.head);
+  const project = options.project ?? DEFAULT_PROJECT;
+  const settings = await baseSettings(checkout, { base, head }, project, process.env);
+  return { ...settings, ...targetOf(checkout.root, options, settings.config) };
+}
+
+/** The pins where GitHub shows them, if that is in another commit than the one that was read. */
+async function shownPins(
+  target: LocalTarget,
+  format: string,
+  { commit, line }: Release,
+): Promise<Release | undefined> {
+  const ref = format === 'github' ? pullRequestHead(commit) : null;
+  // A checkout of one commit lacks it, and then the merge's own lines must do.
+  return ref === null ? undefined : inspectRef({ ...target, line }, ref).catch(() => undefined);
+}
+
+const alteredAnnotation = (setting: AlteredSetting): string =>
+  annotation('warning', 'The change alters its gate', alteredSentence(setting), setting);
 
 const judged = (
   index: FactIndex,
@@ -74,38 +105,57 @@ function printAs(format: string, json: unknown, report: Report, annotations: str
 }
 
 export async function inspectCommand(directory: string, options: InspectOptions): Promise<void> {
-  const target = targetOf(directory, options);
-  const read = await inspectRef(target, options.ref);
-  const index = new FactIndex(referenceFacts(target.config, target.project));
+  const { base, ref } = options;
+  const change =
+    base === undefined ? null : await targetOfChange(directory, { ...options, base, head: ref });
+  const target = change ?? targetOf(directory, options);
+  const altered = change?.altered ?? [];
+  const read = await inspectRef(target, ref, base);
+  const index = new FactIndex(referenceFacts(target.config, target.project, change?.catalogue));
   const release = judged(index, target, read);
   const name = `${target.project.name} ${release.ref} (line ${release.line})`;
   const objections = objectionsTo([release]);
   const { failOn = 'known-bad', accept = [] } = options;
   const blocking = blockingFindings(index, objections, failOn, accept);
-  const annotations = release.findings
-    .filter(counts)
-    .map((each) => findingAnnotation(blocking.includes(each) ? 'error' : 'warning', each, read));
+  const shown = await shownPins(target, options.format, read);
+  const annotations = [
+    ...release.findings
+      .filter(counts)
+      .map((each) =>
+        findingAnnotation(blocking.includes(each) ? 'error' : 'warning', each, read, { shown }),
+      ),
+    ...altered.map(alteredAnnotation),
+  ];
+  const body = inspectionReport(name, release, releaseSentence(index, read, release));
   const report = {
-    ...inspectionReport(name, release, releaseSentence(index, read, release)),
+    ...body,
+    notes: [...body.notes, ...altered.map((each) => [alteredSentence(each)])],
     provenance: `Read at commit ${shortCommit(release.commit ?? '')}. Any image facts are bundled, not from a registry.`,
     permalink: null,
   };
   printAs(options.format, release, report, annotations);
-  warnOfEdits(target, options.ref, read);
+  if (options.format === 'json')
+    for (const each of altered) say(`warning: ${alteredSentence(each)}`);
+  warnOfEdits(target, ref, read);
   applyGate(index, objections, options);
 }
 
 export async function checkCommand(directory: string, options: CheckCommandOptions): Promise<void> {
-  const target = targetOf(directory, options);
+  const target = await targetOfChange(directory, options);
   const { index, exitCode, ...result } = await checkChange(target, options);
   const [base, head] = [
     judged(index, target, result.base),
     judged(index, target, result.head, result.base),
   ];
   const outcome = { ...result, base, head };
+  const shown = await shownPins(target, options.format, result.head);
+  const annotate = (severity: Severity, findings: readonly Finding[]): string[] =>
+    findings.map((each) => findingAnnotation(severity, each, head, { base, shown }));
   const annotations = [
-    ...result.introduced.filter(counts).map((each) => findingAnnotation('error', each, head, base)),
-    ...result.accepted.map((each) => findingAnnotation('notice', each, head, base)),
+    ...annotate('error', result.introduced.filter(counts)),
+    ...result.altered.map(alteredAnnotation),
+    ...annotate('warning', result.notReviewed),
+    ...annotate('notice', result.accepted),
     ...result.couldNotCheck.map((reason) =>
       annotation(exitCode === 2 ? 'error' : 'warning', 'Could not check', reason),
     ),

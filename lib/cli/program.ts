@@ -146,6 +146,10 @@ function addLocalCommands(program: Command): void {
   gate(program.command('inspect <directory>'))
     .description('the pins and verdict of one ref of a local git repository')
     .option('--ref <ref>', 'a tag, branch or commit', 'HEAD')
+    .option(
+      '--base <ref>',
+      'if the ref is a change: where its config, catalogue and line come from',
+    )
     .addOption(project())
     .addOption(line())
     .addOption(format('text', 'markdown', 'json', 'github'))
@@ -161,7 +165,7 @@ function addLocalCommands(program: Command): void {
     .addOption(format('text', 'markdown', 'json', 'github'))
     .addOption(json())
     .addOption(accept())
-    .option('--no-registry', 'check the pins only, and read no image')
+    .option('--no-registry', 'ask no registry, and use the bundled facts about images')
     .action(local('checkCommand'));
   program
     .command('bump <directory>')

@@ -20,7 +20,7 @@ import {
   type DeclaredProject,
 } from '@/lib/projects/declared';
 import { PACKAGE_ROOT } from './package-root';
-import { readYamlFile, yamlBoolean, yamlCount } from './yaml-file';
+import { parseYamlFile, readSettingsText, yamlBoolean, yamlCount } from './yaml-file';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -95,7 +95,8 @@ function mirrorTarget(text: string, folder: string): string | null {
   return isUsable ? url.href : null;
 }
 
-function schemaFor(folder: string, env: Environment): z.ZodType<ConfigFile> {
+/** With no environment, credentials are checked for their form alone, and hold no secret. */
+function schemaFor(folder: string, env: Environment | null): z.ZodType<ConfigFile> {
   const mirror = z.string().transform((text, context) => {
     const target = mirrorTarget(text, folder);
     // The value stays out of the message: it may hold a password.
@@ -108,11 +109,11 @@ function schemaFor(folder: string, env: Environment): z.ZodType<ConfigFile> {
       username: z.string().optional(),
       tokenEnv: z
         .string()
-        .refine((name) => env[name], 'no environment variable of that name is set'),
+        .refine((name) => env === null || env[name], 'no environment variable of that name is set'),
     })
     .transform(({ username, tokenEnv }) => ({
       username: username ?? null,
-      secret: env[tokenEnv]?.trim() ?? '',
+      secret: env?.[tokenEnv]?.trim() ?? '',
     }));
 
   return z
@@ -202,11 +203,29 @@ function mayReachPulls({ mirrors, credentials }: Pick<Config, 'mirrors' | 'crede
 const mayReachVulndb = ({ mirrors }: Pick<Config, 'mirrors'>): boolean =>
   VULNDB_REPOSITORY in mirrors || !(ETCD_REPOSITORY in mirrors);
 
-export function loadConfig(env: Environment): Config {
+/** The config's path, and whether the user named it, in which case it must exist. */
+export function configPath(env: Environment): { path: string; isNamed: boolean } {
   const named = env.ETCD_SKEW_CONFIG?.trim() ?? '';
-  const file = named === '' ? 'etcd-skew.yaml' : named;
-  const schema = schemaFor(dirname(resolve(file)), env);
-  const config = named !== '' || existsSync(file) ? readYamlFile(file, schema) : schema.parse({});
+  return { path: named || 'etcd-skew.yaml', isNamed: named !== '' };
+}
+
+export function loadConfig(env: Environment): Config {
+  const { path, isNamed } = configPath(env);
+  return parseConfig(env, isNamed || existsSync(path) ? readSettingsText(path) : '');
+}
+
+const parseFile = (path: string, text: string, env: Environment | null, name = path): ConfigFile =>
+  parseYamlFile(name, text, schemaFor(dirname(resolve(path)), env));
+
+/** What a config that is not trusted says. It gets no variable of the environment. */
+export const parseUntrustedConfig = (
+  path: string,
+  text: string,
+): Pick<Config, 'projects' | 'advisories'> => parseFile(path, text, null);
+
+/** The config, if its file held this text. Mistakes are reported under `name`. */
+export function parseConfig(env: Environment, text: string, name?: string): Config {
+  const config = parseFile(configPath(env).path, text, env, name);
   const offline = isOffline(env);
   // Offline, a source with no mirror is skipped, and so cannot fail.
   const pullRequests = config.pullRequests ?? (offline || mayReachPulls(config));

@@ -97,21 +97,32 @@ function explain(issues: readonly z.core.$ZodIssue[], root: YamlNode): FormatErr
   return new FormatError(`${where} ${problem}`, line);
 }
 
-function readText(file: string): string {
+/** The text of a file that a person wrote. `bytes` is null if there were too many to read. */
+export function settingsText(file: string, bytes: Uint8Array | null): string {
+  if (bytes && bytes.length <= LIMITS.configBytes) return decodeText(bytes);
+  throw new UserError(`${file}: the file is over ${LIMITS.configBytes / 2 ** 20} MiB`);
+}
+
+export function readSettingsText(file: string): string {
+  let bytes: Buffer | null;
   try {
-    if (statSync(file).size <= LIMITS.configBytes) return decodeText(readFileSync(file));
+    bytes = statSync(file).size <= LIMITS.configBytes ? readFileSync(file) : null;
   } catch (error) {
     throw new UserError(
       `${file}: ${errorCode(error) === 'ENOENT' ? 'no such file' : errorMessage(error)}`,
     );
   }
-  throw new UserError(`${file}: the file is over ${LIMITS.configBytes / 2 ** 20} MiB`);
+  return settingsText(file, bytes);
 }
 
 /** Reads a file that a person wrote. A mistake throws one line that names the file and line. */
-export function readYamlFile<T>(file: string, schema: z.ZodType<T>): T {
+export const readYamlFile = <T>(file: string, schema: z.ZodType<T>): T =>
+  parseYamlFile(file, readSettingsText(file), schema);
+
+/** As `readYamlFile`, for a file whose text is at hand. */
+export function parseYamlFile<T>(file: string, written: string, schema: z.ZodType<T>): T {
   // Text pasted from a web page brings no-break spaces, which YAML does not take for indentation.
-  const text = readText(file).replaceAll('\u00a0', ' ');
+  const text = written.replaceAll('\u00a0', ' ');
   try {
     const fence = text.search(/^```/m);
     if (fence !== -1)

@@ -6,12 +6,27 @@ import type { ReleaseObject } from '@/lib/views/release/release-object';
 import { detailOf, findingNames, titlePhrase, versionPhrase } from './phrases';
 import { code, strong, type Phrase, type Report, type ReportRow } from './report';
 
+/** A config, a catalogue or a mirror that lies in the repository, and that the change alters. */
+export interface AlteredSetting {
+  path: string;
+  /** True only of a config that declares a project which the base does not know. */
+  isUsed: boolean;
+}
+
+export const alteredSentence = ({ path, isUsed }: AlteredSetting): string =>
+  isUsed
+    ? `The base does not declare this project, so its pins were found as ${path} declares them in the change. Nothing else in that file was used.`
+    : `The change alters ${path}. That has no effect on this answer, but later changes are judged by it.`;
+
 export interface CheckOutcome {
   base: ReleaseObject;
   head: ReleaseObject;
   introduced: Finding[];
   resolved: Finding[];
   accepted: Finding[];
+  /** Later patches of the same etcd minor that the catalogue has not reviewed. They pass. */
+  notReviewed: Finding[];
+  altered: AlteredSetting[];
   /** The reasons why this is not a full answer. */
   couldNotCheck: string[];
   /** What was left out without making the result unsafe. */
@@ -72,6 +87,21 @@ const findingItem =
     ],
   });
 
+function headline(outcome: CheckOutcome, exitCode: 0 | 1 | 2): string {
+  const { base, head, introduced, notReviewed, altered, notChecked } = outcome;
+  const count = introduced.filter(({ level }) => level !== 'note').length;
+  const patches = unique(notReviewed.flatMap(({ version }) => version ?? []));
+  return [
+    ['nothing new', counted(count, 'new finding'), 'could not check'][exitCode],
+    [base, head].every(({ verdict }) => verdict === 'known-bad') && 'still known-bad',
+    patches.length > 0 && `etcd ${listed(patches)} not reviewed for advisories`,
+    altered.length > 0 && `the change alters ${listed(altered.map(({ path }) => path))}`,
+    notChecked && `not checked: ${notChecked}`,
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
 export function checkReport(outcome: CheckOutcome, exitCode: 0 | 1 | 2): Report {
   const { base, head, resolved, accepted, couldNotCheck, skipped } = outcome;
   const blocking = outcome.introduced.filter(({ level }) => level !== 'note');
@@ -81,10 +111,8 @@ export function checkReport(outcome: CheckOutcome, exitCode: 0 | 1 | 2): Report 
     ...imagePhrase(outcome),
     ...pinPhrase('client', outcome),
   ];
-  const result =
-    ['nothing new', counted(blocking.length, 'new finding'), 'could not check'][exitCode] ?? '';
   return {
-    title: `etcd-skew check: ${result}${outcome.notChecked && `; not checked: ${outcome.notChecked}`}`,
+    title: `etcd-skew check: ${headline(outcome, exitCode)}`,
     lead: moves.length > 0 ? moves : [['The client and the server that users get do not move.']],
     columns: null,
     rows: [...blocking.map(findingItem(false)), ...accepted.map(findingItem(true))],
@@ -92,6 +120,8 @@ export function checkReport(outcome: CheckOutcome, exitCode: 0 | 1 | 2): Report 
       ...(resolved.some(({ level }) => level !== 'note')
         ? [['Resolves ', ...findingNames(resolved, { withIds: true }), '.']]
         : []),
+      ...outcome.notReviewed.map(({ message }) => [message]),
+      ...outcome.altered.map((each) => [alteredSentence(each)]),
       ...couldNotCheck.map((reason) => [strong('Could not check'), ` ${reason}`]),
       ...skipped.map((reason) => [`Left out: ${reason}`]),
     ],

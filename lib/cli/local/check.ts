@@ -4,7 +4,6 @@ import type { Facts } from '@/lib/domain/facts';
 import { canonicalImage, imageHost } from '@/lib/domain/image-reference';
 import { isShippedServer, serverPin, serverVersion } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
-import { openLocalRepository, repositoryRoot } from '@/lib/sources/git/local-repository';
 import { freshContext } from '@/lib/ingest/context';
 import { readImages } from '@/lib/ingest/read-images';
 import type { CheckOutcome } from '@/lib/reports/check-report';
@@ -12,9 +11,12 @@ import { FactIndex } from '@/lib/rules/fact-index';
 import { nameGaps } from '@/lib/rules/gaps';
 import { isAccepted } from '@/lib/rules/gate';
 import { judgeChange } from '@/lib/rules/judge-change';
+import { isUnreviewedPatch } from '@/lib/rules/later-patch';
 import { stateOf } from '@/lib/rules/state';
-import { counts } from '@/lib/rules/verdict';
-import { linesOfPair, resolveRevision, type Revision } from './checkout';
+import { counts, sortFindings } from '@/lib/rules/verdict';
+import type { BaseSettings } from './base-settings';
+import { linesOfPair, openCheckout, resolveRevision, type Revision } from './checkout';
+import { hiddenPins } from './hidden-pins';
 import { readRevisions, referenceFacts, type LocalTarget } from './workspace';
 
 export interface CheckOptions {
@@ -40,7 +42,7 @@ export async function readChange(
   { directory, project, config, line }: LocalTarget,
   options: Pick<CheckOptions, 'base' | 'head'>,
 ): Promise<[Release, Release]> {
-  const repository = openLocalRepository(repositoryRoot(directory));
+  const { repository } = await openCheckout(directory);
   const [base, head] = await Promise.all([
     resolveRevision(repository, project, options.base),
     resolveRevision(repository, project, options.head),
@@ -49,13 +51,11 @@ export async function readChange(
     linesOfPair(repository, project, [base, head], line),
     head.kind === 'branch' ? repository.mergeBase(base.commit, head.commit) : null,
   ]);
-  const needsForkPoint = head.kind === 'branch' && baseLine === headLine;
-  if (needsForkPoint && forkPoint === null && (await repository.isShallow()))
+  if (head.kind === 'branch' && forkPoint === null && (await repository.isShallow()))
     throw new UserError(
       `This clone is shallow and lacks the commit where ${head.ref} forked from ${base.ref}, so the change cannot be told from the base's own. Fetch more history of both with "git fetch --unshallow" or "--deepen=N"; in GitHub Actions, set "fetch-depth: 0".`,
     );
-  const isBehind =
-    forkPoint !== null && baseLine === headLine && ![base.commit, head.commit].includes(forkPoint);
+  const isBehind = forkPoint !== null && ![base.commit, head.commit].includes(forkPoint);
   // The fork point is an earlier commit than the tag, so it must not be reported under the tag's
   // name.
   const start: Revision = isBehind
@@ -88,23 +88,29 @@ const imagesOf = (release: Release, matches: (pin: Pin) => boolean): string[] =>
 type ImageCheck = Pick<CheckResult, 'couldNotCheck' | 'skipped'> &
   Pick<Facts, 'images'> & { hasFailed: boolean };
 
-/** Reads the images that the change adds, and the ones that users pulled before it. */
+/**
+ * Reads the images that the change adds, and the ones that users pulled before it. With `bundled`,
+ * those facts take the registry's place.
+ */
 async function checkImages(
   { config }: LocalTarget,
   base: Release,
   head: Release,
-  useRegistry: boolean,
+  bundled: FactIndex | null,
 ): Promise<ImageCheck> {
   const follows = (pin: Pin): boolean => pin.followsServer;
   const added = imagesOf(head, follows).filter((image) => !imagesOf(base, follows).includes(image));
   const [had, has] = [imagesOf(base, isShippedServer), imagesOf(head, isShippedServer)];
   const open = had.join() === has.join() ? [] : unique([...had, ...has]);
   const read = unique([...open, ...added, ...(added.length > 0 ? has : [])]);
-  if (!useRegistry)
+  if (bundled)
     return {
-      images: [],
+      images: bundled.facts.images,
       couldNotCheck: [],
-      skipped: read.map((image) => `${image}: not read (--no-registry)`),
+      skipped: read.map(
+        (image) =>
+          `${image}: not read (--no-registry), ${bundled.image(image) ? 'so its bundled facts are used' : 'and not in the bundled data'}`,
+      ),
       hasFailed: false,
     };
 
@@ -152,22 +158,29 @@ async function checkImages(
 }
 
 export async function checkChange(
-  target: LocalTarget,
+  target: LocalTarget & BaseSettings,
   options: CheckOptions,
 ): Promise<CheckResult> {
   const [base, head] = await readChange(target, options);
+  const facts = referenceFacts(target.config, target.project, target.catalogue);
   const { images, hasFailed, couldNotCheck, skipped } = await checkImages(
     target,
     base,
     head,
-    options.registry,
+    options.registry ? null : new FactIndex(facts),
   );
-  // Bundled image facts are left out, so that they cannot stand in for an answer that never came.
-  const index = new FactIndex({ ...referenceFacts(target.config, target.project), images });
+  // Once a registry is asked, no bundled fact may stand in for an answer that never came.
+  const index = new FactIndex({ ...facts, images });
 
-  const change = judgeChange(index, stateOf(index, base), stateOf(index, head));
-  const accepted = change.introduced.filter((each) => isAccepted(index, each, options.accept));
-  const introduced = change.introduced.filter((each) => !accepted.includes(each));
+  const [from, to] = [stateOf(index, base), stateOf(index, head)];
+  const change = judgeChange(index, from, to);
+  const notReviewed = change.introduced.filter((each) => isUnreviewedPatch(each, from, to));
+  const found = sortFindings(index, [
+    ...change.introduced.filter((each) => !notReviewed.includes(each)),
+    ...(await hiddenPins(target, base, head)),
+  ]);
+  const accepted = found.filter((each) => isAccepted(index, each, options.accept));
+  const introduced = found.filter((each) => !accepted.includes(each));
 
   const [before, after] = [serverVersion(base), serverVersion(head)];
   const blocks = introduced.some(counts);
@@ -186,6 +199,8 @@ export async function checkChange(
     introduced,
     resolved: change.resolved,
     accepted,
+    notReviewed,
+    altered: target.altered,
     couldNotCheck,
     skipped,
     notChecked: nameGaps(change.gaps),

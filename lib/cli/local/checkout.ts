@@ -1,10 +1,18 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { UserError } from '@/lib/domain/errors';
 import { parseReleaseTag } from '@/lib/domain/release-tag';
 import { isOlder, newestVersion, minorOf } from '@/lib/domain/version';
 import { printable } from '@/lib/domain/wording';
 import type { ProjectDefinition } from '@/lib/projects/extract/definition';
 import { lineOfRef, selectRefs, type LineRef } from '@/lib/projects/extract/refs';
+import { openLocalRepository, repositoryRoot } from '@/lib/sources/git/local-repository';
 import type { GitRef, Repository } from '@/lib/sources/git/repository';
+
+export interface Checkout {
+  root: string;
+  repository: Repository;
+}
 
 /** A revision of a local repository, as the user named it. */
 export interface Revision extends Omit<GitRef, 'name'> {
@@ -22,33 +30,36 @@ export function parseLine(text: string): string {
   return minorOf(line);
 }
 
+export async function resolveCommit(repository: Repository, text: string): Promise<string> {
+  // A fresh clone has all but one of its branches only under `origin`.
+  const commit =
+    (await repository.resolve(text)) ??
+    (text === 'HEAD' ? null : await repository.resolve(`refs/remotes/origin/${text}`));
+  if (commit) return commit;
+  const hint = (await repository.isShallow())
+    ? ' This clone is shallow: fetch more with "git fetch --unshallow" or "--deepen=N".'
+    : '';
+  throw new UserError(
+    `"${printable(text, 80)}" is not a branch, tag or commit of this repository.${hint}`,
+  );
+}
+
 export async function resolveRevision(
   repository: Repository,
   project: ProjectDefinition,
   text: string,
 ): Promise<Revision> {
-  const isHead = text === 'HEAD';
-  const [local, branch] = await Promise.all([
-    repository.resolve(text),
-    isHead ? repository.currentBranch() : null,
+  const [commit, branch] = await Promise.all([
+    resolveCommit(repository, text),
+    text === 'HEAD' ? repository.currentBranch() : null,
   ]);
-  // A fresh clone has all but one of its branches only under `origin`.
-  const commit = local ?? (isHead ? null : await repository.resolve(`refs/remotes/origin/${text}`));
-  if (!commit) {
-    const hint = (await repository.isShallow())
-      ? ' This clone is shallow: fetch more with "git fetch --unshallow" or "--deepen=N".'
-      : '';
-    throw new UserError(
-      `"${printable(text, 80)}" is not a branch, tag or commit of this repository.${hint}`,
-    );
-  }
-
   const name = (branch ?? text).replace(
     /^(?:refs\/(?:heads|tags|remotes)\/)?(?:(?:origin|upstream)\/)?/,
     '',
   );
   const tagLine = branch === null ? lineOfRef(project.refs, { name, kind: 'tag' }) : null;
-  if (tagLine)
+  // Anyone can give a branch the name of a release.
+  if (tagLine && (await repository.resolve(`refs/tags/${name}`)) === commit)
     return { ref: name, kind: 'tag', commit, line: tagLine, date: await repository.tagDate(name) };
   return {
     ref: branch ?? text,
@@ -108,22 +119,23 @@ async function lineOfHistory(
   return tagLine ? lineSinceTag(repository, refs, commit, tagLine) : null;
 }
 
-/** Finds the line from the revisions' names, or else from the first revision's files or history. */
+/** Finds the line from the revision's name, or else from its files or history. */
 export async function lineOf(
   repository: Repository,
   project: ProjectDefinition,
-  revisions: readonly [Revision, ...Revision[]],
+  revision: Revision,
   stated?: string,
+  lastResort: string | null = null,
 ): Promise<string> {
-  const named =
-    stated === undefined ? revisions.map(({ line }) => line).find(Boolean) : parseLine(stated);
+  const named = stated === undefined ? revision.line : parseLine(stated);
   if (named) return named;
-  const line = hasChangelogs(project)
-    ? await lineOfTree(repository, revisions[0].commit)
-    : await lineOfHistory(repository, project, revisions[0]);
+  const told = hasChangelogs(project)
+    ? await lineOfTree(repository, revision.commit)
+    : await lineOfHistory(repository, project, revision);
+  const line = told ?? lastResort;
   if (line) return line;
   throw new UserError(
-    `Neither the name "${revisions[0].ref}" nor its tree says which release line it is. Give --line, such as --line 1.34, or --project if this is not ${project.name}.`,
+    `Neither the name "${revision.ref}" nor its tree says which release line it is. Give --line, such as --line 1.34, or --project if this is not ${project.name}.`,
   );
 }
 
@@ -137,27 +149,33 @@ export async function lineOfWorkTree(
 ): Promise<string> {
   const head = await resolveRevision(repository, project, 'HEAD');
   if (hasChangelogs(project) || project.kubernetesVersions)
-    return lineOf(repository, project, [head]);
+    return lineOf(repository, project, head);
   return head.line ?? (await lineOfHistory(repository, project, head)) ?? LATEST_LINE;
 }
 
-/** Two revisions share a line, unless their names or their trees say that they differ. */
+/**
+ * The lines of a base and a head. A change chooses its own files and the name of its branch, so only a
+ * release tag may put the head on another line than the base.
+ */
 export async function linesOfPair(
   repository: Repository,
   project: ProjectDefinition,
-  pair: readonly [Revision, Revision],
+  [base, head]: readonly [Revision, Revision],
   stated?: string,
 ): Promise<[string, string]> {
-  if (stated !== undefined) return [parseLine(stated), parseLine(stated)];
-  const [base, head] = pair;
-  const [baseTree, headTree] = await Promise.all(
-    pair.map(async ({ commit }) =>
-      hasChangelogs(project) ? lineOfTree(repository, commit) : null,
-    ),
-  );
-  if (baseTree && headTree && baseTree !== headTree)
-    return [base.line ?? baseTree, head.line ?? headTree];
-  const common =
-    base.line ?? head.line ?? baseTree ?? headTree ?? (await lineOf(repository, project, pair));
-  return [base.line ?? common, head.line ?? common];
+  const tagLine = stated === undefined && head.kind === 'tag' ? head.line : null;
+  const baseLine = await lineOf(repository, project, base, stated, tagLine);
+  return [baseLine, tagLine ?? baseLine];
+}
+
+/** The repository that holds a folder. Files that a commit lays out like a repository are not one. */
+export async function openCheckout(directory: string): Promise<Checkout> {
+  const root = repositoryRoot(directory);
+  const checkout = { root, repository: openLocalRepository(root) };
+  if (existsSync(join(root, '.git')) || root === dirname(root)) return checkout;
+  const outer = await openCheckout(dirname(root)).catch(() => null);
+  const commit = await outer?.repository.resolve('HEAD').catch(() => null);
+  if (!outer || !commit) return checkout;
+  const tracked = await outer.repository.fileNames(commit, [relative(outer.root, root)]);
+  return tracked.length > 0 ? outer : checkout;
 }

@@ -10,22 +10,27 @@ import { readBundledRecords } from '@/lib/ingest/bundled/etcd-contents';
 import { probesOf, type ProjectDefinition } from '@/lib/projects/extract/definition';
 import { readRelease } from '@/lib/projects/extract/read-release';
 import { selectRefs } from '@/lib/projects/extract/refs';
+import type { FileAt } from '@/lib/projects/extract/tree';
 import { kubernetes } from '@/lib/projects/kubernetes/kubernetes';
-import { openLocalRepository, repositoryRoot } from '@/lib/sources/git/local-repository';
+import { openLocalRepository } from '@/lib/sources/git/local-repository';
 import type { Repository } from '@/lib/sources/git/repository';
 import { projectFact } from '@/lib/ingest/bundled-facts';
 import { NO_MEMO } from '@/lib/ingest/context';
 import { knowledgeFor } from '@/lib/ingest/knowledge';
 import { parseCommits } from '@/lib/ingest/parsed-blobs';
 import { upstreamDefaults } from '@/lib/ingest/read-references';
-import { lineOf, resolveRevision, type Revision } from './checkout';
+import { lineOf, linesOfPair, openCheckout, resolveRevision, type Revision } from './checkout';
 
 /** The bundled facts that it takes to judge a ref of this project without a database. */
-export function referenceFacts(config: Config, project: ProjectDefinition): Facts {
+export function referenceFacts(
+  config: Config,
+  project: ProjectDefinition,
+  catalogue = loadCatalogue(config.advisories),
+): Facts {
   const { etcdReleases, images } = readEtcdBaseline();
   return {
     ...noFacts(),
-    ...loadCatalogue(config.advisories),
+    ...catalogue,
     projects: knownProjects(config).map(projectFact),
     etcdReleases,
     ...(config.baseline && readBundledRecords()),
@@ -41,12 +46,15 @@ function localMirror(config: Config, source: string | undefined): Repository | n
   return location?.kind === 'path' ? openLocalRepository(location.path) : null;
 }
 
+/** A revision to read, as if the files in `without` were not there. */
+export type Reading = Revision & { line: string; without?: readonly string[] };
+
 /** Reads the pins of some revisions. Other repositories are used only where `mirrors` has them on disk. */
 export async function readRevisions(
   repository: Repository,
   project: ProjectDefinition,
   config: Config,
-  revisions: readonly (Revision & { line: string })[],
+  revisions: readonly Reading[],
 ): Promise<Release[]> {
   const request = { owner: project.id, probes: probesOf(project.sites) };
   const commits = revisions.map(({ commit }) => commit);
@@ -59,7 +67,11 @@ export async function readRevisions(
     knowledge.learnDefaults(await upstreamDefaults(upstream, NO_MEMO, project.upstream, knowledge));
 
   const read = (): Release[] =>
-    revisions.map((each) => readRelease(project, each, filesOf(each.commit), knowledge));
+    revisions.map((each) => {
+      const fileAt: FileAt = (path) =>
+        each.without?.includes(path) ? undefined : filesOf(each.commit)(path);
+      return readRelease(project, each, fileAt, knowledge);
+    });
   if (project.inherits) {
     const versions = read().flatMap((release) => release.kubernetes);
     knowledge.learnKubernetes(await mirroredKubernetes(config, versions));
@@ -84,15 +96,19 @@ export interface LocalTarget {
   line?: string | undefined;
 }
 
+/** With a `base`, the ref is a change, and is on the line that `check` would give it. */
 export async function inspectRef(
-  { directory, project, config, line }: LocalTarget,
+  { directory, project, config, line: stated }: LocalTarget,
   ref: string,
+  base?: string,
 ): Promise<Release> {
-  const repository = openLocalRepository(repositoryRoot(directory));
+  const { repository } = await openCheckout(directory);
   const revision = await resolveRevision(repository, project, ref);
-  const [release] = await readRevisions(repository, project, config, [
-    { ...revision, line: await lineOf(repository, project, [revision], line) },
-  ]);
+  const start = base === undefined ? null : await resolveRevision(repository, project, base);
+  const line = start
+    ? (await linesOfPair(repository, project, [start, revision], stated))[1]
+    : await lineOf(repository, project, revision, stated);
+  const [release] = await readRevisions(repository, project, config, [{ ...revision, line }]);
   if (!release) throw new TypeError('one revision gives one release');
   return release;
 }

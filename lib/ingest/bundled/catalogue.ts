@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { readYamlFile, yamlBoolean, yamlCount } from '@/lib/config/yaml-file';
+import { parseYamlFile, readSettingsText, yamlBoolean, yamlCount } from '@/lib/config/yaml-file';
 import { harmSchema, severitySchema, type Advisory, type Catalogue } from '@/lib/domain/advisory';
 import { unique } from '@/lib/domain/collections';
 import { errorMessage, UserError } from '@/lib/domain/errors';
@@ -112,17 +112,20 @@ const indexFile = (
       .default([]),
   });
 
-function advisoryIds(folder: string): Map<string, string> {
-  let names: string[];
-  try {
-    names = readdirSync(folder).filter(
-      (name) => /^[^.].*\.ya?ml$/i.test(name) && name !== INDEX_FILE,
-    );
-  } catch (error) {
-    throw new UserError(`The advisory folder cannot be read: ${errorMessage(error)}`);
-  }
+/** A folder of advisories, on disk or in a commit. */
+export interface CatalogueFolder {
+  /** How messages name it. */
+  path: string;
+  names: readonly string[];
+  read: (name: string) => string;
+}
+
+export const isCatalogueFile = (name: string): boolean => /^[^.].*\.ya?ml$/i.test(name);
+
+/** The name of each advisory's file, by its id. */
+function advisoryIds({ path: folder, names }: CatalogueFolder): Map<string, string> {
   const files = new Map<string, string>();
-  for (const name of names.sort()) {
+  for (const name of names.filter((each) => isCatalogueFile(each) && each !== INDEX_FILE).sort()) {
     const id = name.replace(/\.ya?ml$/i, '');
     if (!ID.test(id))
       throw new UserError(
@@ -130,21 +133,30 @@ function advisoryIds(folder: string): Map<string, string> {
       );
     if (files.has(id))
       throw new UserError(`${join(folder, name)}: another file has the id "${id}"`);
-    files.set(id, join(folder, name));
+    files.set(id, name);
   }
   return files;
 }
 
+export function loadCatalogue(path: string): Catalogue {
+  let names: string[];
+  try {
+    names = readdirSync(path);
+  } catch (error) {
+    throw new UserError(`The advisory folder cannot be read: ${errorMessage(error)}`);
+  }
+  return parseCatalogue({ path, names, read: (name) => readSettingsText(join(path, name)) });
+}
+
 /** Loads one advisory from each file. Those that `order` does not list come last, by id. */
-export function loadCatalogue(folder: string): Catalogue {
+export function parseCatalogue(folder: CatalogueFolder): Catalogue {
+  const parse = <T>(name: string, schema: z.ZodType<T>): T =>
+    parseYamlFile(join(folder.path, name), folder.read(name), schema);
   const files = advisoryIds(folder);
-  const { reviewed, reviewedThrough, order } = readYamlFile(
-    join(folder, INDEX_FILE),
-    indexFile(files),
-  );
+  const { reviewed, reviewedThrough, order } = parse(INDEX_FILE, indexFile(files));
   const advisories = unique([...order, ...files.keys()])
     .flatMap((id) => {
-      const advisory = readYamlFile(files.get(id) ?? id, advisoryOrDraft);
+      const advisory = parse(files.get(id) ?? id, advisoryOrDraft);
       return advisory ? { id, advisory } : [];
     })
     .map(({ id, advisory }, position): Advisory => ({ id, position, ...advisory }));
