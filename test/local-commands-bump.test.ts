@@ -124,8 +124,20 @@ test("Kubespray's checksums are left to be done by hand, and a minor that it lac
     code: 2,
     stderr: expect.stringContaining('none is on etcd 3.7'),
   });
-  expect((await bump('3.6.14')).stderr).toMatch(/by hand: \S+checksums.yml:9: Add a new entry/);
+  const { code, stderr } = await bump('3.6.14');
+  expect(stderr).toMatch(/by hand: \S+checksums.yml:9: Add a new entry/);
+  expect(stderr).toContain('not moved: users get etcd 3.6.10');
+  expect(code).toBe(1);
+  expect((await bump('3.6.10')).code).toBe(0);
   expect(git(folder, ['status', '--porcelain'])).toBe('');
+});
+
+test("a bump of Kubespray's default succeeds, though other Kubernetes minors stay behind", async () => {
+  const folder = workTree(kubesprayFiles({ '1.32': '3.5.21', '1.31': '3.5.16' }));
+  const args = ['--project', 'kubespray', '--line', '2.28', '--to', '3.5.33'];
+  const { code, stdout, stderr } = await cli(['bump', folder, ...args]);
+  expect([code, stdout.match(/^\+ .*/gm)]).toEqual([0, ["+  '1.32': 3.5.33"]]);
+  expect(stderr).toContain('Kubernetes 1.31 still gets 3.5.16');
 });
 
 test("a fork's tag is written only when it is given", async () => {
@@ -133,6 +145,7 @@ test("a fork's tag is written only when it is given", async () => {
   const bump = (to: string) =>
     cli(['bump', folder, '--project', 'rke2', '--line', '1.32', '--to', to]);
   expect(await bump('3.5.33')).toMatchObject({
+    code: 1,
     stdout: '',
     stderr: expect.stringContaining('may not exist yet'),
   });

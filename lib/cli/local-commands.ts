@@ -190,7 +190,7 @@ export async function bumpCommand(directory: string, options: BumpOptions): Prom
   const files = counted(bump.changes.length, 'file');
   say(
     bump.changes.length === 0
-      ? bump.byHand.length > 0
+      ? bump.byHand.length > 0 || bump.unmoved.length > 0
         ? 'no file can be changed for you'
         : `every server pin is at ${to.version} already`
       : options.write
@@ -205,4 +205,7 @@ export async function bumpCommand(directory: string, options: BumpOptions): Prom
   const state = { ...withServer(after, to.version), client: undefined };
   const judgement = judgeState(index, state);
   if (judgement.verdict === 'known-bad') say(`warning: ${adviceSentence(index, state, judgement)}`);
+  for (const { site, version } of bump.unmoved)
+    say(`not moved: users get etcd ${version ?? ''} (${site}) until the work by hand is done`);
+  if (bump.unmoved.length > 0) process.exitCode = 1;
 }
