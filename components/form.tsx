@@ -2,8 +2,11 @@ import type { ReactNode } from 'react';
 import { currentRequest } from '@/lib/api/request-context';
 import type { Project } from '@/lib/domain/facts';
 import { momentQuery } from '@/lib/domain/links';
+import { newestEtcdIn } from '@/lib/views/search/pasted';
 import { releaseChoices } from '@/lib/views/upgrade/choices';
 import { hrefOf } from './link';
+import type { TextReading } from './read-text';
+import { TextInput } from './text-input';
 
 /** A GET form, so that every question has an address. In a frozen page it stays frozen. */
 export function QueryForm({
@@ -37,16 +40,21 @@ interface FieldProps {
   placeholder: string;
   list?: string;
   required?: boolean;
+  /** A tool's output in it gets the Check page's answer. Elsewhere, only its versions are taken. */
+  opensCheck?: boolean;
 }
 
-export const Field = ({ label, ...input }: FieldProps): ReactNode => (
+export const textReading = (): TextReading => ({
+  newestEtcd: newestEtcdIn(currentRequest().context.index),
+});
+
+export const Field = ({ label, opensCheck, ...input }: FieldProps): ReactNode => (
   <label>
     {label}
-    <input
+    <TextInput
       {...input}
       defaultValue={currentRequest().url.searchParams.get(input.name) ?? ''}
-      autoComplete="off"
-      spellCheck={false}
+      reading={{ ...textReading(), ...(opensCheck && { checkHref: hrefOf('/check') }) }}
     />
   </label>
 );

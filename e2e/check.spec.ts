@@ -13,7 +13,7 @@ import {
   SECRET,
   upgradePlan,
 } from '@/test/support/tool-outputs';
-import { expect, open, test } from './fixtures';
+import { expect, open, paste, test } from './fixtures';
 
 const MIXED = endpointStatus(['3.5.16', '3.5.12', '3.5.16']);
 const PODS = asYaml(
@@ -28,11 +28,6 @@ const file = (name: string, text: string) => ({
   mimeType: 'text/plain',
   buffer: Buffer.from(text),
 });
-
-async function paste(page: Page, text: string): Promise<void> {
-  await page.evaluate((each) => navigator.clipboard.writeText(each), text);
-  await page.keyboard.press('ControlOrMeta+v');
-}
 
 test('pasted output is read in the browser, and only its versions are sent', async ({
   page,
@@ -143,10 +138,6 @@ test('Enter sends no output from a one-line field, be it whole or cut off', asyn
   await page.keyboard.press('Enter');
   await expect(rows(page)).toHaveCount(2);
   expect(sent.join()).not.toContain(SECRET);
-
-  await search.focus();
-  await paste(page, 'watch failed:\nRequestWatchProgress is disabled');
-  await expect(search).toHaveJSProperty('validationMessage', '');
 });
 
 test.describe('without JavaScript', { tag: '@served' }, () => {

@@ -86,5 +86,10 @@ export const shownLines = (page: Page): Locator => page.locator('.matrix .line')
 export const clipboard = (page: Page): Promise<string> =>
   page.evaluate(() => navigator.clipboard.readText());
 
+export async function paste(page: Page, text: string): Promise<void> {
+  await page.evaluate((each) => navigator.clipboard.writeText(each), text);
+  await page.keyboard.press('ControlOrMeta+v');
+}
+
 export { expect };
 export { hrefOn, isPublished, projectsOf, startSite, urlOn } from './hosting';

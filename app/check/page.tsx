@@ -1,6 +1,5 @@
 import { OutputBox } from '@/components/check/output-box';
 import { ScanAnswer } from '@/components/check/scan-answer';
-import { ServerField } from '@/components/check/server-field';
 import { Gaps, GroupedFindings } from '@/components/findings';
 import { Checkbox, Field, QueryForm } from '@/components/form';
 import { Empty, Facts, Section } from '@/components/layout-parts';
@@ -37,7 +36,7 @@ export default page(async (request) => {
       )}
       {!view && !scan.view && box}
       <QueryForm to="/check">
-        <ServerField initial={searchParams.get('server') ?? ''} checkHref={hrefOf('/check')} />
+        <Field name="server" label="etcd server" placeholder="3.5.21-0" opensCheck />
         <Field name="client" label="etcd client" placeholder="v3.5.16" />
         <Field name="kubernetes" label="Kubernetes" placeholder="v1.33.4" />
         <label>

@@ -15,16 +15,19 @@ export default page(({ context, searchParams }) => {
   const [best] = results;
   const cluster = results.find(({ kind }) => kind === 'cluster');
   // A log may also show a fault's symptom, which must not be passed over.
-  if (cluster && !results.some(({ kind }) => kind === 'advisory')) redirectTo(cluster.url);
+  const isExplained = results.some(({ kind }) => kind === 'message');
+  if (cluster && !isExplained && !results.some(({ kind }) => kind === 'advisory'))
+    redirectTo(cluster.url);
   const unknownIds = unknownIdsIn(context.index, text);
-  if (best?.exact && results.length === 1 && unknownIds.length === 0) redirectTo(best.url);
+  if (best?.exact && results.length === 1 && !isExplained && unknownIds.length === 0)
+    redirectTo(best.url);
   return (
     <Shell>
       <h1>Search</h1>
       {text.trim() && (
         <p className="subtitle">
           {best?.exact
-            ? `${quoted(text)} names more than one thing.`
+            ? `${quoted(text)} ${isExplained ? 'is a known error message' : 'names more than one thing'}.`
             : `Nothing is named ${quoted(text)}.${best ? ' Did you mean one of these?' : ''}`}
         </p>
       )}
@@ -52,9 +55,10 @@ export default page(({ context, searchParams }) => {
       ) : (
         <Empty>
           Paste an etcd version or image (<code>3.5.21-0</code>), a release or line (
-          <code>v1.34.2</code>, <code>1.34</code>), a CVE, an error message, or the output of{' '}
-          <code>etcd --version</code> or <code>kubeadm config images list</code>. For a verdict on
-          what you run, use <Link to="/check">Check my versions</Link>.
+          <code>v1.34.2</code>, <code>1.34</code>), a project, a pull request, a CVE, an error
+          message, or the output of <code>etcd --version</code> or{' '}
+          <code>kubeadm config images list</code>. For a verdict on what you run, use{' '}
+          <Link to="/check">Check my versions</Link>.
         </Empty>
       )}
     </Shell>

@@ -1,15 +1,15 @@
 'use client';
 
 import { useEffect, useRef, type ReactNode } from 'react';
-import { readingOutput } from '@/components/check/reading-output';
-import { LIMITS } from '@/lib/domain/limits';
+import type { TextReading } from '@/components/read-text';
+import { TextInput } from '@/components/text-input';
 
 export function SearchInput({
   initial,
-  checkHref,
+  reading,
 }: {
   initial: string;
-  checkHref: string;
+  reading: TextReading;
 }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
@@ -26,7 +26,7 @@ export function SearchInput({
   }, []);
   return (
     <>
-      <input
+      <TextInput
         ref={input}
         type="search"
         name="q"
@@ -34,10 +34,7 @@ export function SearchInput({
         aria-keyshortcuts="/"
         placeholder="Version, image or CVE"
         defaultValue={initial}
-        maxLength={LIMITS.searchLength}
-        autoComplete="off"
-        spellCheck={false}
-        {...readingOutput(checkHref)}
+        reading={reading}
       />
       <kbd aria-hidden>/</kbd>
     </>

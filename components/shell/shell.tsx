@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { QueryForm } from '@/components/form';
+import { QueryForm, textReading } from '@/components/form';
 import { hrefOf, Link, liveHrefOf } from '@/components/link';
 import { ShareBar, type Sharing } from '@/components/share/share-bar';
 import { currentRequest } from '@/lib/api/request-context';
@@ -135,7 +135,17 @@ export function Shell({
             ))}
           </nav>
           <QueryForm to="/search" className="search" role="search">
-            <SearchInput initial={url.searchParams.get('q') ?? ''} checkHref={hrefOf('/check')} />
+            <SearchInput
+              initial={url.searchParams.get('q') ?? ''}
+              reading={{
+                ...textReading(),
+                checkHref: hrefOf('/check'),
+                vocabulary: {
+                  advisories: hrefOf('/api/v1/advisories'),
+                  projects: hrefOf('/api/v1/projects'),
+                },
+              }}
+            />
           </QueryForm>
         </div>
         {isFrozen && (

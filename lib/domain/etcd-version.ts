@@ -3,14 +3,17 @@ const PSEUDO_VERSION =
 const COMMIT = /^[0-9a-f]{40}$/;
 const NUMBER = String.raw`(?:0|[1-9]\d{0,2})`;
 const SPELLING = new RegExp(
-  String.raw`^(v?)([2-9]\.${NUMBER}\.${NUMBER})(?:-(alpha|beta|rc)\.?(${NUMBER}))?([-+]\w[\w.+-]{0,80})?$`,
+  String.raw`^(v?)([2-9]\.${NUMBER}\.${NUMBER})(?:-(alpha|beta|rc)\.?(${NUMBER}))?([-+_]\w[\w.+-]{0,80})?$`,
 );
 
 /** The parts of an etcd version as a file writes it, such as `v`, `3.5.13` and `-k3s1`. */
 export interface EtcdSpelling {
   prefix: string;
   version: string;
-  /** An image revision, architecture or fork label. It never makes the version a pre-release. */
+  /**
+   * An image revision, architecture or fork label. It never makes the version a pre-release. An
+   * image's tag cannot hold a `+`, so it may have a `_` there.
+   */
   suffix: string;
 }
 
@@ -26,9 +29,9 @@ export function parseEtcdSpelling(raw: string): EtcdSpelling | null {
   if (!match) return null;
   const [, prefix = '', numbers = '', stage, stageNumber = '', suffix = ''] = match;
   // A pre-release label in an unknown form must not pass as the finished release.
-  if (/^-(?:alpha|beta|rc|pre|dev)/i.test(suffix)) return null;
+  if (/^[-_](?:alpha|beta|rc|pre|dev)/i.test(suffix)) return null;
   // A range, or a pseudo-version that was cut short, must not pass as the version it starts with.
-  if (/^-v?[2-9]\.\d+\.\d|(?:^-|\.)\d{14}(?:-|$)/.test(suffix)) return null;
+  if (/^[-_]v?[2-9]\.\d+\.\d|(?:^-|\.)\d{14}(?:-|$)/.test(suffix)) return null;
   return { prefix, version: stage ? `${numbers}-${stage}.${stageNumber}` : numbers, suffix };
 }
 

@@ -7,6 +7,8 @@ import { advisoriesFor } from '@/lib/rules/reported';
 import { recordsNamed } from '@/lib/views/etcd/vulnerability';
 import { ETCD_SLUG, mentionsIn } from './mentions';
 
+type Catalogued = Pick<FactIndex, 'advisories'>;
+
 /** People quote part of a message. Fewer words than this would match by chance. */
 const FEWEST_WORDS = 3;
 
@@ -39,11 +41,11 @@ function holdsAll(pasted: string, parts: readonly string[]): boolean {
 const isQuoteOf = (pasted: string, parts: readonly string[]): boolean =>
   pasted.split(' ').length > FEWEST_WORDS && parts.some((part) => part.includes(pasted));
 
-const advisoriesWhere = (index: FactIndex, matches: (parts: string[]) => boolean): Advisory[] =>
+const advisoriesWhere = (index: Catalogued, matches: (parts: string[]) => boolean): Advisory[] =>
   index.advisories.filter(({ symptoms }) => symptoms.map(partsOf).some(matches));
 
 /** The advisories whose fault prints what a text shows: a whole symptom, or most of one. */
-export function advisoriesWithSymptom(index: FactIndex, text: string): Advisory[] {
+export function advisoriesWithSymptom(index: Catalogued, text: string): Advisory[] {
   const pasted = wordsOf(text);
   const isTelling = (parts: string[]): boolean =>
     pasted.length >= Math.max(TELLING_LENGTH, parts.join('').length / 2);
@@ -54,10 +56,26 @@ export function advisoriesWithSymptom(index: FactIndex, text: string): Advisory[
 }
 
 /** The advisories with a symptom that a text is any part of. That is too little to name the fault. */
-export function advisoriesQuoted(index: FactIndex, text: string): Advisory[] {
+export function advisoriesQuoted(index: Catalogued, text: string): Advisory[] {
   const pasted = wordsOf(text);
   return advisoriesWhere(index, (parts) => isQuoteOf(pasted, parts));
 }
+
+/** A name from etcd's or Kubernetes' code, such as `RequestWatchProgress`. */
+const IDENTIFIER = /\b[A-Za-z]*[a-z]{2}[A-Z][a-z]{2}[A-Za-z]*\b/g;
+
+/** The names from code that are among some words, each with an advisory that has it. */
+export const identifiersIn = (
+  index: Catalogued,
+  words: readonly string[],
+): { identifier: string; advisory: Advisory }[] =>
+  index.advisories.flatMap((advisory) => {
+    const { title, summary, symptoms, effects } = advisory;
+    const text = [title, summary, ...symptoms, ...effects.map(({ effect }) => effect)].join(' ');
+    return unique(text.match(IDENTIFIER) ?? [])
+      .filter((identifier) => words.includes(identifier.toLowerCase()))
+      .map((identifier) => ({ identifier, advisory }));
+  });
 
 const numbersLinked = (text: string): number[] => [...etcdPullsIn(text), ...etcdIssuesIn(text)];
 

@@ -1,5 +1,4 @@
 import { UserError } from '@/lib/domain/errors';
-import { paths } from '@/lib/domain/links';
 import { nearest } from '@/lib/domain/nearest';
 import { ROUTES } from '@/lib/domain/routes';
 import { quoted, type ViewContext } from '@/lib/views/context';
@@ -11,8 +10,6 @@ const PAGE_NAMES = ROUTES.filter(({ path, title }) => title && !path.includes('[
 
 /** Where an address such as `/1.34` or `/CVE-2026-73500` leads. The first project wins a tie. */
 export function guessPage(context: ViewContext, text: string): string {
-  const named = context.projects.find(({ id }) => id === text.toLowerCase());
-  if (named) return paths.matrix(named.id);
   const results = search(context, text);
   if (results[0]?.exact) return results[0].url;
 

@@ -39,6 +39,10 @@ export function wordsIn(text: string): string[] {
     throw new UserError(
       `The text is too long: the limit is ${LIMITS.searchLength} characters. The Check page reads a tool's whole output.`,
     );
+  return plainWordsIn(text);
+}
+
+export function plainWordsIn(text: string): string[] {
   return (
     text
       .toLowerCase()
@@ -81,15 +85,19 @@ function versionOfCommit(index: FactIndex, commit: string): string | null {
   );
 }
 
+/** Takes the version out of a Go module's path, an archive's name or a release's address. */
+export const withoutModule = (word: string): string =>
+  word.replace(
+    /^(?:go\.etcd\.io|github\.com\/(?:coreos|etcd-io))\/etcd[\w/]*@|^etcd-(?=v?\d)|^.*\/etcd\/releases\/tag\//,
+    '',
+  );
+
 /**
  * The etcd version that one word names. For an image that is its tag, which does not prove its
  * binary.
  */
 function spellingOfWord(index: FactIndex, word: string): EtcdSpelling | null {
-  const text = word.replace(
-    /^(?:go\.etcd\.io|github\.com\/(?:coreos|etcd-io))\/etcd[\w/]*@|^etcd-(?=v?\d)|^.*\/etcd\/releases\/tag\//,
-    '',
-  );
+  const text = withoutModule(word);
   const commit = pinnedCommit(text) ?? (/^[0-9a-f]{12,39}$/.test(text) ? text : null);
   if (commit) return parseEtcdSpelling(versionOfCommit(index, commit) ?? '');
 
@@ -111,17 +119,29 @@ function spellingOfWord(index: FactIndex, word: string): EtcdSpelling | null {
 }
 
 /** In a sentence, a number on a minor that etcd has never had is another program's, such as Calico's. */
+export function isAnothersVersion(
+  words: readonly string[],
+  at: number,
+  newestEtcd: string,
+): boolean {
+  const version = parseEtcdVersion(words[at] ?? '');
+  return (
+    version !== null &&
+    isOlder(minorOf(newestEtcd), minorOf(version)) &&
+    /^(?!etcd|server$|client$|version$)[a-z]/.test(words[at - 1] ?? '')
+  );
+}
+
+export const newestEtcdIn = (index: FactIndex): string =>
+  index.etcdReleases.at(-1)?.version ?? '99';
+
 export function etcdSpellingsIn(index: FactIndex, text: string): EtcdSpelling[] {
   const words = wordsIn(text);
-  const newest = index.etcdReleases.at(-1)?.version ?? '99';
-  const isAnothers = (at: number, { version }: EtcdSpelling): boolean =>
-    isOlder(minorOf(newest), minorOf(version)) &&
-    /^v?\d/.test(words[at] ?? '') &&
-    /^(?!etcd|server$|client$|version$)[a-z]/.test(words[at - 1] ?? '') &&
-    !toolOutputIn(text);
+  const isAnothers = (at: number): boolean =>
+    isAnothersVersion(words, at, newestEtcdIn(index)) && !toolOutputIn(text);
   return words.flatMap((word, at) => {
     const spelling = spellingOfWord(index, word);
-    return spelling && !isAnothers(at, spelling) ? spelling : [];
+    return spelling && !isAnothers(at) ? spelling : [];
   });
 }
 
@@ -290,7 +310,10 @@ export function releaseIn(index: FactIndex, project: Project, text: string): Rel
   throw new UserError(problem, named.length > 1 ? 'bad-request' : 'not-found', suggestions);
 }
 
-export function advisoriesLike(index: FactIndex, words: readonly string[]): Advisory[] {
+export function advisoriesLike(
+  index: Pick<FactIndex, 'advisories'>,
+  words: readonly string[],
+): Advisory[] {
   const text = words.join('-');
   const mentions = (advisory: Advisory): boolean => {
     const haystack = [...namesOf(advisory), advisory.title.toLowerCase()].join(' ');

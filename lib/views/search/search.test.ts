@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { UserError } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
-import { baselineContext } from '@/test/support/contexts';
+import { baselineContext, contextOf } from '@/test/support/contexts';
+import { kubernetesPull } from '@/test/support/pulls';
 import { advisoryIn, etcdVersionIn, kubernetesVersionIn, releaseIn } from './pasted';
 import { projectIn } from '@/lib/views/context';
 import { search, searchResultSchema } from './search';
@@ -92,6 +93,7 @@ test.each(['3.5.x', '3.5', '3,5,21', '3.5.2l', 'v1.34.99', 'CVE-2026-7350'])(
 test.each([
   '3.5.0–3.5.12',
   '3.5.9 3.5.21',
+  '3.6.0_rc.1',
   'v0.5.0-alpha.5.0.20200520232829-0123456789ab',
   'registry.k8s.io/pause:3.10.1',
   `registry.k8s.io/etcd@sha256:${'0'.repeat(64)}`,
@@ -129,4 +131,48 @@ test('any text gets an answer or a message for the user', () => {
       }
     }),
   );
+});
+
+test.each(['v3.4.13_fips', 'registry.example/etcd:v3.4.13_vmware.15'])(
+  'in %s, the underscore stands for a plus',
+  (text) => {
+    expect(etcdVersionIn(context.index, text, 'server')).toBe('3.4.13');
+  },
+);
+
+test.each([
+  ['Talos', 'project Talos'],
+  ['k8s', 'project Kubernetes'],
+  ['RequestWatchProgress', 'advisory watch-progress-unsupported'],
+  [
+    'cannot detect storage schema version: missing confstate information',
+    'advisory storage-version-not-detected',
+  ],
+  ['flag provided but not defined: -feature-gates', 'message etcd 3.5 under a newer installer'],
+  ['flag provided but not defined: -log-output', 'message A flag that etcd 3.5 dropped'],
+])('%s finds only the %s', (text, hit) => {
+  for (const each of dressed(text)) expect(exact(each)).toEqual([hit]);
+});
+
+test('a flag that etcd 3.5 lacks names the installers that pass it', () => {
+  expect(
+    search(context, 'flag provided but not defined: -feature-gates')[0]?.description,
+  ).toContain('kubeadm from 1.36');
+});
+
+test('a missing shell finds the images that have none', () => {
+  const hits = exact('exec: "/bin/sh": stat /bin/sh: no such file or directory');
+  expect(hits[0]).toBe('message No shell');
+  expect(hits).toContain('image registry.k8s.io/etcd:3.6.5-0');
+  expect(hits).not.toContain('image registry.k8s.io/etcd:3.6.4-0');
+});
+
+test('a pull request is found by its number, unless that is one of many in a text', () => {
+  const open = contextOf({ pulls: [kubernetesPull(150002, '1.34', '3.6.11', '3.5.12')] });
+  for (const text of ['150002', 'PR 150002', 'pr#150002', 'k/k#150002', 'see pull request 150002'])
+    expect(search(open, text)).toMatchObject([
+      { url: '/kubernetes/pull/150002', verdict: 'known-bad', exact: true },
+    ]);
+  for (const text of ['pid 150002 exited', 'etcd#150002', 'other/repo#150002'])
+    expect(search(open, text)).toEqual([]);
 });

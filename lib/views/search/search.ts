@@ -3,7 +3,7 @@ import { namesOf, type Advisory } from '@/lib/domain/advisory';
 import { uniqueBy } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
 import { verdictSchema } from '@/lib/domain/finding';
-import { paths } from '@/lib/domain/links';
+import { DEFAULT_PROJECT, paths } from '@/lib/domain/links';
 import { serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { vulnerabilityIdsIn, type Vulnerability } from '@/lib/domain/vulnerability';
@@ -18,6 +18,7 @@ import {
   advisoriesQuoted,
   advisoriesWithId,
   advisoriesWithSymptom,
+  identifiersIn,
   unknownIdsIn,
 } from './faults';
 import {
@@ -31,6 +32,7 @@ import {
   releasesLike,
   wordsIn,
 } from './pasted';
+import { messageHits } from './messages';
 import { pullHits } from './pulls';
 import type { ViewContext } from '@/lib/views/context';
 
@@ -44,6 +46,8 @@ export const searchResultSchema = z.object({
     'pull',
     'cluster',
     'vulnerability',
+    'project',
+    'message',
   ]),
   value: z.string(),
   url: z.string(),
@@ -107,6 +111,24 @@ const recordHits = ({ index }: ViewContext, records: readonly Vulnerability[]): 
       return { kind: 'vulnerability', value: name, url, description: summary, ...NOTHING };
     });
 
+const identifierHits = ({ index }: ViewContext, words: readonly string[]): Hit[] =>
+  identifiersIn(index, words).map(({ advisory }) => advisoryHit(advisory));
+
+/** A name beside a version only says whose version that is. */
+const projectHits = ({ projects }: ViewContext, words: readonly string[]): Hit[] =>
+  projects
+    .filter(({ id, name }) =>
+      [id, name.toLowerCase(), id === DEFAULT_PROJECT && 'k8s'].includes(words.join(' ')),
+    )
+    .map(({ id, name }) => ({
+      kind: 'project',
+      value: name,
+      url: paths.matrix(id),
+      project: id,
+      description: 'project',
+      verdict: null,
+    }));
+
 function projectsMeant({ projects }: ViewContext, words: readonly string[]): Project[] {
   const isNamed = ({ id }: Project): boolean =>
     words.some(
@@ -133,8 +155,12 @@ function exactHits(context: ViewContext, text: string, words: readonly string[])
     .filter((word) => /\d|^ma(?:in|ster)$/.test(word))
     .slice(0, 20);
   return [
+    ...projectHits(context, words),
     ...pullHits(context, text),
     ...faults,
+    // In a longer text, such a name is as likely to be in a healthy log.
+    ...(words.length === 1 ? identifierHits(context, words) : []),
+    ...messageHits(context, text),
     ...etcdSpellingsIn(index, text)
       .slice(0, MAX_RESULTS)
       .map(({ version }) => etcdHit(context, version)),
@@ -167,9 +193,10 @@ function exactHits(context: ViewContext, text: string, words: readonly string[])
 
 function suggestedHits(context: ViewContext, text: string, words: readonly string[]): Hit[] {
   const { index } = context;
-  const advisories = [...advisoriesLike(index, words), ...advisoriesQuoted(index, text)].map(
-    advisoryHit,
-  );
+  const advisories = [
+    ...[...advisoriesLike(index, words), ...advisoriesQuoted(index, text)].map(advisoryHit),
+    ...identifierHits(context, words),
+  ];
   const ids = vulnerabilityIdsIn(text);
   if (ids.length > 0) {
     const akin = index.facts.vulnerabilities.filter(({ related }) =>

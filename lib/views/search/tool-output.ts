@@ -1,7 +1,8 @@
 import type { SeenCluster } from '@/lib/domain/cluster';
-import { isPresent } from '@/lib/domain/collections';
+import { isPresent, unique } from '@/lib/domain/collections';
 import { orNull } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
+import { isAccountedFor } from '@/lib/domain/membership';
 import { clustersIn } from '@/lib/outputs/clusters';
 import { readOutput } from '@/lib/outputs/read-output';
 
@@ -31,4 +32,21 @@ export function toolOutputIn(text: string): ToolOutput | null {
   if (!/[\s{]/.test(text.trim()) || text.length > LIMITS.objectBytes) return null;
   if (last?.text !== text) last = { text, output: orNull(() => read(text)) };
   return last.output;
+}
+
+/** Whether the page of one etcd version or of one vulnerability says all that is known of a cluster. */
+function isPlain(cluster: SeenCluster): boolean {
+  const { kubernetes, members, vulnerabilities } = cluster;
+  if (!isAccountedFor(cluster)) return false;
+  const versions = unique(members.map(({ version }) => version));
+  if (kubernetes !== null || members.some(({ flags }) => flags?.length)) return false;
+  return versions.length === 0
+    ? vulnerabilities.length > 0
+    : versions.length === 1 && !!versions[0];
+}
+
+/** Whether a tool's output says no more than one etcd version, or some vulnerabilities' ids. */
+export function isAboutOneThing(text: string): boolean {
+  const clusters = toolOutputIn(text)?.clusters ?? [];
+  return clusters.length === 1 && clusters.every(isPlain);
 }
