@@ -39,7 +39,9 @@ export const readingLines = (release: Release): string[] => [
 const pinOnOneLine = ({ pin }: Candidate): string =>
   new Document(pin, { flow: true }).toString({ lineWidth: 0, singleQuote: true }).trim();
 
-function candidateLines(candidates: readonly Candidate[]): string[] {
+function candidateLines(all: readonly Candidate[]): string[] {
+  // One line is enough for a file that cannot be read.
+  const candidates = uniqueBy(all, (each) => (each.isReadable ? each : each.pin.file));
   // Where some are left out, those that are shown have every version between them.
   const shown = unique([
     ...uniqueBy(candidates, ({ pin, version }) => [pin.role, pin.audience, version].join()),

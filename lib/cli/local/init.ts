@@ -19,7 +19,7 @@ const NO_ORIGIN =
   'The clone has no "origin" with a host. Set "repository", as links are made from it.';
 
 const MIXED_TAGS =
-  'No pattern fits most of the tags. Set "tags", or only those such as v1.2.3 are read.';
+  'The tags have several forms. Only those such as v1.2.3 are read, unless you set "tags".';
 
 /** The host and path in a remote's address, without its user, password or ssh port. */
 function repositoryOf(address: string | null): string | undefined {

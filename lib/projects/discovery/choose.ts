@@ -21,8 +21,8 @@ export interface Choice {
 
 const isForUsers = ({ pin }: Candidate): boolean => pin.audience === undefined;
 const isSetting = (each: Candidate): boolean => each.evidence === 'setting' && each.isReadable;
-const isNamed = ({ evidence }: Candidate): boolean => ['setting', 'build'].includes(evidence);
-const isDefault = ({ pin }: Candidate): boolean => /default/i.test(pin.name);
+const isNamed = ({ evidence }: Candidate): boolean => ['setting', 'setup'].includes(evidence);
+const isDefault = ({ pin }: Candidate): boolean => /default/i.test(pin.name + pin.file);
 const minorFor = ({ pin }: Candidate): string => pin.kubernetes ?? '999';
 const agree = (all: readonly Candidate[]): boolean =>
   all.every(({ version }) => version === all[0]?.version);
@@ -92,8 +92,10 @@ export function choosePins(
   const inherits = shipped.length === 0;
   const voices = inherits ? forKubeadm : withSay(shipped, kubernetes);
   if (voices.length === 0) return null;
-  // An etcd that is set to something computed may take the place of kubeadm's.
-  const lead = inherits && survey.firstSetting ? undefined : singledOut(voices);
+  const agreed = singledOut(voices);
+  // Any kubeadm config names a Kubernetes, so it must be the default. A computed etcd may replace kubeadm's.
+  const isInherited = agreed && isDefault(agreed) && !survey.firstSetting;
+  const lead = inherits && !isInherited ? undefined : agreed;
   if (!lead || survey.unread > 0) {
     const doubt = lead ? 'missing-files' : agree(voices) ? 'no-setting' : 'disagreement';
     return { declared: [], others: [...servers, ...client, ...forKubeadm], inherits: false, doubt };

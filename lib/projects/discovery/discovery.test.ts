@@ -18,7 +18,8 @@ const places = (files: Files): string[] | undefined =>
   );
 
 const SERVER_MODULE = goMod('go.etcd.io/etcd/server/v3 v3.6.8');
-const EMBED = 'package main\n\nimport "go.etcd.io/etcd/server/v3/embed"\n';
+const IMPORT = 'package main\n\nimport "go.etcd.io/etcd/server/v3/embed"\n';
+const EMBED = `${IMPORT}func main() { embed.StartEtcd(config) }\n`;
 const KUBEADM = { 'up.sh': 'kubeadm init\n' };
 const VALUES = { 'chart/values.yaml': 'etcd:\n  version: 3.6.8\n' };
 
@@ -31,7 +32,7 @@ test.each<[string, string, object]>([
     { format: 'yaml', name: 'store.image.tag', image: 'r.io/etcd' },
   ],
   [
-    'deploy/all.yaml',
+    'templates/all.yaml',
     'kind: Job\nimage: a:1\n---\nkind: Pod\nimage: r.io/etcd:3.6.8\n',
     { format: 'yaml', name: '[kind=Pod].image' },
   ],
@@ -93,7 +94,7 @@ test.each<[string, Files]>([
   ['another program', { 'values.yaml': 'etcd:\n  image: r.io/etcd-manager:v3.0.17\n' }],
   ['a test', { 'hack/test.sh': 'ETCD_VERSION=3.6.8\n' }],
   ['a pull before a test', { Makefile: 'load:\n\tdocker pull r.io/etcd:3.6.8\n' }],
-  ['a server module that nothing starts', { 'go.mod': SERVER_MODULE }],
+  ['a server module that nothing starts', { 'go.mod': SERVER_MODULE, 'main.go': IMPORT }],
   ['a Kubernetes without kubeadm', { Makefile: 'KUBERNETES_VERSION = v1.34.0\n' }],
 ])('does not take %s for what users get', (_, files) => {
   expect(choose(files)).toBeNull();
@@ -103,6 +104,7 @@ test.each<[string, Files]>([
   ['a Makefile', { Makefile: 'ETCD_VERSION ?= 3.6.8\n' }],
   ['a Dockerfile', { Dockerfile: 'FROM r.io/etcd:3.6.8-r1 AS etcd\n' }],
   ['a script', { 'install.sh': 'ETCD_VER=v3.6.8\n' }],
+  ['a plain manifest', { 'deploy/a.yaml': 'kind: StatefulSet\nimage: r.io/etcd:3.6.8\n' }],
   ['a Compose file', { 'docker-compose.yml': 'db:\n  image: r.io/etcd:v3.6.8\n' }],
   ['a version for a special case', { 'a.go': go('const fixedEtcdVersion = "3.6.8-0"') }],
   ['a version that is compared with', { 'a.go': go('var etcdVersion = semver.New("3.6.8")') }],
@@ -234,13 +236,18 @@ test('takes no other pin in place of a compiled-in server that is replaced by a 
 });
 
 describe('a repository that runs kubeadm', () => {
-  const files = { ...KUBEADM, 'vars.yaml': 'kube_version: v1.34.0\n' };
+  const files = { ...KUBEADM, 'defaults/main.yaml': 'kube_version: v1.34.0\n' };
 
   test('inherits its etcd if it pins only Kubernetes', () => {
     expect(choose({ ...files, Makefile: 'ENVTEST_K8S_VERSION = 1.30.0\n' })).toMatchObject({
       inherits: true,
       declared: [{ pin: { role: 'kubernetes', name: 'kube_version' } }],
     });
+  });
+
+  test('does not inherit from a Kubernetes that is not called the default', () => {
+    const choice = choose({ ...KUBEADM, 'user-data': 'kubernetesVersion: 1.17.11\n' });
+    expect(choice).toMatchObject({ doubt: 'no-setting', declared: [] });
   });
 
   test.each<[string, Files]>([
@@ -261,6 +268,7 @@ describe('the names of refs', () => {
   test.each([
     ['v1.0.0 v1.1.0-rc.1 v1.1.0-alpha api/v1.0.0 api/v1.1.0 api/v1.2.0', undefined],
     ['v1.0.0+acme.1 v1.0.1+acme.2 v0.1.0', 'v{version}+acme.*'],
+    ['1.0.0+3.4.7 2.0.0+3.5.1 2.0.1+3.5.4', '{version}+*'],
     ['1.0.0 1.0.1 nightly', '{version}'],
     ['4.1.0-202601010000.p0 4.1.1-202602020000.p0 4.2.0-ec.1-202603030000.p0', '{version}-20*'],
     ['v1.35 v1.36 installer-v2.3.4', undefined],
@@ -268,8 +276,15 @@ describe('the names of refs', () => {
     expect(refNames(named('tag', names), 'main').tags).toBe(tags);
   });
 
-  test('have no pattern unless one fits most of them', () => {
-    const refs = named('tag', '1.0.0-ant 1.0.1-ant 1.0.2-bee 1.0.3-cat');
+  const patches = (count: number, suffix: string): string =>
+    Array.from({ length: count }, (_, at) => `v1.0.${at}${suffix}`).join(' ');
+
+  test.each([
+    ['none fits most', '1.0.0-ant 1.0.1-ant 1.0.2-bee 1.0.3-cat'],
+    ['it fits only the recent ones', `${patches(20, '-20260101')} ${patches(40, '')}`],
+    ['it takes pre-releases too', '1.0.0-20260101 1.0.1-20260202 1.0.2-20260303-rc1'],
+  ])('give no tag pattern if %s', (_, names) => {
+    const refs = named('tag', names);
     expect([refNames(refs, 'main'), hasMixedTags(refs)]).toEqual([{}, true]);
   });
 

@@ -6,11 +6,11 @@ import { anyWord, wordsIn } from './words';
  * What a version in a file shows, from the most to the least.
  *
  * - `setting`: it is the whole value of a name that says no more than "the etcd version".
- * - `build`: the same in a Makefile, a Dockerfile or a script.
+ * - `setup`: the same in a build file, a script or a plain manifest, which users may never run.
  * - `mention`: anything else, such as `fixedEtcdVersion` or a part of a URL.
  * - `aside`: the image of a job, which only wants etcdctl, or one in a list of images to download.
  */
-export const EVIDENCE = ['setting', 'build', 'mention', 'aside'] as const;
+export const EVIDENCE = ['setting', 'setup', 'mention', 'aside'] as const;
 export type Evidence = (typeof EVIDENCE)[number];
 
 const PLAIN_WORD =
@@ -51,9 +51,10 @@ function isSetting(path: string, sighting: Sighting): boolean {
 }
 
 export function evidenceOf(path: string, text: string, sighting: Sighting): Evidence {
-  const isInJob = kindAt(text, sighting.line)?.endsWith('Job');
+  const kind = kindAt(text, sighting.line);
   const isListed = /images?\b.*\.\d+$/i.test(sighting.name ?? '');
-  if (isInJob || isListed || isForTool(`${path} ${sighting.words}`)) return 'aside';
+  if (kind?.endsWith('Job') || isListed || isForTool(`${path} ${sighting.words}`)) return 'aside';
   if (!isSetting(path, sighting)) return 'mention';
-  return isBuildFile(path) ? 'build' : 'setting';
+  const isPlainManifest = kind !== undefined && !/(?:^|\/)templates\//.test(path);
+  return isPlainManifest || isBuildFile(path) ? 'setup' : 'setting';
 }

@@ -3,8 +3,8 @@ import { lineFinder } from '@/lib/projects/formats/text';
 import { candidatesIn, valuesOf, type Candidate } from './candidates';
 import { audienceOf, isCopyOfKubeadm } from './places';
 
-/** An import of etcd's own package for that, or of a library that wraps it. */
-const EMBEDS_ETCD = /\/(?:etcd\/server\/v3\/embed|embedded-?etcd)"$/m;
+/** A call of etcd's own package for that, or an import of a library that wraps it. */
+const STARTS_ETCD = /\/etcd\/server\/v3\/embed"$[^]*\.StartEtcd\(|\/embedded-?etcd"$/m;
 const RUNS_KUBEADM = /kubeadm["', ]+init\b|kubeadm\.k8s\.io\//;
 const SETS_ETCD = /etcd[_-]?(?:version|image|tag)\W{0,3}[:=]/i;
 
@@ -36,7 +36,7 @@ export class Survey {
     this.found.push(...candidatesIn(path, text));
     if (audienceOf(path)) return;
     if (RUNS_KUBEADM.test(text)) this.kubeadmFiles.push(path);
-    if (path.endsWith('.go') && EMBEDS_ETCD.test(text)) this.embeddingFiles.push(path);
+    if (path.endsWith('.go') && STARTS_ETCD.test(text)) this.embeddingFiles.push(path);
     const offset = text.search(SETS_ETCD);
     if (offset !== -1) this.settings.push({ path, lineNumber: lineFinder(text)(offset) });
   }

@@ -17,13 +17,14 @@ const ASSIGNED_NAME = /(\w+)(?: +string)?\s*[:?]?=/;
 /** A name just before its value. A shell default or a cast to an image may lie between. */
 const NAME_BEFORE =
   /(?<![\w.-])(\w[\w.-]*)["']?(?: +string)?\s*(?:[:?]?=|:)\s*(?:"?\$\{\w+:[-=]|Image\()?["']?$/;
-const GO_STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\/\/.*|\/\*[^]*?\*\/|`[^`]*`/g;
+const GO_STRING_OR_COMMENT =
+  /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\/\/.*|\/\*[^]*?(?:\*\/|$)|`[^`]*`/g;
 
 /** The lines of a Go file that begin inside a raw string or a block comment. */
 function linesOfQuotedText(text: string): Set<number> {
   const lineAt = lineFinder(text);
   return new Set(
-    [...text.matchAll(GO_STRING)].flatMap(({ 0: quoted, index }) =>
+    [...text.matchAll(GO_STRING_OR_COMMENT)].flatMap(({ 0: quoted, index }) =>
       quoted
         .split('\n')
         .slice(1)
