@@ -13,10 +13,15 @@ arguments=(--project "$PROJECT" --format github)
 [ -z "$LINE" ] || arguments+=(--line "$LINE")
 [ -z "$ACCEPT" ] || arguments+=(--accept "$(printf %s "$ACCEPT" | tr -s '[:space:]' ,)")
 
+# If the workflow checked out a fork, the branches of its origin are the change's own to choose.
+origin=$(in_clone config remote.origin.url || true)
+if [[ ${origin%.git} = *[/:]"$GITHUB_REPOSITORY" ]]; then remote=origin; else remote=upstream; fi
+base_branch=refs/remotes/$remote/${GITHUB_BASE_REF:-}
+
 base_of_event() {
   case $GITHUB_EVENT_NAME in
     # Unless the workflow chose another commit, the checkout is the pull request merged into its base.
-    pull_request) if [ "$head" = "$GITHUB_SHA" ]; then echo 'HEAD^1'; else echo "origin/$GITHUB_BASE_REF"; fi ;;
+    pull_request) if [ "$head" = "$GITHUB_SHA" ]; then echo 'HEAD^1'; else echo "$base_branch"; fi ;;
     # The push of a new branch or tag has a base of zeros.
     merge_group | push) [[ $EVENT_BASE =~ ^0*$ ]] || echo "$EVENT_BASE" ;;
   esac
@@ -38,7 +43,7 @@ case $COMMAND in
     # A commit that is not merged yet must not bring the config that judges it.
     case $GITHUB_EVENT_NAME in
       pull_request | merge_group) base=${BASE:-$(base_of_event)} ;;
-      pull_request_target) base=${BASE:-origin/$GITHUB_BASE_REF} ;;
+      pull_request_target) base=${BASE:-$base_branch} ;;
       *) base=$BASE ;;
     esac
     if [ -n "$base" ]; then arguments+=(--base "$base"); else base=HEAD; fi
@@ -52,6 +57,11 @@ if [ "$(in_clone rev-parse --is-shallow-repository)" = true ]; then
   if [[ $base =~ ^HEAD(\^1)?$ && ($PROJECT = kubernetes || -n $LINE) ]]; then depth=(--depth=2 origin "$head"); fi
   in_clone fetch --quiet --force "${depth[@]}" ||
     refuse 'The history could not be fetched. Give actions/checkout "fetch-depth: 0".'
+fi
+
+if [[ $remote = upstream && $base = "$base_branch" ]]; then
+  in_clone fetch --quiet --force --no-tags "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "refs/heads/$GITHUB_BASE_REF:$base" ||
+    refuse 'The base branch could not be fetched. Let actions/checkout choose the repository, or give "base".'
 fi
 
 # This builds the command line alone, and not the pages.

@@ -32,13 +32,20 @@ function pullRequest(base: Files, change: Files): TestRepository {
     .commit('master', { 'README.md': 'more words' });
 }
 
-function use(repository: TestRepository, ref: string, inputs: Env = {}, event: Env = {}) {
+/** The job runs in `repository`, and checks out `ref` of `origin`. */
+function use(
+  repository: TestRepository,
+  ref: string,
+  inputs: Env = {},
+  event: Env = {},
+  origin = repository,
+) {
   const defaults = Object.entries<{ default: string }>(action.inputs).map(([name, input]) => [
     `inputs.${name}`,
     { registry: 'false', ...inputs }[name] ?? input.default,
   ]);
   return runStep(action.runs.steps[0], {
-    cwd: checkOut(repository, ref),
+    cwd: checkOut(origin, ref),
     values: {
       ...Object.fromEntries(defaults),
       'github.event.merge_group.base_sha || github.event.before': event.before ?? '',
@@ -48,6 +55,8 @@ function use(repository: TestRepository, ref: string, inputs: Env = {}, event: E
       GITHUB_EVENT_NAME: event.name ?? 'pull_request',
       GITHUB_SHA: repository.commitOf('merge'),
       GITHUB_BASE_REF: 'master',
+      GITHUB_SERVER_URL: 'file://',
+      GITHUB_REPOSITORY: repository.path.slice(1, -'.git'.length),
     },
   });
 }
@@ -74,6 +83,12 @@ describe('the action checks a change', () => {
       code: 1,
       stdout: expect.stringContaining(onPin),
     });
+  });
+
+  it('against the real base, when the workflow checks out a fork that has its own', async () => {
+    const fork = pullRequest(pinning('3.6.14'), bad);
+    fork.git('update-ref', 'refs/heads/master', 'pull');
+    expect((await use(repository, 'pull', {}, {}, fork)).code).toBe(1);
   });
 
   it.each(['push', 'merge_group'])('against the base that a %s names', async (name) => {
