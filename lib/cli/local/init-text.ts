@@ -69,7 +69,7 @@ function othersComment(others: readonly Candidate[], doubt: Doubt | null): strin
     candidates.length > 0 ? asComment([heading, ...candidateLines(candidates)], 6) : '';
   const heading = doubt
     ? 'Uncomment the server that users get, or write its pin as docs/projects.md shows.'
-    : 'These are not declared. Uncomment any that should follow the server.';
+    : 'HEAD also has these. Uncomment any that should follow the server.';
   return (
     section(heading, etcd) +
     section('If kubeadm chooses the etcd, uncomment one of these and "inherits".', versions) +

@@ -54,6 +54,7 @@ test.each<[string, string, object]>([
 
 test.each<[string, Files]>([
   ['prose', { 'README.md': 'ETCD_VERSION=3.6.8\n' }],
+  ['release notes', { 'release-notes/1.txt': '- etcd v3.6.8\n', LICENSE: 'etcd v3.6.8\n' }],
   ['vendored code', { 'vendor/a/a.sh': 'ETCD_VERSION=3.6.8\n' }],
   ['a comment', { 'a.sh': '# ETCD_VERSION=3.6.8\n' }],
   ['a comment after code', { 'version.sh': 'ETCD_VERSION="${V:-}" # or "v3.6.8"\n' }],

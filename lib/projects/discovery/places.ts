@@ -4,7 +4,7 @@ import { anyWord } from './words';
 const OTHERS_CODE =
   /(?:^|\/)(?:_?vendor(?:ed)?|node_modules|(?:third|3rd)[_-]?party|Godeps|deps|testdata|fixtures?|github\.com|k8s\.io)\//i;
 const PROSE_OR_DATA =
-  /(?:^|\/)(?:docs?|documentation|website|site|changelogs?|licenses?)\/|_test\.(?:go|ya?ml)$|\.(?:md|mdx|rst|adoc|html|svg|png|jpe?g|gif|pdf|t?gz|zip|sum|lock|patch|snap|golden)$/i;
+  /(?:^|\/)(?:docs?|documentation|website|site|changelogs?|licenses?|release-notes)(?:\/|$)|_test\.(?:go|ya?ml)$|\.(?:md|mdx|rst|adoc|html|svg|png|jpe?g|gif|pdf|t?gz|zip|sum|lock|patch|snap|golden)$/i;
 
 /** Whether a file could hold a pin of the project's own. */
 export const isWorthReading = (path: string): boolean =>
@@ -17,7 +17,7 @@ export const isCopyOfKubeadm = (text: string): boolean =>
 const isForTests = anyWord(
   String.raw`test\w* (?:int|m|unit|env)tests? e2e integration conformance hack bench\w* dev devel tiltfile`,
 );
-const isExample = anyWord('examples? samples? demos? tutorials? contrib');
+const isExample = anyWord('example\\w* sample\\w* demos? tutorials? contrib');
 
 /** Who gets what a file pins, if not the project's users. */
 export function audienceOf(path: string): DeclaredPin['audience'] {
