@@ -82,6 +82,28 @@ test('dropped files are a cluster each, worst first, or one cluster together', a
   await expect(rows(page)).toHaveText([/2 files1\.33\.4.*Known bad/]);
 });
 
+test('a doubt about the members is settled on the page, and the names stay', async ({
+  page,
+  bundled,
+}) => {
+  await open(page, `${bundled}/check`);
+  await box(page).fill(endpointStatus(['3.6.14', '3.6.14']));
+  await page.getByRole('button', { name: 'Read output' }).click();
+  await expect(page.locator('.answer')).toContainText('An even number may be incomplete');
+
+  await page.getByLabel('Number of members').fill('2');
+  await page.getByRole('button', { name: 'Check again' }).click();
+  await expect(rows(page)).toHaveText([/192\.0\.2\.12:2379No known issues/]);
+});
+
+test('a file that cannot be read has its own row, and the reason', async ({ page, bundled }) => {
+  await open(page, `${bundled}/check`);
+  await page.getByLabel('Choose files').setInputFiles([file('a.txt', MIXED), file('b.txt', '')]);
+  await expect(rows(page)).toHaveText([/a\.txt.*Known bad/, /b\.txt.*unknown/]);
+  await expect(page.locator('#cluster-2')).toContainText('It is empty.');
+  expect(page.url()).not.toContain('b.txt');
+});
+
 test('the pods of a large cluster are read as they are pasted', async ({ page, bundled }) => {
   const others = Array.from({ length: 5000 }, (_, at) =>
     pod(`web-${at}`, 'nginx:1', { container: 'web' }),

@@ -1,9 +1,11 @@
-import { writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { PACKAGE_ROOT } from '@/lib/config/package-root';
 import type { Scan } from '@/lib/views/scan/scan';
 import { temporaryFolder } from './support/folders';
-import { cli, type Env } from './support/product';
+import { cli, installation, isolated, running, type Env } from './support/product';
 import { skipsWithout } from './support/programs';
 import {
   etcdPrograms,
@@ -99,3 +101,45 @@ test.skipIf(
     'RequestWatchProgress is disabled',
   );
 });
+
+test.skipIf(skipsWithout('etcd', 'etcdctl', 'sh'))(
+  "the manual's first command does not pass a real cluster that has lost a member",
+  async () => {
+    const etcd = await startEtcd(['etcd', 'etcd', 'etcd']);
+    const manual = readFileSync(join(PACKAGE_ROOT, 'docs/scan.md'), 'utf8');
+    const command = /^```sh\n(.+)$/m.exec(manual)?.[1] ?? '';
+    const [asked, , lost] = etcd.members;
+    // The packaged versions of etcd are known-bad, which would decide the answer by itself.
+    const advisories = temporaryFolder();
+    writeFileSync(
+      join(advisories, 'catalogue.yaml'),
+      'reviewed: 2026-08-01\nreviewedThrough: [3.4.45]\n',
+    );
+    const env = isolated({
+      ...installation({ advisories }),
+      ETCDCTL_ENDPOINTS: asked?.client ?? '',
+      NO_PROXY: '127.0.0.1',
+    });
+    const program = `'${process.execPath}' '${join(PACKAGE_ROOT, 'bin/etcd-skew.js')}'`;
+    async function run(line: string, ...args: string[]) {
+      const whole = [line.replace('etcd-skew', program), '--json', ...args].join(' ');
+      const { stdout, code } = await running(spawn('sh', ['-c', whole], { env })).finished;
+      const { verdict, members = [], unseen } = (JSON.parse(stdout) as Scan).clusters[0] ?? {};
+      return { verdict, seen: members.length, unseen, code };
+    }
+    const gate = '--fail-on known-bad';
+    expect(await run(command, gate)).toMatchObject({ seen: 3, unseen: [], code: 0 });
+
+    await lost?.process.stop('SIGKILL');
+    const [plain, gated, withoutErrors] = await Promise.all([
+      run(command),
+      run(command, gate),
+      run(command.replace('2>&1', ''), gate),
+    ]);
+    const answer = { verdict: 'unknown', seen: 2 };
+    expect(plain).toMatchObject({ ...answer, code: 0 });
+    expect(gated).toMatchObject({ ...answer, code: 2 });
+    expect(gated.unseen).toEqual([lost?.client.replace('http://', '')]);
+    expect(withoutErrors).toMatchObject({ ...answer, code: 2 });
+  },
+);

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { LIMITS } from '@/lib/domain/limits';
@@ -73,6 +73,55 @@ test('each file is a cluster, and so is each folder, worst first and with no dat
   expect([result.code, readdirSync(data)]).toEqual([0, []]);
 });
 
+test('every folder and file of a fleet gets a row, or is named with the reason', async () => {
+  const folder = saved({
+    README: 'Saved on Monday.',
+    '.cache': SOUND,
+    'loose.txt': '',
+    'a/status.txt': SOUND,
+    'b/status.txt': '',
+    'c/pods.yaml': `error: You must be logged in to the server (${SECRET})\n`,
+    'd/node-1.txt': SOUND,
+    'd/node-2.txt': '',
+    'e/status.txt': SOUND,
+    'e/other.txt': 'Calico 3.29.1',
+  });
+  mkdirSync(join(folder, 'f'));
+  symlinkSync(saved({ 'status.txt': SOUND }), join(folder, 'g'));
+  symlinkSync(folder, join(folder, 'a/up'));
+  symlinkSync(join(folder, 'gone'), join(folder, 'h'));
+  const result = await cli(['scan', folder, '--json', '--fail-on', 'known-bad']);
+  expect(
+    clustersOf(result).map(({ name, verdict, problem }) =>
+      `${name} ${verdict} ${problem ?? ''}`.replaceAll(`${folder}/`, '').trim(),
+    ),
+  ).toEqual([
+    'h unknown There is no such file or folder.',
+    'loose.txt unknown It is empty.',
+    'b unknown b/status.txt: It is empty.',
+    'c unknown c/pods.yaml: It holds the error of a command that failed.',
+    'd unknown d/node-2.txt: It is empty.',
+    'e unknown',
+    'f unknown It is empty.',
+    'a ok',
+    'g ok',
+  ]);
+  expect(result.stdout).toContain('e/other.txt');
+  for (const name of ['README', '.cache', 'a/up'])
+    expect(result.stderr).toContain(`skipped ${join(folder, name)}: It `);
+  expect(result.stdout + result.stderr).not.toContain(SECRET);
+  expect(result.code).toBe(2);
+});
+
+test('the number of members and the installer can be given', async () => {
+  const two = ['scan', saved({ 'status.txt': endpointStatus(['3.6.14', '3.6.14']) })];
+  const gate = ['--fail-on', 'known-bad', '--json'];
+  expect((await cli([...two, ...gate])).code).toBe(2);
+  const settled = await cli([...two, ...gate, '--members', '2', '--installer', 'external']);
+  expect([settled.code, clustersOf(settled)[0]?.installer]).toEqual([0, 'external']);
+  expect((await cli([...two, '--members', '0'])).stderr).toContain('a whole number from 1 to 100');
+});
+
 test('every format names the members that differ, and none prints a secret', async () => {
   const pods = asYaml(list(kubeadmPod('3.5.21-0'), kubeadmPod('3.5.12-0', 1)));
   for (const format of ['table', 'markdown', 'csv', 'json']) {
@@ -99,7 +148,7 @@ test('input that cannot be read says why, and the others go on', async () => {
   const paths = ['prose.txt', 'huge.log', 'absent', 'sound.txt'].map((name) => join(folder, name));
   const result = await cli(['scan', ...paths, '--json']);
   expect(clustersOf(result).map(({ verdict, problem }) => `${verdict} ${problem ?? ''}`)).toEqual([
-    expect.stringMatching(/^unknown This is not output .* etcdctl endpoint status/),
+    expect.stringMatching(/^unknown This is not output/),
     expect.stringMatching(/^unknown It is over the limit of 64 MiB/),
     'unknown There is no such file or folder.',
     'ok ',
@@ -182,6 +231,7 @@ describe.skipIf(skipsWithout('kubectl', 'openssl'))('through kubectl', () => {
       'eks 1.31.4 unknown',
       'expired - unknown',
       'forbidden 1.35.0 unknown',
+      'narrow/other namespaces - unknown',
       'plugin - unknown',
       'talos 1.33.4 unknown',
       'untrusted - unknown',
@@ -195,7 +245,7 @@ describe.skipIf(skipsWithout('kubectl', 'openssl'))('through kubectl', () => {
       forbidden: { problem: 'Its pods could not be read: it is forbidden to this user.' },
       plugin: { problem: 'It could not be read: its credential plugin failed.' },
       untrusted: { problem: 'It could not be read: a certificate was not accepted.' },
-      narrow: { summary: expect.stringContaining('Only kube-system was read') },
+      'narrow/other namespaces': { summary: expect.stringContaining('Only kube-system was read') },
       talos: { hint: '3.5.21', commands: expect.arrayContaining(['talosctl etcd status']) },
     });
     expect(result.stderr).toContain('[10/10]');

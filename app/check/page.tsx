@@ -1,5 +1,6 @@
 import { OutputBox } from '@/components/check/output-box';
 import { ScanAnswer } from '@/components/check/scan-answer';
+import { InstallerField, SettleForm } from '@/components/check/settle-form';
 import { Gaps, GroupedFindings } from '@/components/findings';
 import { Checkbox, Field, QueryForm } from '@/components/form';
 import { Empty, Facts, Section } from '@/components/layout-parts';
@@ -28,26 +29,19 @@ export default page(async (request) => {
   return (
     <Shell {...sharing}>
       <h1>Check my versions</h1>
-      {scan.view && (
-        <>
-          <ScanAnswer scan={scan.view} />
-          <Section title="Check another">{box}</Section>
-        </>
+      {scan.view && <ScanAnswer scan={scan.view} />}
+      {(scan.view ?? (scan.problem && searchParams.has('members'))) && (
+        <Section title="Say what the output does not">
+          <SettleForm query={searchParams} />
+        </Section>
       )}
+      {scan.view && <Section title="Check another">{box}</Section>}
       {!view && !scan.view && box}
       <QueryForm to="/check">
         <Field name="server" label="etcd server" placeholder="3.5.21-0" opensCheck />
         <Field name="client" label="etcd client" placeholder="v3.5.16" />
         <Field name="kubernetes" label="Kubernetes" placeholder="v1.33.4" />
-        <label>
-          etcd is installed by
-          <select name="installer" defaultValue={searchParams.get('installer') ?? ''}>
-            <option value="">not sure</option>
-            <option value="kubeadm">kubeadm</option>
-            <option value="external">me, apart from kubeadm</option>
-            <option value="other">a distribution</option>
-          </select>
-        </label>
+        <InstallerField initial={searchParams.get('installer')} />
         <Checkbox name="etcdAuth" label="etcd’s own auth is on" />
         <Checkbox name="upstreamApiserver" label="kube-apiserver is Kubernetes’ own build" />
         <button className="primary">Check</button>

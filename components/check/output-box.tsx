@@ -70,7 +70,7 @@ export function OutputBox({
           autoComplete="off"
           aria-describedby={promise}
           placeholder={
-            'etcdctl endpoint status --cluster -w table\nkubectl get pods -A -o yaml\nkubeadm upgrade plan'
+            'etcdctl endpoint status --cluster -w table 2>&1\nkubectl get pods -A -o yaml\nkubeadm upgrade plan'
           }
           onPaste={(event) => {
             const pasted = event.clipboardData.getData('text');
@@ -116,8 +116,9 @@ export function OutputBox({
       )}
       <p id={promise} className="muted small">
         It is read in your browser, up to {LIMITS.outputBytes / 2 ** 20} MiB a file. Only versions
-        go into the address and to the server, with the kind of installer, any CVE ids and the names
-        of flags that etcd has dropped. Names, addresses and all else stay here.
+        go into the address and to the server, with the number of members, the kind of installer,
+        any CVE ids and the names of flags that etcd has dropped. Names, addresses and all else stay
+        here.
       </p>
     </div>
   );

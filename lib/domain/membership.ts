@@ -1,8 +1,11 @@
-import type { Doubt, Member, SeenCluster } from './cluster';
+import type { Doubt, Member, SeenCluster, Size } from './cluster';
 
 /** One entry for each member that was shown, however many outputs showed it. */
 export const membersShown = ({ members }: SeenCluster): Member[] =>
   members.filter(({ isRival }) => !isRival);
+
+export const isExact = (size: Size | null): boolean =>
+  size?.source === 'list' || size?.source === 'given';
 
 /** The members that a cluster's size implies and no output shows. */
 export function membersImplied(cluster: SeenCluster): Member[] {
@@ -23,7 +26,7 @@ export function membersImplied(cluster: SeenCluster): Member[] {
 export function doubtAbout(cluster: SeenCluster): Doubt | 'even' | null {
   const { size, doubt } = cluster;
   const { length } = membersShown(cluster);
-  const isSettled = size?.count === length && (size.source === 'list' || size.source === 'given');
+  const isSettled = size?.count === length && isExact(size);
   if (length === 0 || isSettled || length < (size?.count ?? 0)) return null;
   return doubt ?? (length % 2 === 0 ? 'even' : null);
 }

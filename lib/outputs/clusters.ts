@@ -1,10 +1,17 @@
-import { blankCluster, MANAGERS, type Manager, type SeenCluster } from '@/lib/domain/cluster';
+import {
+  blankCluster,
+  MANAGERS,
+  type Manager,
+  type SeenCluster,
+  type Size,
+} from '@/lib/domain/cluster';
 import { compareText, unique, uniqueBy } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
-import { compareVersions } from '@/lib/domain/version';
+import { compareVersions, isOlder } from '@/lib/domain/version';
 import { listed } from '@/lib/domain/wording';
-import { groupMembers, mergeMembers } from './members';
+import { groupMembers } from './groups';
+import { mergeMembers } from './members';
 import {
   KUBERNETES_SOURCES,
   MAIN,
@@ -13,6 +20,7 @@ import {
   type MemberSighting,
   type Sighting,
 } from './sighting';
+import { sizeOf, sizeOfHosts } from './size';
 
 const ofKind = <Kind extends Sighting['kind']>(
   sightings: readonly Sighting[],
@@ -23,22 +31,33 @@ const ofKind = <Kind extends Sighting['kind']>(
 /** These do not run etcd from an image that the kubelet knows, so a cached one or a pod's is not theirs. */
 const WITHOUT_IMAGE: readonly (Manager | null)[] = ['k3s', 'k0s', 'talos', 'vendor', 'external'];
 
-/** The newest version from the most telling source, since a control plane is upgraded first. */
+/** The newest version from the most telling source, and each older one that a control plane may still run. */
 function kubernetesOf(
   sightings: readonly KubernetesSighting[],
-): Pick<SeenCluster, 'kubernetes' | 'caveats'> {
+): Pick<SeenCluster, 'kubernetes' | 'olderKubernetes' | 'caveats'> {
   const source = KUBERNETES_SOURCES.find((each) => sightings.some((seen) => seen.source === each));
   const best = sightings.filter((each) => each.source === source);
-  const versions = unique(best.map(({ version }) => version)).sort(compareVersions);
-  const several = `It shows Kubernetes ${listed(versions.slice(-5))}, and the newest is judged. If those are several clusters, give each its own file or folder.`;
+  const newest = best
+    .map(({ version }) => version)
+    .sort(compareVersions)
+    .at(-1);
+  const running = sightings.filter(
+    (each) => each.source === 'apiserver' || each.source === 'binary',
+  );
+  const older = unique(running.map(({ version }) => version))
+    .filter((version) => isOlder(version, newest ?? version))
+    .sort(compareVersions);
+  const several = `It shows Kubernetes ${listed([...older, newest ?? ''])}, and each counts. If those are several clusters, give each its own file or folder.`;
+  checkCount(older.length + 1, LIMITS.kubernetesVersions, 'versions of Kubernetes');
   return {
-    kubernetes: versions.at(-1) ?? null,
+    kubernetes: newest ?? null,
+    olderKubernetes: older,
     caveats: [
       ...(source === 'kubelet' ? ["The Kubernetes version is a kubelet's."] : []),
       ...(source === 'kubeadm'
         ? ['The Kubernetes version is the one that kubeadm would install.']
         : []),
-      ...(source !== 'kubelet' && versions.length > 1 ? [several] : []),
+      ...(older.length > 0 ? [several] : []),
     ],
   };
 }
@@ -48,15 +67,33 @@ function checkCount(count: number, limit: number, what: string): void {
     throw new UserError(`It shows more than ${limit} ${what}, which is the limit.`);
 }
 
-function membersOf(sightings: readonly MemberSighting[]): SeenCluster['members'] {
+type Membership = Pick<SeenCluster, 'members' | 'size' | 'doubt' | 'caveats'>;
+
+function membershipOf(
+  sightings: readonly MemberSighting[],
+  around: readonly Size[],
+  hasUnread: boolean,
+): Membership {
   // Logs and metrics may repeat one member without end.
   const distinct = uniqueBy(sightings, (each) => (each.keys.length ? JSON.stringify(each) : each));
   checkCount(distinct.length, LIMITS.members, 'members of one etcd cluster');
-  return mergeMembers(distinct);
+  const { members, listed, disagreements } = mergeMembers(distinct);
+  checkCount(members.length, LIMITS.members, 'members of one etcd cluster');
+  const shown = members.filter(({ isRival }) => !isRival).length;
+  const hasLearner = distinct.some(({ isLearner }) => isLearner);
+  return {
+    members,
+    size: sizeOf(distinct, around, { listed, shown }),
+    doubt: shown === 0 ? null : hasUnread ? 'unread' : hasLearner ? 'learner' : null,
+    caveats: unique([...disagreements, ...distinct.flatMap(({ caveat }) => caveat ?? [])]),
+  };
 }
 
-const caveatsOf = (sightings: readonly MemberSighting[]): string[] =>
-  unique(sightings.flatMap(({ caveat }) => caveat ?? []));
+/** What the Kubernetes cluster says of the size of its own etcd. */
+const sizesAround = (sightings: readonly Sighting[], manager: Manager | null): Size[] => [
+  ...(manager === 'external' ? [] : [sizeOfHosts(ofKind(sightings, 'host'))]),
+  ...ofKind(sightings, 'size').map(({ size }) => size),
+];
 
 /** Keeps an application's etcd from passing for that of a cluster whose own is no pod. */
 function ownOnly(sightings: readonly MemberSighting[], manager: Manager | null): MemberSighting[] {
@@ -71,7 +108,7 @@ function ownOnly(sightings: readonly MemberSighting[], manager: Manager | null):
 /** The Kubernetes cluster's own etcd, as far as it is shown, but without its members. */
 function mainCluster(name: string, sightings: readonly Sighting[]): SeenCluster {
   const own = ofKind(sightings, 'kubernetes').filter(({ namespace }) => namespace === null);
-  const { kubernetes, caveats } = kubernetesOf(own);
+  const { kubernetes, olderKubernetes, caveats } = kubernetesOf(own);
   const clues = [
     ...ofKind(sightings, 'manager'),
     ...own.map(({ builder, version, release }) => ({
@@ -87,13 +124,16 @@ function mainCluster(name: string, sightings: readonly Sighting[]): SeenCluster 
   checkCount(vulnerabilities.length, LIMITS.vulnerabilities, 'vulnerabilities');
   const plans = uniqueBy(ofKind(sightings, 'plan'), (plan) => plan.kubernetes);
   checkCount(plans.length, LIMITS.plans, 'planned upgrades');
+  const override = ofKind(sightings, 'override').at(-1);
   return {
     ...blankCluster(name),
     kubernetes,
+    olderKubernetes,
     caveats,
     manager,
     release: releases.length === 1 ? (releases[0] ?? null) : null,
-    configured: ofKind(sightings, 'configured').at(-1)?.version ?? null,
+    configured: (override ?? ofKind(sightings, 'configured').at(-1))?.version ?? null,
+    isOverridden: override !== undefined,
     plans: plans.map((plan) => ({ kubernetes: plan.kubernetes, etcd: plan.etcd })),
     vulnerabilities,
   };
@@ -108,25 +148,26 @@ export function clustersIn(name: string, sightings: readonly Sighting[]): SeenCl
   const groups = groupMembers(ownOnly(ofKind(sightings, 'member'), main.manager));
   checkCount(groups.size, LIMITS.clusters, 'etcd clusters');
   const apiservers = ofKind(sightings, 'kubernetes');
+  const hasUnread = ofKind(sightings, 'unread').length > 0;
   const others = [...groups]
     .filter(([group]) => group !== MAIN)
     .sort(([a], [b]) => compareText(a, b))
     .map(([group, members]): SeenCluster => {
       const [namespace, workload] = group.split('/');
-      const served = workload
-        ? kubernetesOf(apiservers.filter((each) => each.namespace === namespace)).kubernetes
-        : null;
+      const tenants = workload ? apiservers.filter((each) => each.namespace === namespace) : [];
+      const { kubernetes, olderKubernetes } = group === 'events' ? main : kubernetesOf(tenants);
       return {
         ...blankCluster(`${name}/${group}`),
-        kubernetes: group === 'events' ? main.kubernetes : served,
+        kubernetes,
+        olderKubernetes,
         manager: workload || group === OTHER ? 'workload' : main.manager === 'kops' ? 'kops' : null,
-        members: membersOf(members),
-        caveats: caveatsOf(members),
+        ...membershipOf(members, [], hasUnread),
       };
     });
-  const own = groups.get(MAIN) ?? [];
-  const [members, caveats] = [membersOf(own), [...main.caveats, ...caveatsOf(own)]];
+  const own = membershipOf(groups.get(MAIN) ?? [], sizesAround(sightings, main.manager), hasUnread);
+  const caveats = [...main.caveats, ...own.caveats];
   const isShown =
-    members.length + main.vulnerabilities.length > 0 || (main.kubernetes ?? main.manager) !== null;
-  return isShown || others.length === 0 ? [{ ...main, members, caveats }, ...others] : others;
+    own.members.length + main.vulnerabilities.length + ofKind(sightings, 'host').length > 0 ||
+    (main.kubernetes ?? main.manager) !== null;
+  return isShown || others.length === 0 ? [{ ...main, ...own, caveats }, ...others] : others;
 }

@@ -13,7 +13,10 @@ const DOCUMENT_START =
   /^( {0,16})(?:["'`]{0,3}(?=\{|\[\s{0,40}[{\]])|(?=(?:apiVersion|kind|items|metadata|clientVersion|serverVersion):(?: |$)))/gm;
 
 /** The JSON that the readers take. Any other, such as a line of a log, stays text. */
-const KNOWN_JSON = /"(?:apiVersion|kind|items|metadata|Endpoint|images|\w+Version|major)"\s{0,9}:/;
+const KNOWN_JSON =
+  /"(?:apiVersion|kind|items|metadata|Endpoint|images|members|\w+Version|major)"\s{0,9}:/;
+/** What `grep` leaves of an object has none of these, and its lines stay text. */
+const KNOWN_YAML = /^ {0,16}(?:kind|items|clientVersion|serverVersion):/m;
 const LOG_LINE = /^\{\s?"(?:level|log|ts|etcdserver)"/;
 
 /** Only these can show a version, and parsing every other item of a long list would take minutes. */
@@ -45,7 +48,9 @@ function jsonEnd(text: string, start: number): number {
 
 /** etcd's ids have 64 bits, which a JavaScript number would round. */
 const parseJson = (json: string): unknown =>
-  JSON.parse(json.replace(/("(?:cluster_id|member_id|leader)": ?)(\d{1,20})(?![\d.e])/g, '$1"$2"'));
+  JSON.parse(
+    json.replace(/("(?:cluster_id|member_id|leader|ID)": ?)(\d{1,20})(?![\d.e])/g, '$1"$2"'),
+  );
 
 const lineEnd = (text: string, start: number): number => {
   const end = text.indexOf('\n', start);
@@ -76,11 +81,14 @@ function parseYaml(yaml: string): unknown {
     throw new UserError(
       `One YAML object is over the limit of ${LIMITS.objectBytes / 2 ** 20} MiB.`,
     );
-  return parse(yaml.replace(UNREAD_FIELD, ''), {
-    schema: 'failsafe',
-    uniqueKeys: false,
-    logLevel: 'error',
-  });
+  return parse(
+    yaml.replace(UNREAD_FIELD, (field) => (field.includes('ETCD_INITIAL_CLUSTER') ? field : '')),
+    {
+      schema: 'failsafe',
+      uniqueKeys: false,
+      logLevel: 'error',
+    },
+  );
 }
 
 /** Reads a list as kubectl prints it item by item. */
@@ -109,9 +117,10 @@ export function splitDocuments(text: string): Pieces {
     starts.lastIndex = Math.max(end, start + 1);
     const head = text.slice(start, Math.min(end, start + 400));
     if (isJson && (LOG_LINE.test(head) || !KNOWN_JSON.test(head))) continue;
+    const piece = text.slice(start, end);
+    if (!isJson && !KNOWN_YAML.test(piece)) continue;
     if (documents.length === LIMITS.documents)
       throw new UserError(`It holds more than ${LIMITS.documents} documents, which is the limit.`);
-    const piece = text.slice(start, end);
     try {
       documents.push(
         isJson

@@ -1,9 +1,11 @@
 import { runsOf } from '@/lib/domain/collections';
-import { listAt, textAt } from './documents';
+import { listAt, textAt, valueAt } from './documents';
 import {
   addressKeys,
   addressOf,
   etcdVersion,
+  hexId,
+  idKey,
   managedBy,
   member,
   nameKeys,
@@ -20,29 +22,24 @@ interface Status {
   version: string | null | undefined;
   peers: string | null;
   isLeader?: boolean | null;
-}
-
-/** etcdctl prints ids in decimal, unless it is given `--hex`. */
-function hexId(id: string | null | undefined): string | null {
-  if (id && /^\d{1,20}$/.test(id)) return BigInt(id).toString(16);
-  return id && /^[0-9a-f]{1,16}$/.test(id) ? id : null;
+  isLearner?: boolean;
 }
 
 /** A StatefulSet's pod is reached as `pod.service.namespace.svc`. */
 const POD_HOST = /^([\w-]+-\d+)\.[\w-]+\.([\w-]+)\.svc[.:]/;
 
-const idKey = (id: string): string => `id ${id.toLowerCase().replace(/^0+/, '')}`;
-
-function statusOf({ endpoint, id, version, peers, isLeader = null }: Status): MemberSighting {
+function statusOf(status: Status): MemberSighting {
+  const { endpoint, id, version, peers, isLeader = null, isLearner = false } = status;
   const address = addressOf(endpoint ?? '');
   const [, pod, namespace] = POD_HOST.exec(address ?? '') ?? [];
-  return member('itself', {
+  return member('status', {
     name: address ?? id ?? null,
     version: etcdVersion(version),
     keys: [...addressKeys([endpoint ?? '']), ...nameKeys(pod), ...(id ? [idKey(id)] : [])],
     group: pod && namespace ? workloadOf(namespace, pod) : null,
     peers,
     isLeader,
+    isLearner,
   });
 }
 
@@ -69,6 +66,7 @@ export const readStatusJson = (document: unknown): Sighting[] =>
             textAt(each, 'Status', 'header', 'member_id'),
             textAt(each, 'Status', 'leader'),
           ),
+          isLearner: valueAt(each, 'Status', 'isLearner') === true,
         }),
   );
 
@@ -95,11 +93,18 @@ function inTables(
  * format. The storage version comes after those. From 3.7 the table is drawn with box characters.
  */
 const STATUS_ROW =
-  /(?<![^\s|│"'`“])([\w.[-]{1,253}:[^\s|│,"]{1,300})[ \t]{0,200}[|│,][ \t]{0,40}([0-9a-f]{1,16})[ \t]{0,40}[|│,][ \t]{0,40}(\d\.\d{1,3}\.[\w.+-]{1,60})[ \t]{0,40}[|│,](?=(?:[^|│,\n]{1,40}[|│,]){1,5}?[ \t]{0,40}(true|false)\b|)/gi;
+  /(?<![^\s|│"'`“])([\w.[-]{1,253}:[^\s|│,"]{1,300})[ \t]{0,200}[|│,][ \t]{0,40}([0-9a-f]{1,16})[ \t]{0,40}[|│,][ \t]{0,40}(\d\.\d{1,3}\.[\w.+-]{1,60})[ \t]{0,40}[|│,](?=(?:[^|│,\n]{1,40}[|│,]){1,5}?[ \t]{0,40}(true|false)\b(?: {0,40}[|│,] {0,40}(true))?|)/gi;
 
 const readRows = (text: string): Sighting[] =>
-  inTables(text, STATUS_ROW, ([endpoint, id, version, leader], peers) =>
-    statusOf({ endpoint, id, version, peers, isLeader: leader ? leader === 'true' : null }),
+  inTables(text, STATUS_ROW, ([endpoint, id, version, leader, learner], peers) =>
+    statusOf({
+      endpoint,
+      id,
+      version,
+      peers,
+      isLeader: leader ? leader === 'true' : null,
+      isLearner: learner === 'true',
+    }),
   );
 
 /** A line that has a status row's size, whether it leads, and raft's counters. */
@@ -116,20 +121,16 @@ const readMaskedRows = (text: string): Sighting[] =>
       .map((cell) => cell.trim());
     // With a column cut out, the third cell is the storage version.
     const isInPlace = etcdVersion(id) === null && etcdVersion(endpoint) === null;
-    return member('itself', {
+    return member('status', {
       version: isInPlace ? etcdVersion(version) : null,
       keys: /^[0-9a-f]{8,16}$/.test(id) ? [idKey(id)] : [],
     });
   });
 
-/** `etcdctl member list` has no versions, but it tells a status of some members from one of all. */
-const MEMBER_ROW =
-  /(?<![^\s|│])([0-9a-f]{1,16}) {0,40}[|│,] {1,40}(?:un)?started {0,40}[|│,] {1,260}([\w.-]{0,253}) {0,260}[|│,]/g;
-
-const readMemberList = (text: string): Sighting[] =>
-  [...text.matchAll(MEMBER_ROW)].map(([, id = '', name]) =>
-    member('list', { name: plainName(name) ?? id, keys: [idKey(id), ...nameKeys(name)] }),
-  );
+export const readStatusRows = (text: string): Sighting[] => [
+  ...readRows(text),
+  ...readMaskedRows(text),
+];
 
 /** `-w fields` gives each member a block that starts with its cluster's id. */
 const readFields = (text: string): Sighting[] =>
@@ -144,8 +145,26 @@ const readFields = (text: string): Sighting[] =>
       // `etcdctl get` prints a key's "Version" in the same form, but no endpoint.
       if (!endpoint || !version) return [];
       const isLeader = leads(field('MemberID'), field('Leader'));
-      return statusOf({ endpoint, id, version, peers, isLeader });
+      return statusOf({
+        endpoint,
+        id,
+        version,
+        peers,
+        isLeader,
+        isLearner: field('IsLearner') === 'true',
+      });
     });
+
+/** What `grep` leaves of those blocks. A key's "Version" is a number, and has no quotes. */
+const VERSION_FIELD = /"Version" : "(\d\.\d{1,3}\.[\w.+-]{1,60})"/g;
+
+function readAnyFields(text: string): Sighting[] {
+  const whole = readFields(text);
+  const versions = [...text.matchAll(VERSION_FIELD)].map(([, version]) => etcdVersion(version));
+  return whole.length >= versions.length
+    ? whole
+    : versions.map((version) => member('status', { version }));
+}
 
 const ETCDCTL_FAILURE = /Failed to get the status of endpoint (\S{1,300})/gi;
 
@@ -154,22 +173,22 @@ const TALOS_FAILURE =
   /(?:\*|error from node) ([\w.:-]{1,253}): rpc error: code = (?!Unimplemented)/g;
 
 const readFailures = (text: string, failure = ETCDCTL_FAILURE): Sighting[] =>
-  [...text.matchAll(failure)].map(([, endpoint]) => ({
-    ...statusOf({ endpoint, id: null, version: null, peers: null }),
-    source: 'silent',
-  }));
+  [...text.matchAll(failure)].map(([, endpoint]) => {
+    const status = statusOf({ endpoint, id: null, version: null, peers: null });
+    return { ...status, source: 'silent', keys: [...status.keys, `silent ${status.name ?? ''}`] };
+  });
 
 /** Node, member, sizes, leader, three counters, learner and, from Talos 1.11, the "protocol" version. */
 const TALOS_ROW =
-  /(?<!\S)(?:(?!errors\s)([\w.:-]{1,253})[ \t]{1,260})?([0-9a-f]{16})\s{1,9}[\d.]{1,6} \w{1,3}\s{1,9}[\d.]{1,6} \w{1,3} \([\d.]{1,6}%\)\s{1,20}([0-9a-f]{16})(?:\s{1,20}\d{1,20}){3}\s{1,30}(?:true|false)(?:[ \t]{1,20}(\d\.\d{1,3}\.[\w.+-]{1,60})(?=[ \t]{1,20}\d\.\d|\s*$|\s{2}))?/gim;
+  /(?<!\S)(?:(?!errors\s)([\w.:-]{1,253})[ \t]{1,260})?([0-9a-f]{16})\s{1,9}[\d.]{1,6} \w{1,3}\s{1,9}[\d.]{1,6} \w{1,3} \([\d.]{1,6}%\)\s{1,20}([0-9a-f]{16})(?:\s{1,20}\d{1,20}){3}\s{1,30}(true|false)(?:[ \t]{1,20}(\d\.\d{1,3}\.[\w.+-]{1,60})(?=[ \t]{1,20}\d\.\d|\s*$|\s{2}))?/gim;
 
 /** `talosctl etcd status`. */
 function readTalos(text: string): Sighting[] {
   const members = text.includes('%)')
-    ? inTables(text, TALOS_ROW, ([node, id, leader, version], peers) => ({
+    ? inTables(text, TALOS_ROW, ([node, id, leader, learner, version], peers) => ({
         ...statusOf({ endpoint: node, id, version, peers, isLeader: leads(id, leader) }),
         name: plainName(node) ?? id ?? null,
-        source: version ? 'itself' : 'list',
+        isLearner: learner === 'true',
       }))
     : [];
   return members.length > 0
@@ -177,7 +196,6 @@ function readTalos(text: string): Sighting[] {
     : [];
 }
 
+/** Every form of a status but its rows. */
 export const readStatus = (text: string): Sighting[] =>
-  [readRows, readMaskedRows, readMemberList, readFields, readFailures, readTalos].flatMap((read) =>
-    read(text),
-  );
+  [readAnyFields, readFailures, readTalos].flatMap((read) => read(text));

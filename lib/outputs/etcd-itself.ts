@@ -3,6 +3,7 @@ import { minorOf } from '@/lib/domain/version';
 import {
   addressOf,
   etcdVersion,
+  idKey,
   member,
   nameKeys,
   plainName,
@@ -16,8 +17,11 @@ const VERSION = String.raw`(v?\d\.\d{1,3}\.[\w.+-]{1,60})`;
 const field = (name: string, value: string): string =>
   String.raw`"${name}\\?": ?\\?"${value}(?=\\?")`;
 
-const reported = (version: string | undefined, seen: Partial<MemberSighting> = {}): Sighting =>
-  member('itself', { version: etcdVersion(version), ...seen });
+const reported = (
+  source: MemberSighting['source'],
+  version: string | undefined,
+  seen: Partial<MemberSighting>,
+): Sighting => member(source, { version: etcdVersion(version), ...seen });
 
 /** `etcd --version`, and `/version`, whose cluster and storage versions are X.Y.0 on any patch. */
 const OWN_WORD = new RegExp(
@@ -33,7 +37,9 @@ function fewestWith(server: string | undefined, cluster: string | undefined): nu
 
 const readVersion = (text: string): Sighting[] =>
   [...text.matchAll(OWN_WORD)].map(([, printed, served, cluster]) =>
-    reported(printed ?? served, { fewest: fewestWith(served, cluster) }),
+    reported(printed ? 'printed' : 'served', printed ?? served, {
+      fewest: fewestWith(served, cluster),
+    }),
   );
 
 /** `/metrics`, from etcd or from a Prometheus that has added labels. */
@@ -51,22 +57,25 @@ function readMetrics(text: string): Sighting[] {
     const version = label(labels, 'server_version');
     return version === undefined
       ? []
-      : reported(version, {
+      : reported('metrics', version, {
           name: pod ?? addressOf(label(labels, 'instance') ?? '') ?? id,
-          keys: [...nameKeys(pod), ...(id ? [`id ${id}`] : [])],
+          keys: [...nameKeys(pod), ...(id ? [idKey(id)] : [])],
         });
   });
 }
 
-/** etcd logs JSON from 3.5, and plain lines by default before that. */
+/** etcd logs JSON from 3.5, and plain lines by default before that. `grep -o` leaves only the field. */
 const START = new RegExp(
-  String.raw`starting an etcd server[^\n]{1,20}${field('etcd-version', VERSION)}|etcdmain: etcd Version: ${VERSION}`,
+  String.raw`${field('etcd-version', VERSION)}|etcdmain: etcd Version: ${VERSION}`,
   'gi',
 );
 const NAME = new RegExp(
   String.raw`${field('name', '([\\w.-]{1,253})')}|embed: name = ([\w.-]{1,253})`,
 );
-const LATER_START = new RegExp(field('local-server-version', VERSION), 'gi');
+const LATER_START = new RegExp(
+  String.raw`${field('local-server-version', VERSION)}|etcdserver: starting server\.\.\. \[version: ${VERSION}`,
+  'gi',
+);
 
 const TIME = /(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)/;
 
@@ -96,7 +105,7 @@ function readLog(text: string): Sighting[] {
   if (starts.every(({ time }) => time))
     starts.sort((a, b) => compareText(a.time ?? '', b.time ?? ''));
   return [...indexBy(starts, ({ name, version }) => name ?? version).values()].map(
-    ({ name, version }) => reported(version, { name, keys: nameKeys(name) }),
+    ({ name, version }) => reported('log', version, { name, keys: nameKeys(name) }),
   );
 }
 

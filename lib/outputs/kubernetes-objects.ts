@@ -1,8 +1,9 @@
 import { UserError } from '@/lib/domain/errors';
 import { keysAt, listAt, textAt, textsAt, valueAt } from './documents';
-import { namesOfImage, readCache } from './images';
+import { namesOfImage, readCache } from './image-cache';
+import { readKubeadmConfig } from './kubeadm-config';
 import { readPod, readWorkload } from './pods';
-import { kubernetes, managedBy, NOTHING, plainName, type Sighting } from './sighting';
+import { host, kubernetes, managedBy, NOTHING, plainName, type Sighting } from './sighting';
 
 export const CONTROL_PLANE_ROLE = /\b(?:control-?plane|master|etcd)\b/;
 
@@ -21,15 +22,21 @@ export function controlPlaneAmong<T>(
   return own.length > 0 ? own : [...nodes];
 }
 
-const isControlPlane = (node: unknown): boolean =>
-  keysAt(node, 'metadata', 'labels').some(
-    (label) => label.startsWith('node-role.kubernetes.io/') && CONTROL_PLANE_ROLE.test(label),
-  );
+export const hostWith = (roles: string, name: string): Sighting[] =>
+  CONTROL_PLANE_ROLE.test(roles) ? [host(/\betcd\b/.test(roles) ? 'etcd-node' : 'node', name)] : [];
+
+const rolesOf = (node: unknown): string =>
+  keysAt(node, 'metadata', 'labels')
+    .filter((label) => label.startsWith('node-role.kubernetes.io/'))
+    .join();
+
+const isControlPlane = (node: unknown): boolean => CONTROL_PLANE_ROLE.test(rolesOf(node));
 
 const readNodes = (nodes: readonly unknown[]): Sighting[] =>
   controlPlaneAmong(nodes, isControlPlane).flatMap((node) => [
     ...kubernetes('kubelet', textAt(node, 'status', 'nodeInfo', 'kubeletVersion')),
     ...talosIn(textAt(node, 'status', 'nodeInfo', 'osImage') ?? ''),
+    ...hostWith(rolesOf(node), textAt(node, 'metadata', 'name') ?? ''),
     // An etcd image on a worker is some application's.
     ...(isControlPlane(node)
       ? readCache(
@@ -46,7 +53,7 @@ function readVersion(document: unknown): Sighting[] {
   return [...kubernetes('apiserver', server), ...(hasClient ? [NOTHING] : [])];
 }
 
-/** Pods, StatefulSets, Deployments and nodes, alone or in a list. */
+/** Pods, StatefulSets, Deployments, nodes and kubeadm's config, alone or in a list. */
 export function readObjects(document: unknown): Sighting[] {
   const kind = textAt(document, 'kind');
   if (kind === null) return readVersion(document);
@@ -69,5 +76,6 @@ export function readObjects(document: unknown): Sighting[] {
     ...pods.flatMap(readPod),
     ...workloads.flatMap(readWorkload),
     ...readNodes(nodes),
+    ...objects.flatMap(readKubeadmConfig),
   ];
 }

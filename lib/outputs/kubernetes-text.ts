@@ -1,9 +1,11 @@
 import type { PlannedUpgrade } from '@/lib/domain/cluster';
 import { parseKubernetesVersion } from '@/lib/domain/release-tag';
-import { CONTROL_PLANE_ROLE, controlPlaneAmong, talosIn } from './kubernetes-objects';
+import { CONTROL_PLANE_ROLE, controlPlaneAmong, hostWith, talosIn } from './kubernetes-objects';
 import {
   addressKeys,
+  ETCD_TOOL,
   etcdVersion,
+  host,
   kubernetes,
   MAIN,
   managedBy,
@@ -24,13 +26,15 @@ const SERVER_VERSION = new RegExp(
   String.raw`\bServer Version: (?:version\.Info\{[^}]{0,200}GitVersion:")?(?=v)${VERSION}`,
   'gi',
 );
-const DISTRIBUTION_VERSION = new RegExp(String.raw`\b(?:rke2|k3s) version ${VERSION}`, 'gi');
+const DISTRIBUTION_VERSION = new RegExp(String.raw`\b(rke2|k3s) version ${VERSION}`, 'gi');
 
 const readVersions = (text: string): Sighting[] => [
   ...[...text.matchAll(SERVER_VERSION)].flatMap(([, version]) => kubernetes('apiserver', version)),
-  ...[...text.matchAll(DISTRIBUTION_VERSION)].flatMap(([, version]) =>
-    kubernetes('binary', version),
-  ),
+  ...[...text.matchAll(DISTRIBUTION_VERSION)].flatMap(([, program, version]) => [
+    ...kubernetes('binary', version),
+    // The version of a development build does not say whose it is.
+    managedBy(program?.toLowerCase() === 'k3s' ? 'k3s' : 'rke2'),
+  ]),
   ...(/\bClient Version: v/i.test(text) ? [NOTHING] : []),
 ];
 
@@ -43,7 +47,14 @@ const NODE_ROW = new RegExp(
 const readNodes = (text: string): Sighting[] =>
   controlPlaneAmong([...text.matchAll(NODE_ROW)], ([, roles = '']) =>
     CONTROL_PLANE_ROLE.test(roles),
-  ).flatMap(([, , version, system = '']) => [
+  ).flatMap(({ 1: roles = '', 2: version, 3: system = '', index }) => [
+    ...hostWith(
+      roles,
+      text
+        .slice(Math.max(0, index - 253), index)
+        .split(/\s/)
+        .at(-1) ?? '',
+    ),
     ...kubernetes('kubelet', version),
     ...talosIn(system),
   ]);
@@ -53,19 +64,21 @@ const POD_ROW = new RegExp(
   String.raw`(?:^ {0,8}([a-z0-9-]{1,63})${GAP}|(?<!\S))(?:pod/)?([a-z0-9.-]{1,253})${GAP}\d{1,2}/\d{1,2}${GAP}([A-Z][\w:/]{1,40})${GAP}\d{1,6}(?: \(\w{1,9} ago\))?${GAP}\w{2,9}(?:${GAP}([\d.]{7,15})\b)?`,
   'gm',
 );
-const ETCD_TOOL = /etcd-(?:operator|backup|defrag|druid|snapshot|client|guard|empty-dir)/;
 
 /** The list shows that members exist, but not what they run. */
 const readPods = (text: string): Sighting[] =>
   (/\d\/\d/.test(text) ? [...text.matchAll(POD_ROW)] : []).map(
     ([, namespace, name = '', status, address = '']) => {
       const isMember = /^etcd(?:-|$)|-etcd-\d+$/.test(name) && !ETCD_TOOL.test(name);
+      const isHosted = namespace !== undefined && namespace !== 'kube-system';
+      if (!isHosted && name.startsWith('kube-apiserver-')) return host('apiserver', name);
       if (!isMember || status === 'Completed') return NOTHING;
       const role = staticGroupOf(name);
-      const isHosted = namespace !== undefined && namespace !== 'kube-system';
-      return member('list', {
+      // A static pod is named for its node, and so is its member.
+      const node = isHosted || role !== MAIN ? null : name.replace(/^etcd-(?!\d+$)/, '');
+      return member('pod-table', {
         name,
-        keys: [...nameKeys(name), ...addressKeys([address])],
+        keys: [...nameKeys(name, node), ...addressKeys([address])],
         group: isHosted ? workloadOf(namespace, name) : role === MAIN ? null : role,
       });
     },
@@ -89,12 +102,13 @@ function readPlan(text: string): Sighting[] {
     if (component.toLowerCase() === 'etcd') {
       const [name, version] = [plainName(node), etcdVersion(now)];
       const keys = name ? nameKeys(name) : ['plan'];
-      sightings.push(member('pod', { name, version, keys, group: MAIN }));
+      sightings.push(member('plan', { name, version, keys, group: MAIN }));
       sightings.push(managedBy(isExternal ? 'external' : 'kubeadm'));
       if (plan && !isExternal) plan.etcd = etcdVersion(target);
       continue;
     }
     sightings.push(...kubernetes('apiserver', now));
+    if (node) sightings.push(host('apiserver', `kube-apiserver-${node}`));
     const version = parseKubernetesVersion(target.toLowerCase());
     if (version && version !== plan?.kubernetes) plans.push({ kubernetes: version, etcd: null });
   }

@@ -22,7 +22,8 @@ import {
   upgradePlan,
 } from '@/test/support/tool-outputs';
 import { clustersIn } from './clusters';
-import { readOutput, readSaved } from './read-output';
+import { readOutput } from './read-output';
+import { readSaved } from './saved-files';
 
 const read = (...texts: string[]) => clustersIn('c', texts.flatMap(readOutput));
 
@@ -349,7 +350,9 @@ describe.each(OUTPUTS)('%s', (_, text, expected) => {
       expect(readOutput(form)).not.toEqual([]);
       expect(gist(form), form).toEqual([expected]);
     }
-    expect(readSaved(Buffer.from(`\ufeff${text}`, 'utf16le'))).toEqual(readOutput(text));
+    expect(readSaved('c', Buffer.from(`\ufeff${text}`, 'utf16le'))).toMatchObject({
+      sightings: readOutput(text),
+    });
     expect(JSON.stringify(read(text))).not.toContain(SECRET);
   });
 });
@@ -454,7 +457,7 @@ describe('a member that the output implies is unknown, not left out', () => {
     [
       'the other replicas',
       [asYaml(statefulSet('3.5.9', 3)), asYaml(hostedPod('a', '3.6.14', 2))],
-      '3.6.14 ? ?',
+      '3.6.14 3.5.9 ? ?',
     ],
     ['a node that talosctl could not reach', [talosFailure('Unavailable')], '3.6.14 ?'],
     ['none, for a worker', [talosFailure('Unimplemented')], '3.6.14'],
@@ -476,13 +479,13 @@ test.each(['table', 'simple'] as const)('a masked row of -w %s is still a member
   expect(gist(text.replace(/https:\S+13:2379 ?[|,]/, ''))).toEqual(['c: 3.6.14 3.6.14 ?']);
 });
 
-test.each([asYaml, asJson])("a pod's status beats the image that it is meant to run", (as) => {
+test.each([asYaml, asJson])("a pod's status counts beside the image it is to run", (as) => {
   const withStatus = (image: string, state: object): string =>
     as({
       ...kubeadmPod('3.6.14-0'),
       status: { containerStatuses: [{ name: 'etcd', image: `registry.k8s.io/${image}`, state }] },
     });
-  expect(gist(withStatus('etcd:3.5.9-0', { running: {} }))).toEqual(['c kubeadm: 3.5.9']);
+  expect(gist(withStatus('etcd:3.5.9-0', { running: {} }))).toEqual(['c kubeadm: 3.5.9 3.6.14']);
   expect(gist(withStatus(`etcd@sha256:${'1'.repeat(64)}`, {}))).toEqual(['c kubeadm: 3.6.14']);
   expect(
     read(withStatus('etcd:3.6.14-0', { waiting: { reason: 'ImagePullBackOff' } })),
@@ -546,7 +549,11 @@ test('two status tables with no member in common are two etcd clusters', () => {
 describe('what several tools show of one member is one member', () => {
   const pods = asYaml(list(kubeadmPod('3.5.21-0'), kubeadmPod('3.5.21-0', 1)));
   test.each([
-    ['etcd beats its tag', [pods, endpointStatus(['3.5.21', '3.5.9'])], '3.5.21 3.5.9'],
+    [
+      'etcd counts beside its tag',
+      [pods, endpointStatus(['3.5.21', '3.5.9'])],
+      '3.5.21 3.5.9 3.5.21',
+    ],
     [
       'ids match across formats',
       (['table', 'json', 'fields'] as const).map((format) => endpointStatus(MIXED, format)),
@@ -558,8 +565,12 @@ describe('what several tools show of one member is one member', () => {
       [pods, 'etcd Version: 3.5.21'],
       '3.5.21 3.5.21',
     ],
-    ['one that disagrees is kept', [pods, 'etcd Version: 3.5.9'], '3.5.9 3.5.21 3.5.21'],
-    ['a cache yields to pods', [pods, crictl('registry.k8s.io/etcd:3.5.9-0')], '3.5.21 3.5.21'],
+    ['one that disagrees is kept', [pods, 'etcd Version: 3.5.9'], '3.5.21 3.5.9 3.5.21'],
+    [
+      'a cache counts beside pods',
+      [pods, crictl('registry.k8s.io/etcd:3.5.9-0')],
+      '3.5.21 3.5.9 3.5.21',
+    ],
     [
       'a status covers a list',
       [podTable('etcd-a', 'etcd-b'), endpointStatus(['3.5.21', '3.5.21'])],
@@ -568,7 +579,7 @@ describe('what several tools show of one member is one member', () => {
     [
       'a shorter status does not',
       [podTable('etcd-a', 'etcd-b'), endpointStatus(['3.5.21'])],
-      '3.5.21 ? ?',
+      '3.5.21 ?',
     ],
     [
       'two files that disagree both count',
@@ -576,9 +587,9 @@ describe('what several tools show of one member is one member', () => {
       '3.5.9 3.5.21',
     ],
     [
-      'pods beat their template',
+      'a template counts beside its pods',
       [asYaml(statefulSet('3.6.14', 1)), asYaml(hostedPod('a', '3.5.12'))],
-      '3.5.12',
+      '3.5.12 3.6.14',
     ],
   ])('%s', (_, texts, versions) => {
     expect(gist(...texts).map((each) => each.split(': ')[1])).toEqual([versions]);

@@ -1,15 +1,17 @@
-import { isEtcdImage, type Manager } from '@/lib/domain/cluster';
+import { isEtcdImage, type Manager, type Size } from '@/lib/domain/cluster';
 import { unique } from '@/lib/domain/collections';
 import { minorRefusing } from '@/lib/domain/etcd-flags';
 import { imageTag } from '@/lib/domain/image-reference';
 import { LIMITS } from '@/lib/domain/limits';
 import { keysAt, listAt, textAt, textsAt, valueAt } from './documents';
-import { isApiserverImage } from './images';
+import { isApiserverImage } from './image-cache';
 import {
   addressKeys,
   addressOf,
   byImage,
   CONTROL_PLANE,
+  etcdServers,
+  host,
   isLoopback,
   kubernetes,
   MAIN,
@@ -22,12 +24,14 @@ import {
   type MemberSighting,
   type Sighting,
 } from './sighting';
+import { initialClusterIn, sizeByOrdinal } from './size';
 
 interface Container {
   name: string | null;
   image: string;
   /** Its command and arguments, with a shell script split into words. */
   words: string[];
+  initialCluster: string | null;
 }
 
 const containersOf = (spec: unknown): Container[] =>
@@ -37,6 +41,10 @@ const containersOf = (spec: unknown): Container[] =>
     words: [...textsAt(container, 'command'), ...textsAt(container, 'args')]
       .flatMap((each) => each.split(/[\s;"']+/))
       .filter(Boolean),
+    initialCluster: textAt(
+      listAt(container, 'env').find((each) => textAt(each, 'name') === 'ETCD_INITIAL_CLUSTER'),
+      'value',
+    ),
   }));
 
 function flagValue({ words }: Container, flag: string): string {
@@ -75,21 +83,33 @@ function seenIn({ image, words }: Container): Partial<MemberSighting> {
   return { ...(isEtcdImage(image) && byImage(image)), flags: unique(flags) };
 }
 
-/** A pod's spec says what it is to run. Its status says if the kubelet has not got that far. */
-function runningIn(pod: unknown, container: Container, name: string): Partial<MemberSighting> {
+/** A pod's spec says what it is to run. Its status says if the kubelet has not got that far, and then both count. */
+function runningIn(pod: unknown, container: Container, name: string): Partial<MemberSighting>[] {
   const wanted = seenIn(container);
   const status = listAt(pod, 'status', 'containerStatuses').find(
     (each) => textAt(each, 'name') === container.name,
   );
   if (/Image/.test(textAt(status, 'state', 'waiting', 'reason') ?? '')) {
     const caveat = `The image of ${name} could not be pulled, so that member is down.`;
-    return { ...wanted, version: null, image: null, caveat };
+    return [{ ...wanted, version: null, image: null, caveat }];
   }
   const image = textAt(status, 'image') ?? '';
   const running = isEtcdImage(image) ? byImage(image) : null;
   return running?.version && running.version !== wanted.version
-    ? { ...wanted, ...running }
-    : wanted;
+    ? [{ ...running, flags: wanted.version ? null : (wanted.flags ?? null) }, wanted]
+    : [wanted];
+}
+
+/** How many members etcd's own settings name. */
+function sizesOf(pod: unknown, { words, initialCluster }: Container): Size[] {
+  const settings = [
+    words.join(' '),
+    `initial-cluster=${initialCluster ?? ''}`,
+    // RKE2 keeps them in a file, and repeats this one here.
+    textAt(pod, 'metadata', 'annotations', 'etcd.k3s.io/initial'),
+  ];
+  const initial = initialClusterIn(settings.join('\n'));
+  return initial ? [initial] : [];
 }
 
 /** Which installer wrote a control-plane pod. */
@@ -128,6 +148,13 @@ function hostedApiserver(container: Container, namespace: string): Sighting[] {
   return kubernetes('apiserver', imageTag(container.image), named ?? namespace);
 }
 
+const ownApiserver = (container: Container, pod: string): Sighting[] => [
+  ...kubernetes('apiserver', imageTag(container.image)),
+  etcdServers(flagValue(container, '--etcd-servers').split(',')),
+  // Every node's manifest has this name, and the kubelet adds the node's.
+  ...(pod === 'kube-apiserver' ? [] : [host('apiserver', pod)]),
+];
+
 const placeOf = (object: unknown): [namespace: string, name: string] => [
   plainName(textAt(object, 'metadata', 'namespace')) ?? 'default',
   plainName(textAt(object, 'metadata', 'name')) ?? 'etcd',
@@ -151,19 +178,20 @@ export function readPod(pod: unknown): Sighting[] {
     const isManifest = isStatic && name === 'etcd';
     const address = textAt(pod, 'status', 'podIP');
     const advertised = addressKeys(flagValue(etcd, '--advertise-client-urls').split(','));
+    const identity = {
+      name: isManifest && ownName ? `etcd-${ownName}` : name,
+      keys: [
+        ...nameKeys(isManifest ? ownName && `etcd-${ownName}` : name),
+        ...(group === MAIN ? nameKeys(ownName, node) : []),
+        // Other members may all advertise one Service.
+        ...(isStatic ? advertised : []),
+        ...(address && (group === MAIN || !isStatic) ? addressKeys([address]) : []),
+      ],
+      group,
+      sizes: [...sizesOf(pod, etcd), ...(owner === 'StatefulSet' ? [sizeByOrdinal(name)] : [])],
+    };
     sightings.push(
-      member('pod', {
-        ...runningIn(pod, etcd, name),
-        name: isManifest && ownName ? `etcd-${ownName}` : name,
-        keys: [
-          ...nameKeys(isManifest ? ownName && `etcd-${ownName}` : name),
-          ...(group === MAIN ? nameKeys(ownName, node) : []),
-          // Other members may all advertise one Service.
-          ...(isStatic ? advertised : []),
-          ...(address && (group === MAIN || !isStatic) ? addressKeys([address]) : []),
-        ],
-        group,
-      }),
+      ...runningIn(pod, etcd, name).map((seen) => member('pod', { ...seen, ...identity })),
     );
   }
   if (!isStatic) return [...sightings, ...(apiserver ? hostedApiserver(apiserver, namespace) : [])];
@@ -171,7 +199,7 @@ export function readPod(pod: unknown): Sighting[] {
   const manager = own && managerOf(pod, own);
   return [
     ...sightings,
-    ...(apiserver ? kubernetes('apiserver', imageTag(apiserver.image)) : []),
+    ...(apiserver ? ownApiserver(apiserver, name) : []),
     ...(manager ? [managedBy(manager)] : []),
   ];
 }

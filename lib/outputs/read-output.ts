@@ -1,19 +1,16 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { UserError } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
 import { splitDocuments } from './documents';
 import { readStatus, readStatusJson } from './endpoint-status';
 import { readEtcdItself } from './etcd-itself';
-import { readCacheJson, readImages } from './images';
+import { readCacheJson, readCacheTables } from './image-cache';
+import { DESCRIBED, readImageLines } from './image-lines';
 import { readObjects } from './kubernetes-objects';
 import { readKubernetesText } from './kubernetes-text';
+import { readMemberJson, readOtherLists } from './member-list';
 import type { Sighting } from './sighting';
-
-export const NOT_RECOGNISED =
-  'This is not output that can be read. These are: etcdctl endpoint status, talosctl etcd status, ' +
-  "etcd --version, etcd's /version, /metrics and start-up log, pods and StatefulSets as YAML or JSON, " +
-  'kubectl version, kubectl get nodes, kubeadm upgrade plan, kubeadm config images list, ' +
-  'crictl images, rke2 --version and k3s --version.';
+import { initialClusterIn, withSize } from './size';
+import { readTables } from './tables';
 
 /** Call it before reading, so that input past the limit is not even loaded. */
 export function checkOutputSize(bytes: number): void {
@@ -33,8 +30,40 @@ const readScanner = (text: string): Sighting[] =>
 // eslint-disable-next-line no-control-regex -- a terminal's colours start with the escape character
 const COLOUR = /\u001b\[[\d;?]{0,20}[a-z]/gi;
 
-/** What `kubectl describe` prints here is anyone's text, which must not pass for a tool's output. */
-const FREE_TEXT = /^( {0,40})(?:Annotations|Environment):.*(?:\n\1 .*)*/gm;
+/** What `kubectl describe` prints here is anyone's text or the past, and must not pass for a tool's output. */
+const FREE_TEXT = /^( {0,40})(?:(Annotations: *)|Environment:|Events:).*(?:\n\1 .*)*/gm;
+
+/** The lines under such a heading that are read all the same. */
+function keptOf(section: string, indent: string, annotations: string | undefined): string {
+  // Annotations line up under the first, so a line that is indented less came here through `grep`.
+  const margin = ' '.repeat(indent.length + (annotations?.length ?? 0));
+  const isKept = (line: string): boolean =>
+    annotations ? !line.startsWith(margin) : /^ +ETCD_INITIAL_CLUSTER:/.test(line);
+  return section.split('\n').slice(1).filter(isKept).join('\n');
+}
+
+/** How kubectl, etcdctl, ssh, curl and a shell say that they failed. */
+const FAILURE =
+  /^ {0,16}(?:error: |error from server|unable to connect to the server|the connection to the server |ssh: |curl: \(|command terminated with exit code)|: (?:command not found|permission denied(?: \([\w,-]{1,80}\)\.)?|no such file or directory)$/im;
+
+export const holdsFailure = (text: string): boolean => FAILURE.test(text);
+
+const DOCUMENT_READERS = [readStatusJson, readMemberJson, readCacheJson, readObjects];
+
+// prettier-ignore
+const TEXT_READERS = [
+  readTables, readStatus, readOtherLists, readEtcdItself, readKubernetesText, readCacheTables,
+  readImageLines, readScanner,
+];
+
+/** An `--initial-cluster` is of the pod that is described around it, or else of what stands beside it. */
+const readText = (text: string): Sighting[] =>
+  text.split(DESCRIBED).flatMap((part) =>
+    withSize(
+      TEXT_READERS.flatMap((read) => read(part)),
+      initialClusterIn(part),
+    ),
+  );
 
 /**
  * All that some text shows, which may hold the output of several tools between prompts. It is empty
@@ -48,15 +77,13 @@ export function readOutput(saved: string): Sighting[] {
       .replace(/\r\n?/g, '\n')
       .replaceAll('\u00a0', ' ')
       .replace(COLOUR, '')
-      .replace(FREE_TEXT, ''),
+      .replace(FREE_TEXT, keptOf),
   );
-  return [
-    ...[readStatusJson, readCacheJson, readObjects].flatMap((read) => documents.flatMap(read)),
-    ...[readStatus, readEtcdItself, readKubernetesText, readImages, readScanner].flatMap((read) =>
-      read(text),
-    ),
+  const sightings = [
+    ...DOCUMENT_READERS.flatMap((read) => documents.flatMap(read)),
+    ...readText(text),
   ];
+  return sightings.length > 0 && holdsFailure(text)
+    ? [...sightings, { kind: 'unread' }]
+    : sightings;
 }
-
-/** Reads UTF-8, or what a byte-order mark says. */
-export const readSaved = (bytes: Uint8Array): Sighting[] => readOutput(legacyHookDecode(bytes));

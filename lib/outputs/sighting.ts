@@ -1,10 +1,24 @@
-import type { Manager, Member, PlannedUpgrade } from '@/lib/domain/cluster';
+import type { Manager, Member, PlannedUpgrade, Size } from '@/lib/domain/cluster';
+import { unique } from '@/lib/domain/collections';
 import { parseEtcdVersion } from '@/lib/domain/etcd-version';
 import { imageTag } from '@/lib/domain/image-reference';
 import { parseKubernetesBuild, type KubernetesBuild } from '@/lib/domain/kubernetes-build';
 
-/** Where a member was seen, the most telling first. `silent` is an endpoint that did not answer. */
-export const MEMBER_SOURCES = ['itself', 'pod', 'template', 'cache', 'list', 'silent'] as const;
+/** The outputs in which etcd gives its own version. `served` is `/version`, and `printed` is `--version`. */
+const REPORTED = ['status', 'log', 'metrics', 'served', 'printed'] as const;
+
+/**
+ * Where a member was seen, the most telling first. A `line` holds little but an image, a `mention` is an
+ * image in any other line, and `silent` is an endpoint that did not answer.
+ */
+// prettier-ignore
+export const MEMBER_SOURCES = [
+  ...REPORTED, 'pod', 'plan', 'line', 'mention', 'template', 'cache',
+  'pod-table', 'member-list', 'health', 'silent',
+] as const;
+
+export const isReported = ({ source }: MemberSighting): boolean =>
+  REPORTED.some((each) => each === source);
 
 /** The group of the etcd that the Kubernetes cluster itself is stored in. */
 export const MAIN = '';
@@ -26,6 +40,9 @@ export interface MemberSighting extends Pick<Member, 'version' | 'image' | 'flag
   isLeader: boolean | null;
   /** The fewest members that its cluster can have, by the same output. */
   fewest: number;
+  /** How many the same output suggests. Unlike `fewest`, these may be out of date. */
+  sizes: Size[];
+  isLearner: boolean;
   /** What to know about how it was read. */
   caveat: string | null;
 }
@@ -40,14 +57,28 @@ export interface KubernetesSighting extends KubernetesBuild {
   namespace: string | null;
 }
 
-/** One thing that a tool's output shows. `nothing` is output that is known, and shows no version. */
+/** A node that would run a member. Names are compared only within one source. */
+export interface HostSighting {
+  kind: 'host';
+  source: 'etcd-node' | 'node' | 'apiserver';
+  name: string;
+}
+
+/**
+ * One thing that a tool's output shows. `nothing` is output that is known and shows no version, and
+ * `unread` stands for input that may have been meant to show one.
+ */
 export type Sighting =
   | MemberSighting
   | KubernetesSighting
+  | HostSighting
+  | { kind: 'size'; size: Size }
   | { kind: 'manager'; manager: Manager; release: string | null }
   | ({ kind: 'plan' } & PlannedUpgrade)
   | { kind: 'configured'; version: string; image: string }
+  | { kind: 'override'; version: string | null }
   | { kind: 'vulnerability'; id: string }
+  | { kind: 'unread' }
   | { kind: 'nothing' };
 
 export const NOTHING: Sighting = { kind: 'nothing' };
@@ -56,6 +87,12 @@ export const managedBy = (manager: Manager, release: string | null = null): Sigh
   kind: 'manager',
   manager,
   release,
+});
+
+export const host = (source: HostSighting['source'], name: string): Sighting => ({
+  kind: 'host',
+  source,
+  name,
 });
 
 export const member = (
@@ -73,6 +110,8 @@ export const member = (
   peers: null,
   isLeader: null,
   fewest: 1,
+  sizes: [],
+  isLearner: false,
   caveat: null,
   ...seen,
 });
@@ -117,11 +156,28 @@ export const addressKeys = (endpoints: readonly string[]): string[] =>
     return address && !isLoopback(address) ? `address ${address}` : [];
   });
 
+/** The members that kube-apiserver is told of. */
+export const etcdServers = (endpoints: readonly string[]): Sighting => ({
+  kind: 'size',
+  size: { count: unique(addressKeys(endpoints)).length, source: 'etcd-servers' },
+});
+
+/** etcdctl prints ids in decimal, unless it is given `--hex`. */
+export function hexId(id: string | null | undefined): string | null {
+  if (id && /^\d{1,20}$/.test(id)) return BigInt(id).toString(16);
+  return id && /^[0-9a-f]{1,16}$/.test(id) ? id : null;
+}
+
+export const idKey = (id: string): string => `id ${id.toLowerCase().replace(/^0+/, '')}`;
+
 export const nameKeys = (...names: (string | null | undefined)[]): string[] =>
   names.flatMap((name) => (plainName(name) ? `name ${name ?? ''}` : []));
 
 /** The namespaces in which kubelets and installers put the control plane's own pods. */
 export const CONTROL_PLANE = /^(?:kube-system|openshift-etcd|openshift-kube-apiserver)$/;
+
+/** The names of pods that look after an etcd, and are no members. */
+export const ETCD_TOOL = /etcd-(?:operator|backup|defrag|druid|snapshot|client|guard|empty-dir)/;
 
 /** The workload that a pod such as `etcd-0` belongs to. */
 export const workloadOf = (namespace: string, pod: string): string =>

@@ -158,6 +158,12 @@ export const memberList = (count: number): string =>
       `${idOf(at)}, started, cp-${at}, https://192.0.2.${11 + at}:2380, ${endpointOf(at)}, false\n`,
   ).join('');
 
+export const nodesWithRoles = (...roles: string[]): string =>
+  aligned([
+    ['NAME', 'STATUS', 'ROLES', 'AGE', 'VERSION'],
+    ...roles.map((role, at) => [`cp-${at}`, 'Ready', role, '41d', 'v1.36.3']),
+  ]);
+
 export const podTable = (...names: string[]): string =>
   aligned([
     ['NAME', 'READY', 'STATUS', 'RESTARTS', 'AGE'],

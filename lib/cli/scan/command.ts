@@ -7,6 +7,7 @@ import { formatDay } from '@/lib/domain/wording';
 import { applyGate, type GateOptions } from '@/lib/cli/gate';
 import { print, printJson, say } from '@/lib/cli/output';
 import { withBundledFacts } from '@/lib/ingest/bundled-facts';
+import { checkAnyRead } from '@/lib/outputs/saved-files';
 import { toMarkdown } from '@/lib/reports/markdown';
 import { scanCsv, scanReport, scanText } from '@/lib/reports/scan-report';
 import { frozenContext, SnapshotIndex, type ViewContext } from '@/lib/views/context';
@@ -50,9 +51,7 @@ export async function scanCommand(given: string[], options: ScanOptions): Promis
     saved.push(...(await readInput(input)));
 
   const unread = saved.filter(({ problem }) => problem !== null);
-  const [only] = saved;
-  if (saved.length === 1 && !isLive && only?.problem && only.members.length === 0)
-    throw new UserError(`${only.name}: ${only.problem}`);
+  if (!isLive) checkAnyRead(saved);
 
   const clusters = [...saved, ...(await readContexts(options))].map((cluster) =>
     withGiven(cluster, options),

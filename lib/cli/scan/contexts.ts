@@ -65,22 +65,21 @@ async function readContext(context: string, seconds: number): Promise<SeenCluste
   const [own] = clustersIn(name, sightings);
   const isHidden = own?.members.length === 0 && (own.manager === null || own.manager === 'talos');
   const nodes = isHidden ? found(await ask('nodes')) : [];
-  const caveats = [
-    ...(isNarrowed
-      ? [
-          `Only kube-system was read, so an etcd elsewhere is missed. For the other pods, ${all.message}.`,
-        ]
-      : []),
-    ...(version instanceof KubectlError
-      ? [`Its version could not be read: ${version.message}.`]
-      : []),
-  ];
   const clusters = clustersIn(name, [...sightings, ...nodes]);
   // A live cluster has an etcd of its own, even if nothing shows it.
-  return [...(clusters[0]?.name === name ? [] : [blankCluster(name)]), ...clusters].map(
-    (cluster) =>
-      cluster.name === name ? { ...cluster, caveats: [...cluster.caveats, ...caveats] } : cluster,
-  );
+  const [main = blankCluster(name), ...hosted] =
+    clusters[0]?.name === name ? clusters : [blankCluster(name), ...clusters];
+  const problem =
+    version instanceof KubectlError && main.kubernetes === null
+      ? `Its version could not be read: ${version.message}.`
+      : null;
+  const elsewhere = isNarrowed
+    ? unread(
+        `${context}/other namespaces`,
+        `Only kube-system was read. For the other pods, ${all.message}.`,
+      )
+    : [];
+  return [{ ...main, problem }, ...hosted, ...elsewhere];
 }
 
 const unread = (context: string, problem: string): SeenCluster[] => [

@@ -1,13 +1,18 @@
-import { createReadStream, readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
+import { createReadStream, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { blankCluster, type SeenCluster } from '@/lib/domain/cluster';
+import type { SeenCluster } from '@/lib/domain/cluster';
 import { compareText } from '@/lib/domain/collections';
 import { errorCode, UserError } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
-import { counted, printable } from '@/lib/domain/wording';
-import { clustersIn } from '@/lib/outputs/clusters';
-import { checkOutputSize, NOT_RECOGNISED, readSaved } from '@/lib/outputs/read-output';
-import type { Sighting } from '@/lib/outputs/sighting';
+import { printable } from '@/lib/domain/wording';
+import { say } from '@/lib/cli/output';
+import { checkOutputSize } from '@/lib/outputs/read-output';
+import {
+  clustersInFile,
+  clustersInFiles,
+  readSaved,
+  type SavedFile,
+} from '@/lib/outputs/saved-files';
 
 const SYSTEM_ERRORS: Readonly<Record<string, string>> = {
   ENOENT: 'There is no such file or folder.',
@@ -16,118 +21,121 @@ const SYSTEM_ERRORS: Readonly<Record<string, string>> = {
 };
 
 /** What the user can mend, in words. Any other error is a fault here, and is thrown on. */
-function problemOf(error: unknown): string {
-  if (error instanceof UserError) return error.message;
+function unreadable(name: string, error: unknown): SavedFile {
+  if (error instanceof UserError) return { name, kind: 'unreadable', reason: error.message };
   const code = errorCode(error);
   if (code === null) throw error;
-  return SYSTEM_ERRORS[code] ?? `It could not be read (${code}).`;
+  const reason = SYSTEM_ERRORS[code] ?? `It could not be read (${code}).`;
+  return { name, kind: 'unreadable', reason };
 }
 
 /** A pipe has no size to check beforehand, so it is counted as it comes. */
-async function readStream(stream: AsyncIterable<Buffer>): Promise<Sighting[]> {
+async function readStream(name: string, stream: AsyncIterable<Buffer>): Promise<SavedFile> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream) {
     checkOutputSize((size += chunk.length));
     chunks.push(chunk);
   }
-  return readSaved(Buffer.concat(chunks));
+  return readSaved(name, Buffer.concat(chunks));
 }
 
-function readFile(path: string): Sighting[] {
-  checkOutputSize(statSync(path).size);
-  return readSaved(readFileSync(path));
-}
-
-function recognised(name: string, sightings: readonly Sighting[]): SeenCluster[] {
-  if (sightings.length === 0) throw new UserError(NOT_RECOGNISED);
-  return clustersIn(name, sightings);
-}
-
-interface FolderFile {
-  path: string;
-  sightings: Sighting[];
-  problem: string | null;
-}
-
-const isFile = (entry: Dirent, path: string): boolean =>
-  entry.isFile() ||
-  (entry.isSymbolicLink() && statSync(path, { throwIfNoEntry: false })?.isFile() === true);
-
-/** Hidden entries are left out, and links to folders are not followed. */
-function listFolder(folder: string): { files: string[]; folders: string[] } {
-  const entries = readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith('.'))
-    .sort((a, b) => compareText(a.name, b.name))
-    .map((entry) => ({ entry, path: join(folder, entry.name) }));
-  return {
-    files: entries.flatMap(({ entry, path }) => (isFile(entry, path) ? path : [])),
-    folders: entries.flatMap(({ entry, path }) => (entry.isDirectory() ? path : [])),
-  };
-}
-
-function filesUnder(folder: string, found: string[] = []): string[] {
-  const { files, folders } = listFolder(folder);
-  if (found.length + files.length > LIMITS.folderFiles)
-    throw new UserError(`It holds more than ${LIMITS.folderFiles} files, which is the limit.`);
-  found.push(...files);
-  for (const each of folders) filesUnder(each, found);
-  return found;
-}
-
-function folderFile(path: string): FolderFile {
+function readFile(path: string): SavedFile {
   try {
-    return { path, sightings: readFile(path), problem: null };
+    checkOutputSize(statSync(path).size);
+    return readSaved(printable(path), readFileSync(path));
   } catch (error) {
-    return { path, sightings: [], problem: `${printable(path)}: ${problemOf(error)}` };
+    return unreadable(printable(path), error);
   }
 }
 
-const isOutput = ({ sightings, problem }: FolderFile): boolean =>
-  sightings.length > 0 || problem !== null;
+/** A file is a path until all is listed, so that a folder past the limit is refused before any is read. */
+interface Folder<File = SavedFile> {
+  name: string;
+  files: File[];
+  folders: Folder<File>[];
+}
+type Listing = Folder<string | SavedFile>;
 
-/** A folder's files are one cluster. One with no output of its own holds a cluster in each folder. */
-function folderClusters(folder: string, files: readonly FolderFile[]): SeenCluster[] {
-  const { files: own, folders } = listFolder(folder);
-  const outputs = files.filter(isOutput);
-  if (outputs.length === 0) return [];
-  if (!outputs.some(({ path }) => own.includes(path)))
-    return folders.flatMap((each) =>
-      folderClusters(
-        each,
-        files.filter(({ path }) => path.startsWith(join(each, '/'))),
-      ),
-    );
-  const skipped = files.filter((file) => !isOutput(file)).map(({ path }) => printable(path));
-  const caveat = `${counted(skipped.length, 'file was', 'files were')} not recognised, such as ${skipped[0] ?? ''}.`;
-  const problem = outputs.find((file) => file.problem !== null)?.problem ?? null;
-  const sightings = outputs.flatMap((file) => file.sightings);
-  return clustersIn(printable(folder).replace(/(?<=.)\/$/, ''), sightings).map((cluster) => ({
-    ...cluster,
-    problem,
-    caveats: [...cluster.caveats, ...(skipped.length > 0 ? [caveat] : [])],
-  }));
+const skip = (name: string, reason: string): void => say(`etcd-skew: skipped ${name}: ${reason}`);
+
+/** Links are followed, except back to a folder that is being listed. */
+function listFolder(path: string, above: readonly string[], count: { entries: number }): Listing {
+  const folder: Listing = {
+    name: printable(path).replace(/(?<=.)\/$/, ''),
+    files: [],
+    folders: [],
+  };
+  const [entries, inside] = [readdirSync(path).sort(compareText), [...above, realpathSync(path)]];
+  count.entries += entries.length;
+  for (const entry of entries) {
+    if (count.entries > LIMITS.folderFiles) break;
+    const child = join(path, entry);
+    const name = printable(child);
+    if (entry.startsWith('.')) {
+      skip(name, 'It is hidden.');
+      continue;
+    }
+    try {
+      const stats = statSync(child);
+      if (stats.isFile()) folder.files.push(child);
+      else if (!stats.isDirectory()) throw new UserError('It is no file or folder.');
+      else if (inside.includes(realpathSync(child))) skip(name, 'It links to a folder above it.');
+      else folder.folders.push(listFolder(child, inside, count));
+    } catch (error) {
+      folder.files.push(unreadable(name, error));
+    }
+  }
+  return folder;
 }
 
-function readFolder(folder: string): SeenCluster[] {
-  const clusters = folderClusters(folder, filesUnder(folder).map(folderFile));
-  if (clusters.length === 0)
-    throw new UserError(NOT_RECOGNISED.replace('This is not', 'It holds no'));
-  return clusters;
+const readFiles = ({ name, files, folders }: Listing): Folder => ({
+  name,
+  files: files.map((file) => (typeof file === 'string' ? readFile(file) : file)),
+  folders: folders.map(readFiles),
+});
+
+/** An empty folder may be one node's, whose output was never saved. */
+const filesUnder = ({ name, files, folders }: Folder): SavedFile[] =>
+  files.length + folders.length === 0
+    ? [{ name, kind: 'unreadable', reason: 'It is empty.' }]
+    : [...files, ...folders.flatMap(filesUnder)];
+
+const isOutput = ({ kind }: SavedFile): boolean => kind === 'output';
+
+/** A folder's files are one cluster. One with no output of its own holds a cluster in each entry. */
+function folderClusters(folder: Folder, isGiven = false): SeenCluster[] {
+  const { name, files, folders } = folder;
+  const all = filesUnder(folder);
+  if (all[0]?.name === name) return all.flatMap(clustersInFile);
+  if (folders.length === 0 || files.some(isOutput) || !(isGiven || all.some(isOutput)))
+    return clustersInFiles(name, all);
+  for (const file of files) if (file.kind === 'unrelated') skip(file.name, file.reason);
+  return [
+    ...files.filter(({ kind }) => kind !== 'unrelated').flatMap(clustersInFile),
+    ...folders.flatMap((each) => folderClusters(each)),
+  ];
+}
+
+function readFolder(path: string): SeenCluster[] {
+  const count = { entries: 0 };
+  const listing = listFolder(path, [], count);
+  if (count.entries > LIMITS.folderFiles)
+    throw new UserError(`It holds more than ${LIMITS.folderFiles} files, which is the limit.`);
+  return folderClusters(readFiles(listing), true);
 }
 
 /** The clusters in a file, a folder, or standard input for `-`. What cannot be read is one, with its cause. */
 export async function readInput(input: string): Promise<SeenCluster[]> {
   const name = input === '-' ? 'standard input' : printable(input);
   try {
-    if (input === '-') return recognised(name, await readStream(process.stdin));
+    if (input === '-') return clustersInFile(await readStream(name, process.stdin));
     const stats = statSync(input);
     if (stats.isDirectory()) return readFolder(input);
-    return recognised(
-      name,
-      stats.isFile() ? readFile(input) : await readStream(createReadStream(input)),
+    return clustersInFile(
+      stats.isFile() ? readFile(input) : await readStream(name, createReadStream(input)),
     );
   } catch (error) {
-    return [{ ...blankCluster(name), problem: problemOf(error) }];
+    return clustersInFile(unreadable(name, error));
   }
 }

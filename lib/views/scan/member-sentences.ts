@@ -1,5 +1,5 @@
 import type { SeenCluster, Size } from '@/lib/domain/cluster';
-import { doubtAbout, membersImplied, membersShown } from '@/lib/domain/membership';
+import { doubtAbout, isExact, membersImplied, membersShown } from '@/lib/domain/membership';
 import { counted, listed, sentences } from '@/lib/domain/wording';
 
 const SETTLE =
@@ -11,6 +11,7 @@ const IMPLIED: Readonly<Record<Size['source'], (count: number) => string>> = {
   nodes: (count) => `It has ${count} control-plane nodes`,
   'etcd-servers': (count) => `Its kube-apiserver names ${count} etcd servers`,
   'initial-cluster': (count) => `Its --initial-cluster names ${count} members`,
+  ordinal: (count) => `A pod's name makes it number ${count} of its StatefulSet`,
   cut: () => 'A table has lost a border and may have lost rows',
 };
 
@@ -29,13 +30,11 @@ export function missingSentence(cluster: SeenCluster): string {
   if (size && membersImplied(cluster).length > 0)
     return sentences(
       `${IMPLIED[size.source](size.count)}, and only ${shown}.`,
-      size.source !== 'given' &&
-        size.source !== 'list' &&
-        'If it has no more, give the number of members (--members).',
+      !isExact(size) && 'If it has no more, give the number of members (--members).',
     );
   // A member that is known to be missing says more than a doubt does.
   if (cluster.members.some(({ version, image }) => (version ?? image) === null)) return '';
-  const isOver = size?.source === 'given' && length > size.count;
+  const isOver = size && isExact(size) && length > size.count;
   return sentences(
     isOver ? `${shown}, though it is said to have ${size.count}.` : doubt && `${shown}.`,
     doubt && `${DOUBTS[doubt]} ${SETTLE}`,
@@ -52,6 +51,4 @@ export function differenceSentence({ members }: SeenCluster, versions: readonly 
 
 /** Most tools answer for one member, and say nothing of its peers. */
 export const isOneOfAnyNumber = (cluster: SeenCluster): boolean =>
-  membersShown(cluster).length === 1 &&
-  cluster.size?.source !== 'list' &&
-  cluster.size?.source !== 'given';
+  membersShown(cluster).length === 1 && !isExact(cluster.size);

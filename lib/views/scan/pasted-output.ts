@@ -3,9 +3,14 @@ import { UserError } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
 import { withQuery } from '@/lib/domain/links';
 import { printable } from '@/lib/domain/wording';
-import { clustersIn } from '@/lib/outputs/clusters';
-import { checkOutputSize, NOT_RECOGNISED, readOutput, readSaved } from '@/lib/outputs/read-output';
-import type { Sighting } from '@/lib/outputs/sighting';
+import { checkOutputSize, readOutput } from '@/lib/outputs/read-output';
+import {
+  checkAnyRead,
+  clustersInFile,
+  clustersInFiles,
+  readSaved,
+  type SavedFile,
+} from '@/lib/outputs/saved-files';
 import { fitsInAddress, writeClusters } from './address';
 
 /** A dropped file, or pasted text in a `File` of its own. */
@@ -19,16 +24,17 @@ export interface Kept {
   caveats: string[];
 }
 
-async function sightingsIn(file: Saved): Promise<Sighting[]> {
+async function readFile(file: Saved): Promise<SavedFile> {
+  const name = printable(file.name);
   try {
     checkOutputSize(file.size);
     const bytes = await file.arrayBuffer().catch(() => {
       throw new UserError('It could not be opened. If it is a folder, give the files in it.');
     });
-    return readSaved(new Uint8Array(bytes));
+    return readSaved(name, new Uint8Array(bytes));
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    throw new UserError(`${printable(file.name)}: ${error.message}`);
+    return { name, kind: 'unreadable', reason: error.message };
   }
 }
 
@@ -43,16 +49,14 @@ export async function readFiles(
   files: readonly Saved[],
   together: boolean,
 ): Promise<SeenCluster[]> {
-  const read: [name: string, sightings: Sighting[]][] = [];
-  for (const file of files) read.push([printable(file.name), await sightingsIn(file)]);
-  const unknown = read.find(([, sightings]) => sightings.length === 0);
-  if (unknown) throw new UserError(`${unknown[0]}: ${NOT_RECOGNISED}`);
-  return together && read.length > 1
-    ? clustersIn(
-        `${read.length} files`,
-        read.flatMap(([, sightings]) => sightings),
-      )
-    : read.flatMap(([name, sightings]) => clustersIn(name, sightings));
+  const read: SavedFile[] = [];
+  for (const file of files) read.push(await readFile(file));
+  const clusters =
+    together && read.length > 1
+      ? clustersInFiles(`${read.length} files`, read)
+      : read.flatMap(clustersInFile);
+  checkAnyRead(clusters);
+  return clusters;
 }
 
 /** Room for the host, a snapshot's prefix and the other parameters. */
@@ -66,10 +70,10 @@ export function partClusters(seen: readonly SeenCluster[]): { clusters: string; 
     throw new UserError(
       `The versions of these ${seen.length} clusters do not fit in an address. Give fewer at a time, or run "etcd-skew scan" on the files.`,
     );
-  const kept = seen.map(({ name, members, caveats }) => ({
+  const kept = seen.map(({ name, members, problem, caveats }) => ({
     name,
     members: Object.fromEntries(members.map((member, at) => [`member ${at + 1}`, member.name])),
-    caveats,
+    caveats: problem === null ? caveats : [problem, ...caveats],
   }));
   return { clusters, kept };
 }

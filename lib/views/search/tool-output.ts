@@ -14,7 +14,11 @@ export interface ToolOutput {
 
 function read(text: string): ToolOutput | null {
   const sightings = readOutput(text);
-  if (sightings.length === 0) return null;
+  // A typed line that names an image is a search, whose other words count too.
+  const isTyped =
+    !text.trim().includes('\n') &&
+    sightings.every((each) => each.kind === 'member' && each.source === 'mention');
+  if (sightings.length === 0 || isTyped) return null;
   const clusters = clustersIn('pasted text', sightings);
   const words = clusters.flatMap(({ kubernetes, manager, release, members, vulnerabilities }) => [
     ...vulnerabilities,
