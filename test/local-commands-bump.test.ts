@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { kubesprayBelow, kubesprayFiles } from '@/lib/projects/kubespray/samples.test';
 import { rke2Files } from '@/lib/projects/rke2/samples.test';
 import { TestRepository } from './support/git';
-import { kubernetesFiles, PATHS, type KubernetesPins } from './support/kubernetes-tree';
+import { kubernetesFiles, mapOf, PATHS, type KubernetesPins } from './support/kubernetes-tree';
 import { cli } from './support/product';
 
 type Files = Record<string, string>;
@@ -104,6 +104,76 @@ test.each([
   expect([code, git(folder, ['status', '--porcelain'])]).toEqual([2, '']);
   expect(stderr).toMatch(/^etcd-skew: [^\n]+Nothing was changed\.\n$/);
   expect(stderr).toContain(cause);
+});
+
+describe('a pick that takes 1.34 to an image with no shell and no Windows', () => {
+  const on134 = (server: string, older: string, pins: Partial<KubernetesPins> = {}): Files =>
+    filesAt(server, {
+      minimum: '3.5.21-0',
+      map: mapOf({ 31: older, 32: older, 33: older, 34: server }),
+      ...pins,
+    });
+  const bump = (folder: string, ...args: string[]) =>
+    cli(['bump', folder, '--write', '--to', ...args]);
+
+  test('is told what it breaks', async () => {
+    const { stderr } = await bump(
+      workTree(on134('3.6.4-0', '3.5.21-0', { usesShell: true })),
+      '3.6.5',
+    );
+    expect([...stderr.matchAll(/do first: (\S+):/g)].map(([, place]) => place)).toEqual([
+      `${PATHS.gceManifest}:5`,
+      `${PATHS.gceManifest}:9`,
+      `${PATHS.testImages}:8`,
+    ]);
+  });
+
+  test('is written whole by one bump for each etcd minor, and leaves what refPaths leave', async () => {
+    const left = { unlisted: [PATHS.testImages, PATHS.sample], behind: '3.6.4-0' };
+    const folder = workTree(on134('3.6.4-0', '3.5.21-0', left));
+    expect((await bump(folder, '3.6.5')).stderr).not.toContain('do first');
+    expect((await bump(folder, '3.5.24', '--minimum')).stderr).toContain(
+      'will now refuse an external etcd below 3.5.24',
+    );
+    expect(contents(folder)).toEqual(
+      on134('3.6.5-0', '3.5.24-0', { ...left, minimum: '3.5.24-0' }),
+    );
+  });
+
+  test("moves only the map's entries for an older etcd minor, and asks about the minimum", async () => {
+    const folder = workTree(on134('3.6.4-0', '3.5.21-0'));
+    const { code, stderr } = await bump(folder, '3.5.24');
+    expect([code, contents(folder)]).toEqual([0, on134('3.6.4-0', '3.5.24-0')]);
+    expect(stderr).toMatch(/to decide: .* from 3\.5\.21 .*--minimum/);
+  });
+
+  test.each(['3.6.5', '3.5.20'])('leaves the minimum for %s, and says so', async (to) => {
+    const folder = workTree(on134('3.6.4-0', '3.5.21-0'));
+    expect((await bump(folder, to, '--minimum')).stderr).toMatch(/left alone: .*external minimum/);
+    expect(contents(folder)[PATHS.constants]).toContain('MinExternalEtcdVersion = "3.5.21-0"');
+  });
+
+  test.each([
+    ['no entry is on that minor', on134('3.6.4-0', '3.6.4-0'), 'never takes a line down'],
+    [
+      'the entry for 1.33 is unreadable',
+      filesAt('3.6.4-0', { map: '32: "3.5.21-0",\n33: tag(),\n34: "3.6.4-0",' }),
+      'kubeadm map for 1.33',
+    ],
+    [
+      'refPaths are unreadable',
+      {
+        ...on134('3.6.4-0', '3.5.21-0'),
+        [PATHS.dependencies]: 'dependencies:\n- name: etcd\n  version: 3.6.4\n  refPaths: all\n',
+      },
+      'not a list',
+    ],
+  ])('is refused for an older etcd minor if %s', async (_, files, cause) => {
+    const folder = workTree(files);
+    const { code, stderr } = await bump(folder, '3.5.24');
+    expect([code, git(folder, ['status', '--porcelain'])]).toEqual([2, '']);
+    expect(stderr).toContain(cause);
+  });
 });
 
 test('uncommitted work, and bytes that are not UTF-8, survive', async () => {

@@ -2,10 +2,10 @@ import { loadConfig, projectNamed } from '@/lib/config/config';
 import { UserError } from '@/lib/domain/errors';
 import type { Finding } from '@/lib/domain/finding';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
-import { fileLocation, pinLocation } from '@/lib/domain/pins';
-import type { Pin, Release } from '@/lib/domain/release';
+import type { Release } from '@/lib/domain/release';
 import { counted, listed, shortCommit } from '@/lib/domain/wording';
 import { baseSettings, type BaseSettings } from '@/lib/cli/local/base-settings';
+import { bumpRemarks } from '@/lib/cli/local/bump-remarks';
 import { openCheckout, resolveCommit } from '@/lib/cli/local/checkout';
 import { checkChange, type CheckOptions } from '@/lib/cli/local/check';
 import { editedSince } from '@/lib/cli/local/work-tree';
@@ -14,7 +14,6 @@ import { forkSuffix } from '@/lib/rules/bump';
 import { FactIndex } from '@/lib/rules/fact-index';
 import { blockingFindings, objectionsTo } from '@/lib/rules/gate';
 import { judgeRelease } from '@/lib/rules/judge';
-import { judgeMove } from '@/lib/rules/judge-move';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOf, withServer } from '@/lib/rules/state';
 import { counts } from '@/lib/rules/verdict';
@@ -43,7 +42,10 @@ interface TargetOptions {
 export type InspectOptions = TargetOptions &
   GateOptions & { ref: string; base?: string; format: string };
 export type CheckCommandOptions = TargetOptions & CheckOptions & { format: string };
-export type BumpOptions = TargetOptions & { to: string; write: boolean; unlisted: boolean };
+export type BumpOptions = TargetOptions & { to: string } & Record<
+    'write' | 'unlisted' | 'minimum',
+    boolean
+  >;
 
 function targetOf(
   directory: string,
@@ -153,6 +155,7 @@ export async function checkCommand(directory: string, options: CheckCommandOptio
     findings.map((each) => findingAnnotation(severity, each, head, { base, shown }));
   const annotations = [
     ...annotate('error', result.introduced.filter(counts)),
+    ...result.first.map((step) => annotation('warning', 'Do first', step.what, step)),
     ...result.altered.map(alteredAnnotation),
     ...annotate('warning', result.notReviewed),
     ...annotate('notice', result.accepted),
@@ -164,11 +167,6 @@ export async function checkCommand(directory: string, options: CheckCommandOptio
   warnOfEdits(target, options.head, result.head);
   if (exitCode === 2) say(`etcd-skew: could not check: ${result.couldNotCheck.join('; ')}`);
   process.exitCode = exitCode;
-}
-
-function whyLeft({ problem, followsServer }: Pin): string {
-  if (problem) return `: ${problem}`;
-  return followsServer ? ', which is on another etcd minor' : ', which does not follow the server';
 }
 
 export async function bumpCommand(directory: string, options: BumpOptions): Promise<void> {
@@ -183,7 +181,7 @@ export async function bumpCommand(directory: string, options: BumpOptions): Prom
   if (!/^-\d+$/.test(to.suffix) && !forkSuffix(to)) to.suffix = '';
 
   const { planBump, toPatch, writeBump } = await import('@/lib/cli/local/bump');
-  const bump = await planBump(target, to);
+  const bump = await planBump(target, to, options);
   if (options.write) writeBump(bump);
   else print(toPatch(bump.changes));
 
@@ -192,16 +190,13 @@ export async function bumpCommand(directory: string, options: BumpOptions): Prom
     bump.changes.length === 0
       ? bump.byHand.length > 0 || bump.unmoved.length > 0
         ? 'no file can be changed for you'
-        : `every server pin is at ${to.version} already`
+        : `every ${bump.isInMapOnly ? 'entry on that etcd minor' : 'server pin'} is at ${to.version} already`
       : options.write
         ? `changed ${files}`
         : `${files} would change; add --write to apply`,
   );
-  for (const step of bump.byHand) say(`by hand: ${fileLocation(step)}: ${step.what}`);
-  for (const pin of bump.left) say(`left alone: ${pinLocation(pin)} (${pin.site}${whyLeft(pin)})`);
+  for (const remark of bumpRemarks(index, bump, to.version)) say(remark);
   const after = stateOf(index, bump.after);
-  const move = judgeMove(index, stateOf(index, bump.before), after);
-  for (const { id, message } of move.findings.filter(counts)) say(`warning: ${message} (${id})`);
   const state = { ...withServer(after, to.version), client: undefined };
   const judgement = judgeState(index, state);
   if (judgement.verdict === 'known-bad') say(`warning: ${adviceSentence(index, state, judgement)}`);

@@ -174,6 +174,7 @@ function addLocalCommands(program: Command): void {
     .requiredOption('--to <version>', 'the etcd version, with an image revision if it is not -0')
     .addOption(line())
     .option('--write', 'apply it to the work tree', false)
+    .option('--minimum', "also raise kubeadm's minimum for an external etcd to that version", false)
     .option(
       '--unlisted',
       'allow a version that is newer than the bundled list of etcd releases',

@@ -1,9 +1,14 @@
+import { unique } from './collections';
 import { BLANK_PIN, KUBEADM_MAP_SITE, serverPin } from './pins';
 import type { Pin, Release } from './release';
-import { isOlder, minorOf, shiftMinor } from './version';
+import { compareVersions, isOlder, minorOf, shiftMinor } from './version';
 import { listed } from './wording';
 
 type Pinned = Pick<Release, 'pins'>;
+type Tree = Pick<Release, 'pins' | 'kubernetes'>;
+
+/** The id of the note that a change raises kubeadm's minimum. Headlines name it. */
+export const MINIMUM_RAISED = 'external-minimum-raised';
 
 /** The entries of kubeadm's map for the Kubernetes minors other than the release's own. */
 export const mapEntries = ({ pins }: Pinned): Pin[] =>
@@ -23,7 +28,7 @@ export function previousMinor({ kubernetes: [own] }: Pick<Release, 'kubernetes'>
 }
 
 /** What a release's kubeadm installs for the previous minor. The bundled data does not say. */
-export function previousMinorPin(release: Pick<Release, 'pins' | 'kubernetes'>): Pin | undefined {
+export function previousMinorPin(release: Tree): Pin | undefined {
   const [server, minor] = [serverPin(release), previousMinor(release)];
   if (server?.site !== KUBEADM_MAP_SITE || server.path === null || minor === null) return undefined;
   const unknown = (problem: string): Pin => {
@@ -54,6 +59,46 @@ export function previousMinorPin(release: Pick<Release, 'pins' | 'kubernetes'>):
 /** A pin's site. The entries of the map share one, so they are told apart by their minor. */
 export const pinName = ({ site, role, kubernetes }: Pin): string =>
   role === 'other-line' ? `${site} for ${kubernetes.join()}` : site;
+
+/** One entry of the map on both sides of a change. */
+export interface EntryMove {
+  minor: string;
+  from: Pin;
+  to: Pin;
+}
+
+const isSame = (a: Pin | undefined, b: Pin | undefined): boolean =>
+  a?.version === b?.version && a?.image === b?.image;
+
+/** What a Kubernetes newer than the release gets: its own entry, or else the nearest below it. */
+const laterMinorPin = (release: Pinned, own: string, minor: string): Pin | undefined =>
+  mapEntries(release)
+    .filter(({ kubernetes: [key] }) => key && isOlder(own, key) && !isOlder(minor, key))
+    .sort((a, b) => compareVersions(a.kubernetes.join(), b.kubernetes.join()))
+    .at(-1) ?? serverPin(release);
+
+/**
+ * The other minors whose etcd a change on one line moves, the previous minor first. An entry that only
+ * moves in step with the server is left out.
+ */
+export function entryMoves(before: Tree, after: Tree): EntryMove[] {
+  const previous = previousMinor(after);
+  if (previous === null || previous !== previousMinor(before) || !previousMinorPin(before))
+    return [];
+  const own = shiftMinor(previous, 1);
+  const pinFor = (tree: Tree, minor: string): Pin | undefined => {
+    if (minor === previous) return previousMinorPin(tree);
+    if (isOlder(own, minor)) return laterMinorPin(tree, own, minor);
+    return mapEntries(tree).find(({ kubernetes }) => kubernetes.includes(minor));
+  };
+  const keys = mapEntries(after).flatMap(({ kubernetes }) => kubernetes);
+  return unique([previous, ...keys.sort(compareVersions).reverse()]).flatMap((minor) => {
+    const [from, to] = [pinFor(before, minor), pinFor(after, minor)];
+    if (!from || !to || isSame(from, to)) return [];
+    const isInStep = isSame(from, serverPin(before)) && isSame(to, serverPin(after));
+    return isInStep ? [] : { minor, from, to };
+  });
+}
 
 export const entriesText = (minors: readonly string[]): string =>
   `kubeadm's ${minors.length === 1 ? 'entry' : 'entries'} for ${listed(minors)}`;

@@ -1,5 +1,6 @@
 import { isOfApiserver, type Finding } from '@/lib/domain/finding';
 import { canonicalImage } from '@/lib/domain/image-reference';
+import { mapEntries, pinName } from '@/lib/domain/kubeadm-map';
 import { clientPin, isShippedServer, serverPins } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
 import { LEVEL_LABELS } from '@/lib/domain/wording';
@@ -40,6 +41,8 @@ const namesOf = ({ site, path, raw, image }: Pin): string[] => [
 
 /** Of pins that are alike, the one that users get comes first. */
 function pinsNamedBy({ id, subjects }: Finding, release: Pinned): Pin[] {
+  const entries = mapEntries(release).filter((pin) => subjects.includes(pinName(pin)));
+  if (entries.length > 0) return entries;
   const named = [...serverPins(release), ...release.pins].filter((pin) =>
     namesOf(pin).some((name) => subjects.includes(name)),
   );

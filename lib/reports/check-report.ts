@@ -1,7 +1,10 @@
-import { unique } from '@/lib/domain/collections';
+import { groupBy, unique } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
-import { serverPins } from '@/lib/domain/pins';
+import { entriesText, entryMoves, MINIMUM_RAISED } from '@/lib/domain/kubeadm-map';
+import { fileLocation, serverPins } from '@/lib/domain/pins';
+import { compareVersions } from '@/lib/domain/version';
 import { counted, LEVEL_LABELS, listed, shortCommit } from '@/lib/domain/wording';
+import type { BumpPlan } from '@/lib/views/backports/bump-plan';
 import type { ReleaseObject } from '@/lib/views/release/release-object';
 import { detailOf, findingNames, titlePhrase, versionPhrase } from './phrases';
 import { code, strong, type Phrase, type Report, type ReportRow } from './report';
@@ -18,6 +21,8 @@ export const alteredSentence = ({ path, isUsed }: AlteredSetting): string =>
     ? `The base does not declare this project, so its pins were found as ${path} declares them in the change. Nothing else in that file was used.`
     : `The change alters ${path}. That has no effect on this answer, but later changes are judged by it.`;
 
+type ManualStep = Omit<BumpPlan['first'][number], 'url'>;
+
 export interface CheckOutcome {
   base: ReleaseObject;
   head: ReleaseObject;
@@ -26,6 +31,8 @@ export interface CheckOutcome {
   accepted: Finding[];
   /** Later patches of the same etcd minor that the catalogue has not reviewed. They pass. */
   notReviewed: Finding[];
+  /** The lines that need a shell or a platform which the new image lacks. */
+  first: ManualStep[];
   altered: AlteredSetting[];
   /** The reasons why this is not a full answer. */
   couldNotCheck: string[];
@@ -61,6 +68,24 @@ function otherServersPhrase({ base, head }: CheckOutcome): Phrase[] {
     : [[`The servers besides the default move from ${before || 'none'} to ${after || 'none'}.`]];
 }
 
+/** The entries of kubeadm's map that make the same move are named together. */
+const entryPhrases = ({ base, head }: CheckOutcome): Phrase[] =>
+  [
+    ...groupBy(entryMoves(base, head), ({ from, to }) => [from.raw, to.raw].join()).values(),
+  ].flatMap((group) => {
+    const minors = group.map(({ minor }) => minor).sort(compareVersions);
+    return group
+      .slice(0, 1)
+      .filter(({ from, to }) => from.raw !== to.raw)
+      .map(({ from, to }): Phrase => [
+        `${entriesText(minors)} ${minors.length === 1 ? 'moves' : 'move'} from `,
+        versionPhrase(from.raw),
+        ' to ',
+        versionPhrase(to.raw),
+        '.',
+      ]);
+  });
+
 /** The same tag in another repository is another image. */
 function imagePhrase({
   base: { server: before },
@@ -87,6 +112,15 @@ const findingItem =
     ],
   });
 
+const minimumRise = ({ introduced, accepted }: CheckOutcome): Finding | undefined =>
+  [...introduced, ...accepted].find(({ id }) => id === MINIMUM_RAISED);
+
+const firstItem = (step: ManualStep): ReportRow => ({
+  id: fileLocation(step),
+  done: false,
+  cells: [[strong('Do first'), ' ', code(fileLocation(step))], [step.what]],
+});
+
 function headline(outcome: CheckOutcome, exitCode: 0 | 1 | 2): string {
   const { base, head, introduced, notReviewed, altered, notChecked } = outcome;
   const count = introduced.filter(({ level }) => level !== 'note').length;
@@ -94,6 +128,7 @@ function headline(outcome: CheckOutcome, exitCode: 0 | 1 | 2): string {
   return [
     ['nothing new', counted(count, 'new finding'), 'could not check'][exitCode],
     [base, head].every(({ verdict }) => verdict === 'known-bad') && 'still known-bad',
+    minimumRise(outcome)?.label,
     patches.length > 0 && `etcd ${listed(patches)} not reviewed for advisories`,
     altered.length > 0 && `the change alters ${listed(altered.map(({ path }) => path))}`,
     notChecked && `not checked: ${notChecked}`,
@@ -108,14 +143,23 @@ export function checkReport(outcome: CheckOutcome, exitCode: 0 | 1 | 2): Report 
   const moves = [
     ...pinPhrase('server', outcome),
     ...otherServersPhrase(outcome),
+    ...entryPhrases(outcome),
     ...imagePhrase(outcome),
     ...pinPhrase('client', outcome),
   ];
+  const rise = minimumRise(outcome);
   return {
     title: `etcd-skew check: ${headline(outcome, exitCode)}`,
-    lead: moves.length > 0 ? moves : [['The client and the server that users get do not move.']],
+    lead: [
+      ...(moves.length > 0 ? moves : [['The client and the server that users get do not move.']]),
+      ...(rise ? [[rise.message]] : []),
+    ],
     columns: null,
-    rows: [...blocking.map(findingItem(false)), ...accepted.map(findingItem(true))],
+    rows: [
+      ...blocking.map(findingItem(false)),
+      ...accepted.map(findingItem(true)),
+      ...outcome.first.map(firstItem),
+    ],
     notes: [
       ...(resolved.some(({ level }) => level !== 'note')
         ? [['Resolves ', ...findingNames(resolved, { withIds: true }), '.']]

@@ -15,7 +15,7 @@ export interface BrokenSite {
   loss: Finding;
 }
 
-const imagePinIn = ({ pins }: Pinned, path: string): Pin | undefined =>
+const imagePinBeside = ({ pins }: Pinned, { path }: Pin): Pin | undefined =>
   pins.find((pin) => pin.path === path && pin.role === 'server' && pin.image !== null);
 
 const takesAway = ({ id, subjects }: Finding, need: string): boolean =>
@@ -26,15 +26,25 @@ const workOn = (site: string, image: string, need: string): string =>
     ? `This runs ${SHELL}, which ${image} lacks. Call etcd or etcdctl directly.`
     : `The ${site} is used on ${need}, which ${image} lacks. To leave it on the old image, take this file out of etcd's refPaths in build/dependencies.yaml.`;
 
+/** Each need in the files, with the image that its file pinned and the other one that it pins now. */
+export const movesWithNeeds = (
+  before: Pinned,
+  after: Pinned,
+): { need: Pin; from: Pin; to: Pin }[] =>
+  after.pins
+    .filter(({ site }) => site === IMAGE_NEED_SITE)
+    .flatMap((need) => {
+      const [from, to] = [imagePinBeside(before, need), imagePinBeside(after, need)];
+      return from && to && from.image !== to.image ? { need, from, to } : [];
+    });
+
 /** Each site is judged by its own image, so one that stays behind or is rewritten is not named. */
 export const brokenSites = (index: FactIndex, before: Pinned, after: Pinned): BrokenSite[] =>
-  after.pins.flatMap(({ site, path, lineNumber, raw: need }) => {
-    if (site !== IMAGE_NEED_SITE || path === null || need === null) return [];
-    const [had, has] = [imagePinIn(before, path), imagePinIn(after, path)];
-    const loss = imageLosses(index.image(had?.image), index.image(has?.image)).find((each) =>
-      takesAway(each, need),
+  movesWithNeeds(before, after).flatMap(({ need: { path, lineNumber, raw }, from, to }) => {
+    if (path === null || raw === null || to.image === null) return [];
+    const loss = imageLosses(index.image(from.image), index.image(to.image)).find((each) =>
+      takesAway(each, raw),
     );
-    if (!loss || !has?.image) return [];
-    const what = workOn(has.site, canonicalImage(has.image), need);
-    return { step: { path, lineNumber, what }, loss };
+    const what = workOn(to.site, canonicalImage(to.image), raw);
+    return loss ? { step: { path, lineNumber, what }, loss } : [];
   });

@@ -1,12 +1,11 @@
 import type { Finding } from '@/lib/domain/finding';
+import { MINIMUM_RAISED } from '@/lib/domain/kubeadm-map';
 import { externalMinimumPin, pinLocation } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { finding } from './check';
 
 type Pinned = Pick<Release, 'pins'>;
-
-export const MINIMUM_RAISED = 'external-minimum-raised';
 
 /** The note that a change makes kubeadm refuse an external etcd that it used to take. */
 export function minimumRaised(before: Pinned, after: Pinned): Finding[] {
@@ -19,7 +18,7 @@ export function minimumRaised(before: Pinned, after: Pinned): Finding[] {
       level: 'note',
       about: 'release',
       label: `kubeadm will now refuse an external etcd below ${version}`,
-      message: `kubeadm will now refuse an external etcd below ${version}, where it took ${from} and later (MinExternalEtcdVersion). Users with such an etcd must upgrade it first.`,
+      message: `kubeadm will now refuse an external etcd below ${version}, where it took ${from} and later (MinExternalEtcdVersion). Users with such an etcd must upgrade it before they create a cluster or join a control plane node.`,
       version,
       subjects: [site],
     }),

@@ -1,52 +1,61 @@
-import { uniqueBy } from '@/lib/domain/collections';
+import { isPresent, uniqueBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
-import { pinName, previousMinor, previousMinorPin } from '@/lib/domain/kubeadm-map';
-import { pinLocation, serverPin } from '@/lib/domain/pins';
+import { entryMoves, pinName, previousMinor, type EntryMove } from '@/lib/domain/kubeadm-map';
+import { pinLocation } from '@/lib/domain/pins';
 import type { Pin } from '@/lib/domain/release';
-import { brokenSites } from './broken-sites';
+import { isOlder } from '@/lib/domain/version';
+import { brokenSites, movesWithNeeds } from './broken-sites';
 import type { ManualStep } from './bump';
 import { finding } from './check';
 import { minimumRaised } from './external-minimum';
 import type { FactIndex } from './fact-index';
 import { judgeChange, type Change } from './judge-change';
 import { judgeState } from './judge-state';
+import { isUnreviewedPatch } from './later-patch';
 import { stateOf, type Pinned, type State } from './state';
 import { sortFindings } from './verdict';
 
 export interface Edit extends Change {
+  /** Those of `introduced` that only say that a later patch is not reviewed. They pass `check`. */
+  notReviewed: Finding[];
   /** The lines that need something which the new image lacks. */
   first: ManualStep[];
 }
 
-const isSame = (a: Pin | undefined, b: Pin | undefined): boolean =>
-  a?.version === b?.version && a?.image === b?.image;
+type Judgement = Omit<Edit, 'first'>;
 
-/** kubeadm's entry for the previous minor on both sides, unless it stays or just moves with the server. */
-export function previousMinorMove(before: Pinned, after: Pinned): [Pin, Pin] | null {
-  if (previousMinor(before) !== previousMinor(after)) return null;
-  const [from, to] = [previousMinorPin(before), previousMinorPin(after)];
-  if (!from || !to || isSame(from, to)) return null;
-  return isSame(from, serverPin(before)) && isSame(to, serverPin(after)) ? null : [from, to];
+function judgeStates(index: FactIndex, from: State, to: State): Judgement {
+  const change = judgeChange(index, from, to);
+  const notReviewed = change.introduced.filter((each) => isUnreviewedPatch(each, from, to));
+  return { ...change, notReviewed };
 }
 
-/** A control plane of the previous minor, as this tree's kubeadm installs it. */
-const controlPlane = (index: FactIndex, tree: Pinned, entry: Pin): State => ({
+/** kubeadm installs nothing older than the previous minor, so the entries below that reach no one. */
+const installedMoves = (before: Pinned, after: Pinned): EntryMove[] =>
+  entryMoves(before, after).filter(({ minor }) => !isOlder(minor, previousMinor(after) ?? minor));
+
+/** The images, beside the server's, whose facts it takes to judge an edit. */
+export const otherImagesCompared = (before: Pinned, after: Pinned): string[] =>
+  [...installedMoves(before, after), ...movesWithNeeds(before, after)].flatMap(({ from, to }) =>
+    [from.image, to.image].filter(isPresent),
+  );
+
+/** A control plane of another minor, as this tree's kubeadm installs it. */
+const controlPlane = (index: FactIndex, tree: Pinned, minor: string, entry: Pin): State => ({
   ...stateOf(index, tree),
   servers: [{ version: entry.version, image: entry.image, kubernetes: [] }],
   client: undefined,
   apiserverClients: [],
-  kubernetes: entry.kubernetes,
+  kubernetes: [minor],
   pins: [],
 });
 
-const forEntry =
-  (entry: Pin) =>
-  (each: Finding): Finding => ({
-    ...each,
-    label: `${each.label} (for ${entry.kubernetes.join()})`,
-    message: `${each.message} This kubeadm installs ${entry.raw ?? ''} for a ${entry.kubernetes.join()} control plane.`,
-    subjects: [...each.subjects, pinName(entry)],
-  });
+const forEntry = (each: Finding, { minor, to }: EntryMove): Finding => ({
+  ...each,
+  label: `${each.label} (for ${minor})`,
+  message: `${each.message} This kubeadm installs ${to.raw ?? ''} for a ${minor} control plane.`,
+  subjects: [...each.subjects, pinName(to)],
+});
 
 /** A map that kubeadm cannot use for a minor, though each of its entries can be read. */
 const unusable = (entry: Pin): Finding =>
@@ -59,25 +68,30 @@ const unusable = (entry: Pin): Finding =>
     subjects: [entry.site],
   });
 
-function judgePreviousMinor(index: FactIndex, before: Pinned, after: Pinned): Change {
-  const [from, to] = previousMinorMove(before, after) ?? [];
-  const nothing = { introduced: [], resolved: [], gaps: [] };
-  if (!from || !to) return nothing;
+function judgeEntry(index: FactIndex, before: Pinned, after: Pinned, move: EntryMove): Judgement {
+  const { minor, from, to } = move;
   if (to.version === null) {
     const isReported = after.pins.some(({ site, problem }) => site === to.site && problem);
-    return { ...nothing, introduced: isReported ? [] : [unusable(to)] };
+    return {
+      introduced: isReported ? [] : [unusable(to)],
+      notReviewed: [],
+      resolved: [],
+      gaps: [],
+    };
   }
-  const change = judgeChange(
+  const { introduced, notReviewed, resolved, gaps } = judgeStates(
     index,
-    controlPlane(index, before, from),
-    controlPlane(index, after, to),
+    controlPlane(index, before, minor, from),
+    controlPlane(index, after, minor, to),
   );
+  const marked = introduced.map((each) => forEntry(each, move));
   const own = judgeState(index, stateOf(index, after)).findings;
   return {
-    introduced: change.introduced.map(forEntry(to)),
+    introduced: marked,
+    notReviewed: marked.filter((_, at) => notReviewed.some((each) => each === introduced[at])),
     // A fault is not resolved while the line's own server has it.
-    resolved: change.resolved.filter(({ id }) => !own.some((each) => each.id === id)),
-    gaps: change.gaps,
+    resolved: resolved.filter(({ id }) => !own.some((each) => each.id === id)),
+    gaps,
   };
 }
 
@@ -87,8 +101,11 @@ function judgePreviousMinor(index: FactIndex, before: Pinned, after: Pinned): Ch
  * files that run the image.
  */
 export function judgeEdit(index: FactIndex, before: Pinned, after: Pinned): Edit {
-  const own = judgeChange(index, stateOf(index, before), stateOf(index, after));
-  const previous = judgePreviousMinor(index, before, after);
+  const own = judgeStates(index, stateOf(index, before), stateOf(index, after));
+  const entries = installedMoves(before, after).map((move) =>
+    judgeEntry(index, before, after, move),
+  );
+  const all = [own, ...entries];
   const broken = brokenSites(index, before, after);
   // A site can move to a poorer image while the server stays.
   const losses = uniqueBy(broken, ({ loss }) => loss.id)
@@ -96,16 +113,16 @@ export function judgeEdit(index: FactIndex, before: Pinned, after: Pinned): Edit
     .filter(({ id }) => !own.introduced.some((each) => each.id === id));
   return {
     introduced: sortFindings(index, [
-      ...own.introduced,
-      ...previous.introduced,
+      ...all.flatMap(({ introduced }) => introduced),
       ...losses,
       ...minimumRaised(before, after),
     ]),
+    notReviewed: all.flatMap(({ notReviewed }) => notReviewed),
     resolved: uniqueBy(
-      [...own.resolved, ...previous.resolved],
+      all.flatMap(({ resolved }) => resolved),
       ({ id, about }) => `${id} ${about}`,
     ),
-    gaps: [...own.gaps, ...previous.gaps],
+    gaps: all.flatMap(({ gaps }) => gaps),
     first: broken.map(({ step }) => step),
   };
 }

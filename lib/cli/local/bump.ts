@@ -1,15 +1,23 @@
 import { chmodSync, existsSync, lstatSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { groupBy } from '@/lib/domain/collections';
+import { groupBy, unique } from '@/lib/domain/collections';
 import { errorMessage, UserError } from '@/lib/domain/errors';
 import type { EtcdSpelling } from '@/lib/domain/etcd-version';
-import { isCompanion, isShippedServer, pinLocation, serverPins } from '@/lib/domain/pins';
+import { mapEntries, pinName, previousMinorPin } from '@/lib/domain/kubeadm-map';
+import {
+  externalMinimumPin,
+  isCompanion,
+  isShippedServer,
+  pinLocation,
+  serverPins,
+} from '@/lib/domain/pins';
 import type { Pin } from '@/lib/domain/release';
-import { minorOf } from '@/lib/domain/version';
+import { isOlder, minorOf } from '@/lib/domain/version';
 import { probesByPath, probesOf } from '@/lib/projects/extract/definition';
 import { openLocalRepository, repositoryRoot } from '@/lib/sources/git/local-repository';
 import { bumped, movesTo, workFor, type ManualStep } from '@/lib/rules/bump';
+import { canRaise } from '@/lib/rules/external-minimum';
 import type { Pinned } from '@/lib/rules/state';
 import { lineOfWorkTree, parseLine } from './checkout';
 import { edited, leftovers } from './edit-pins';
@@ -30,6 +38,8 @@ export interface PlannedBump {
   left: Pin[];
   /** Servers that users get and that the edits do not bring to the target. */
   unmoved: Pin[];
+  /** Whether the line stays on its own etcd minor, and only kubeadm's entries on an older one move. */
+  isInMapOnly: boolean;
   /** The tree as it is, and as it will be once all the work is done. */
   before: Pinned;
   after: Pinned;
@@ -37,12 +47,23 @@ export interface PlannedBump {
 
 const refusal = (pin: Pin, reason: string): UserError =>
   new UserError(
-    `Cannot move the ${pin.site} at ${pinLocation(pin)}: ${reason}. Nothing was changed.`,
+    `Cannot move the ${pinName(pin)} at ${pinLocation(pin)}: ${reason}. Nothing was changed.`,
   );
+
+function noServerOn(minor: string, tree: Pinned): UserError {
+  const own = unique(serverPins(tree).flatMap(({ version }) => (version ? minorOf(version) : [])));
+  const inMap = mapEntries(tree).length > 0 ? `, and kubeadm's map has no entry on ${minor}` : '';
+  const cause =
+    own.length === 1 && own.every((each) => isOlder(minor, each))
+      ? `This tree is on etcd ${own.join()}${inMap}. bump never takes a line down a minor.`
+      : `This tree has several servers, and none is on etcd ${minor}.`;
+  return new UserError(`${cause} Nothing was changed.`);
+}
 
 export async function planBump(
   { directory, project, line: stated }: LocalTarget,
   target: EtcdSpelling,
+  { minimum: raisesMinimum }: { minimum: boolean },
 ): Promise<PlannedBump> {
   const root = repositoryRoot(directory);
   if (!existsSync(join(root, '.git')))
@@ -53,15 +74,21 @@ export async function planBump(
   const files = pinFiles(root, project);
   const tree = readTree(project, files, line);
   const { pins } = tree;
-  const unreadable = pins.find(({ followsServer, problem }) => followsServer && problem !== null);
+  const floor = raisesMinimum ? externalMinimumPin(tree) : undefined;
+  if (raisesMinimum && !floor)
+    throw new UserError('--minimum: this tree has no MinExternalEtcdVersion. Nothing was changed.');
+  const needed = [
+    ...pins.filter(({ followsServer }) => followsServer),
+    previousMinorPin(tree),
+    floor,
+  ];
+  const unreadable = needed.find((pin) => pin?.problem);
   if (unreadable) throw refusal(unreadable, unreadable.problem ?? '');
 
-  const servers = movesTo({ pins }, target);
-  if (servers.length === 0)
-    throw new UserError(
-      `This tree has several servers, and none is on etcd ${minorOf(target.version)}. Nothing was changed.`,
-    );
-  const { edits, byHand } = workFor({ pins }, { servers, client: null });
+  const servers = movesTo(tree, target);
+  if (servers.length === 0) throw noServerOn(minorOf(target.version), tree);
+  const bump = { servers, client: null, raisesMinimum };
+  const { edits, byHand } = workFor(tree, bump);
   const probes = probesByPath(probesOf(project.sites));
   const changes = [...groupBy(edits, ({ pin }) => pin.path ?? '')].map(([path, own]) => {
     const before = files.get(path) ?? '';
@@ -86,17 +113,29 @@ export async function planBump(
   const wrong = pins.find((pin) => !isCompanion(pin) && !readsBack(pin));
   if (wrong) throw refusal(wrong, 'its value is not a literal of its own on that line');
 
+  const isInMapOnly = servers.every((each) => each.isInMapOnly);
   const isLeft = (pin: Pin): boolean => {
+    if (pin === floor) return pin.version !== target.version && !canRaise(pin, target.version);
     if (isShippedServer(pin)) return !servers.some(({ from }) => from === pin.version);
-    return pin.role === 'server' ? !pin.followsServer : pin.role === 'other-line' && !!pin.problem;
+    if (pin.role === 'server') return !pin.followsServer && !isInMapOnly;
+    return pin.role === 'other-line' && !!pin.problem;
   };
   // Whether the servers of further Kubernetes minors follow the first is the project's choice.
   const unmoved = serverPins({ pins })
     .filter((pin) => !isLeft(pin))
     .filter(({ kubernetes }, at) => at === 0 || kubernetes.length === 0)
     .filter((pin) => pin.version !== target.version && !edits.some((edit) => edit.pin === pin));
-  const after = { ...tree, ...bumped(tree, { servers, client: null }) };
-  return { root, changes, byHand, left: pins.filter(isLeft), unmoved, before: tree, after };
+  const after = { ...tree, ...bumped(tree, bump) };
+  return {
+    root,
+    changes,
+    byHand,
+    left: pins.filter(isLeft),
+    unmoved,
+    isInMapOnly,
+    before: tree,
+    after,
+  };
 }
 
 /** A patch that `git apply` takes. */

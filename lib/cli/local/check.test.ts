@@ -1,11 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { projectNamed } from '@/lib/config/config';
+import { findingAnnotation } from '@/lib/reports/annotations';
 import { checkReport } from '@/lib/reports/check-report';
 import { judgeRelease } from '@/lib/rules/judge';
 import { releaseObject } from '@/lib/views/release/release-object';
 import { idsOf } from '@/test/support/contexts';
 import { TestRepository, type Files } from '@/test/support/git';
-import { kubernetesFiles, type KubernetesPins } from '@/test/support/kubernetes-tree';
+import { kubernetesFiles, mapOf, PATHS, type KubernetesPins } from '@/test/support/kubernetes-tree';
 import { baseSettings } from './base-settings';
 import { checkChange } from './check';
 import { openCheckout } from './checkout';
@@ -26,8 +27,8 @@ async function check(repository: TestRepository, head = 'change', line?: string)
   const [before, after] = [result.base, result.head].map((release) =>
     releaseObject(result.index, project, release, judgeRelease(result.index, release)),
   );
-  const { title } = checkReport({ ...result, base: before, head: after }, result.exitCode);
-  return { ...result, title, ids: idsOf(result.introduced) };
+  const report = checkReport({ ...result, base: before, head: after }, result.exitCode);
+  return { ...result, ...report, ids: idsOf(result.introduced) };
 }
 
 const changing = (base: Files, change: Files, branch = 'change') =>
@@ -105,4 +106,57 @@ it('passes a change that leaves a known-bad server as it is, and does not call t
     exitCode: 0,
     title: expect.stringContaining('nothing new; still known-bad'),
   });
+});
+
+describe("kubeadm's map and minimum", () => {
+  const withEntries = (
+    entries: Record<number, string>,
+    pins: Partial<KubernetesPins> = {},
+  ): Files =>
+    on134('3.6.14-0', { map: mapOf({ 33: '3.5.33-0', 34: '3.6.14-0', ...entries }), ...pins });
+  const checkTo = (files: Files, base = withEntries({})) => check(changing(base, files));
+
+  it('fail a known-bad entry for the previous minor, at its line', async () => {
+    const { exitCode, lead, introduced, head } = await checkTo(withEntries({ 33: '3.5.5-0' }));
+    expect([exitCode, introduced[0].level]).toEqual([1, 'known-bad']);
+    expect(lead.flat()[0]).toBe("kubeadm's entry for 1.33 moves from ");
+    const { lineNumber } = head.pins.find(({ raw }) => raw === '3.5.5-0') ?? {};
+    expect(findingAnnotation('error', introduced[0], head)).toContain(`line=${lineNumber}::`);
+  });
+
+  it('fail a known-bad entry for a later minor, which the branch will become', async () => {
+    expect((await checkTo(withEntries({ 35: '3.5.1-0' }))).exitCode).toBe(1);
+    expect((await checkTo(withEntries({ 35: '3.6.14-0' }))).exitCode).toBe(0);
+  });
+
+  it('pass an entry that moves to a later patch which is not reviewed', async () => {
+    expect(await checkTo(withEntries({ 33: '3.5.90-0' }))).toMatchObject({
+      exitCode: 0,
+      title: expect.stringContaining('etcd 3.5.90 not reviewed'),
+    });
+  });
+
+  it('pass a higher minimum, and the headline says whom kubeadm will refuse', async () => {
+    expect(await checkTo(withEntries({}, { minimum: '3.5.24-0' }))).toMatchObject({
+      exitCode: 0,
+      title: expect.stringContaining('will now refuse an external etcd below 3.5.24'),
+    });
+  });
+
+  it.each([
+    ['that entry', on134('3.6.14-0', { map: '33: tag(),\n34: "3.6.14-0",' })],
+    ['refPaths', { ...withEntries({}), [PATHS.dependencies]: 'dependencies: [' }],
+  ])('cannot be checked while %s stays unreadable', async (_, base) => {
+    expect((await checkTo({ 'README.md': 'words\n' }, base)).exitCode).toBe(2);
+  });
+});
+
+it('names the lines that the new image breaks as work to do first', async () => {
+  const [base, head] = ['3.6.4-0', '3.6.5-0'].map((tag) => on134(tag, { usesShell: true }));
+  const { rows } = await check(changing(base, head));
+  expect(rows.map(({ id }) => id).slice(2)).toEqual([
+    `${PATHS.gceManifest}:5`,
+    `${PATHS.gceManifest}:9`,
+    `${PATHS.testImages}:8`,
+  ]);
 });

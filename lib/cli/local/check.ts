@@ -2,17 +2,17 @@ import { isPresent, unique } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import type { Facts } from '@/lib/domain/facts';
 import { canonicalImage, imageHost } from '@/lib/domain/image-reference';
-import { isShippedServer, serverPin, serverVersion } from '@/lib/domain/pins';
+import { previousMinorPin } from '@/lib/domain/kubeadm-map';
+import { isShippedServer, pinLocation, serverPin, serverVersion } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
 import { freshContext } from '@/lib/ingest/context';
 import { readImages } from '@/lib/ingest/read-images';
+import { DEPENDENCIES_SITES } from '@/lib/projects/kubernetes/ref-paths';
 import type { CheckOutcome } from '@/lib/reports/check-report';
 import { FactIndex } from '@/lib/rules/fact-index';
 import { nameGaps } from '@/lib/rules/gaps';
 import { isAccepted } from '@/lib/rules/gate';
-import { judgeChange } from '@/lib/rules/judge-change';
-import { isUnreviewedPatch } from '@/lib/rules/later-patch';
-import { stateOf } from '@/lib/rules/state';
+import { judgeEdit, otherImagesCompared } from '@/lib/rules/judge-edit';
 import { counts, sortFindings } from '@/lib/rules/verdict';
 import type { BaseSettings } from './base-settings';
 import { linesOfPair, openCheckout, resolveRevision, type Revision } from './checkout';
@@ -101,7 +101,10 @@ async function checkImages(
   const follows = (pin: Pin): boolean => pin.followsServer;
   const added = imagesOf(head, follows).filter((image) => !imagesOf(base, follows).includes(image));
   const [had, has] = [imagesOf(base, isShippedServer), imagesOf(head, isShippedServer)];
-  const open = had.join() === has.join() ? [] : unique([...had, ...has]);
+  const open = unique([
+    ...(had.join() === has.join() ? [] : [...had, ...has]),
+    ...otherImagesCompared(base, head).map(canonicalImage),
+  ]);
   const read = unique([...open, ...added, ...(added.length > 0 ? has : [])]);
   if (bundled)
     return {
@@ -157,6 +160,23 @@ async function checkImages(
   };
 }
 
+/** What says which other pins matter. One that the change itself makes unreadable is a finding. */
+function unreadableInBoth(base: Release, head: Release): string[] {
+  const unreadable = (release: Release): Pin[] =>
+    [
+      previousMinorPin(release),
+      ...release.pins.filter(({ site }) => DEPENDENCIES_SITES.includes(site)),
+    ]
+      .filter(isPresent)
+      .filter(({ problem }) => problem !== null);
+  return unreadable(head)
+    .filter(({ site }) => unreadable(base).some((each) => each.site === site))
+    .map(
+      (pin) =>
+        `${pinLocation(pin)} is unreadable in both the base and the head: ${pin.problem ?? ''}`,
+    );
+}
+
 export async function checkChange(
   target: LocalTarget & BaseSettings,
   options: CheckOptions,
@@ -172,9 +192,7 @@ export async function checkChange(
   // Once a registry is asked, no bundled fact may stand in for an answer that never came.
   const index = new FactIndex({ ...facts, images });
 
-  const [from, to] = [stateOf(index, base), stateOf(index, head)];
-  const change = judgeChange(index, from, to);
-  const notReviewed = change.introduced.filter((each) => isUnreviewedPatch(each, from, to));
+  const { notReviewed, first, ...change } = judgeEdit(index, base, head);
   const found = sortFindings(index, [
     ...change.introduced.filter((each) => !notReviewed.includes(each)),
     ...(await hiddenPins(target, base, head)),
@@ -188,6 +206,7 @@ export async function checkChange(
     couldNotCheck.push('the server pin is unreadable in both the base and the head');
   else if (before === null)
     couldNotCheck.push('the server pin of the base is unreadable, so the move cannot be judged');
+  if (after !== null) couldNotCheck.push(...unreadableInBoth(base, head));
   const isImageUnknown = after !== null && !serverPin(head)?.image;
   if (isImageUnknown && before !== after && target.project.packaging === 'image')
     skipped.push("the image: its name could not be told from the head's files");
@@ -200,6 +219,7 @@ export async function checkChange(
     resolved: change.resolved,
     accepted,
     notReviewed,
+    first,
     altered: target.altered,
     couldNotCheck,
     skipped,

@@ -24,6 +24,7 @@ import {
   upgradeImage,
 } from './probes';
 import {
+  DECLARED_SITE,
   followsIfListed,
   followsUnlessLeftOut,
   neverFollows,
@@ -49,7 +50,7 @@ const knownSites: Site[] = [
   kubeadmSite,
   kubeadmFallbackSite,
   kubeadmFlagsSite,
-  secondarySite('declared version', declaredVersion, ci),
+  secondarySite(DECLARED_SITE, declaredVersion, ci),
   ...[
     withShellUses(
       GCE_MANIFEST,

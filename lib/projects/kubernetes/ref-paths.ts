@@ -8,6 +8,12 @@ import { declaredSites, declaredVersion } from './probes';
 // Kubernetes' own CI fails if a file in the `refPaths` of etcd has another version. Each ref has its
 // own list, so that list says which sites follow the server there.
 
+export const DECLARED_SITE = 'declared version';
+const LIST_SITE = 'refPaths';
+
+/** The list is not known while one of these sites has a problem. */
+export const DEPENDENCIES_SITES = [DECLARED_SITE, LIST_SITE];
+
 const isListed = (tree: Tree, { path }: Pin): boolean =>
   tree.all(declaredSites).some(({ text }) => text === path);
 
@@ -81,7 +87,7 @@ export const unreadableList: Site = {
     // A file that is broken as a whole is reported once, as its version.
     if (!value || tree.optional(declaredVersion)?.problem === value.problem) return [];
     return [
-      evidencePin(value, { site: 'refPaths', role: 'server', audience: 'ci', followsServer: true }),
+      evidencePin(value, { site: LIST_SITE, role: 'server', audience: 'ci', followsServer: true }),
     ];
   },
 };

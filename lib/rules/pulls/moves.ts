@@ -1,5 +1,5 @@
 import { groupBy, unique, uniqueBy } from '@/lib/domain/collections';
-import { mapEntries, pinName, previousMinorPin } from '@/lib/domain/kubeadm-map';
+import { entryMoves, pinName } from '@/lib/domain/kubeadm-map';
 import {
   clientPin,
   externalMinimumPin,
@@ -28,19 +28,6 @@ export interface PinMove extends PinPair {
 const differs = ({ from, to }: PinPair): boolean =>
   (['raw', 'version', 'image'] as const).some((field) => from?.[field] !== to?.[field]);
 
-/** The other entries of kubeadm's map on both sides, the previous minor's first. */
-function entryMoves({ before, after }: Trees): PinMove[] {
-  const installed = { from: previousMinorPin(before), to: previousMinorPin(after) };
-  const rest = mapEntries(after).map((to) => ({
-    from: mapEntries(before).find((each) => pinName(each) === pinName(to)),
-    to,
-  }));
-  return [installed, ...rest.toReversed()].flatMap(({ from, to }) => {
-    const entryFor = to?.kubernetes[0];
-    return to && entryFor ? { role: 'server', site: to.site, from, to, entryFor } : [];
-  });
-}
-
 /** What a pull request does to the client and to each server that users get, the default first. */
 export function movesOf({ before, after }: Trees): PinMove[] {
   const servers = serverPins(after).map((to, at): PinMove => {
@@ -49,10 +36,17 @@ export function movesOf({ before, after }: Trees): PinMove[] {
     const from = at === 0 ? serverPins(before)[0] : same;
     return { role: 'server', site: to.site, from, to };
   });
+  const entries = entryMoves(before, after).map(({ minor, from, to }): PinMove => ({
+    role: 'server',
+    site: to.site,
+    from,
+    to,
+    entryFor: minor,
+  }));
   const [from, to] = [clientPin(before), clientPin(after)];
   const moves = [
     ...servers,
-    ...entryMoves({ before, after }),
+    ...entries,
     { role: 'client', site: to?.site ?? '', from, to } as const,
   ];
   return uniqueBy(moves, ({ role, from, to }) => [role, from?.raw, to?.raw].join()).filter(

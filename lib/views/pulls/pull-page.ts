@@ -1,13 +1,13 @@
 import { compareText, uniqueBy } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import type { Project } from '@/lib/domain/facts';
+import { MINIMUM_RAISED } from '@/lib/domain/kubeadm-map';
 import { evidenceUrl, pullRequestUrl, withQuery } from '@/lib/domain/links';
 import { pinLocation } from '@/lib/domain/pins';
 import type { Pull } from '@/lib/domain/pull';
 import type { PinChange } from '@/lib/domain/release';
 import { compareVersions, isOlder } from '@/lib/domain/version';
 import { counted, formatDay, listed, sentences } from '@/lib/domain/wording';
-import { MINIMUM_RAISED } from '@/lib/rules/external-minimum';
 import { explainGaps } from '@/lib/rules/gaps';
 import { judgePull, arrivalOf } from '@/lib/rules/pulls/judge-pull';
 import { movedPins, movesOf } from '@/lib/rules/pulls/moves';

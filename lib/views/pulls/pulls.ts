@@ -102,7 +102,7 @@ export function pullObject(
   const movesIn = (role: PinMove['role']): Move[] =>
     moves.filter((move) => move.role === role && !move.entryFor).map(versionsOf);
   const [server = null, ...otherServers] = movesIn('server');
-  const { introduced, resolved, gaps } = judgePull(index, pull);
+  const { introduced, notReviewed, resolved, gaps } = judgePull(index, pull);
   const waitsFor = waitsOf(index, pull);
   const needed = wanted ?? (line ? movesOn(context, line, fixableGoals(context, line)) : []);
   return {
@@ -124,7 +124,12 @@ export function pullObject(
     resolved,
     notChecked: nameGaps(gaps),
     warnings: [
-      ...pullWarnings(index, pull, needed, introduced),
+      ...pullWarnings(
+        index,
+        pull,
+        needed,
+        introduced.filter((each) => !notReviewed.includes(each)),
+      ),
       ...(line ? endWarning(index, line, day) : []),
     ],
   };
