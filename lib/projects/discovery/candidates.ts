@@ -70,11 +70,13 @@ function isAboutEtcd(path: string, text: string, sighting: Sighting): boolean {
 const isAboutKubernetes = (sighting: Sighting): boolean =>
   KUBERNETES_IMAGE.test(imageNameOf(sighting) ?? '') || KUBERNETES_NAME.test(sighting.words);
 
+const namesTests = anyWord('tests? envtest e2e');
+
 function audienceAt(path: string, text: string, words: string): DeclaredPin['audience'] {
   // A command that only copies an image around prepares a test, and decides nothing.
   if (/\b(?:docker|podman|nerdctl|crictl|kind) +(?:pull|push|rmi|save|load|tag)\b/.test(words))
     return 'ci';
-  if (/envtest|e2e/i.test(words) || text.includes('kubebuilder-tools')) return 'tests';
+  if (namesTests(words) || text.includes('kubebuilder-tools')) return 'tests';
   return audienceOf(path);
 }
 

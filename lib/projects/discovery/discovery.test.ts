@@ -94,6 +94,7 @@ test.each<[string, Files]>([
   ['a minimum', { 'a.go': 'package a\n\nconst MinEtcdVersion = "3.6.8"\n' }],
   ['another program', { 'values.yaml': 'etcd:\n  image: r.io/etcd-manager:v3.0.17\n' }],
   ['a test', { 'hack/test.sh': 'ETCD_VERSION=3.6.8\n' }],
+  ["a chart's test", { 'values.yaml': 'tests:\n  image: r.io/etcd:3.6.8\n' }],
   ['a pull before a test', { Makefile: 'load:\n\tdocker pull r.io/etcd:3.6.8\n' }],
   ['a server module that nothing starts', { 'go.mod': SERVER_MODULE, 'main.go': IMPORT }],
   ['a Kubernetes without kubeadm', { Makefile: 'KUBERNETES_VERSION = v1.34.0\n' }],
