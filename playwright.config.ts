@@ -2,15 +2,22 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testDir: 'e2e',
-  workers: 1,
+  workers: 2,
   timeout: 120_000,
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   // See e2e/hosting.ts. A tag keeps a test to one of the two.
   projects: [
+    {
+      name: 'published',
+      // Each worker would publish the bundled data for itself.
+      workers: 1,
+      grepInvert: /@served/,
+      // What these check does not depend on the host.
+      testIgnore: ['dev.spec.ts', 'etcd.spec.ts', 'pulls.spec.ts'],
+    },
     { name: 'served', grepInvert: /@published/ },
-    { name: 'published', grepInvert: /@served/, testIgnore: 'dev.spec.ts' },
   ],
   use: {
     viewport: { width: 1440, height: 900 },

@@ -3,6 +3,11 @@ import { defineConfig } from 'vitest/config';
 /** Tests in test/ need the build or a database, and those of the sources start servers. */
 const INTEGRATION = ['test/**/*.test.ts', 'lib/sources/**/*.test.ts'];
 
+/** These kill, damage, fill or stall something many times over. `npm test` leaves them out. */
+const SLOW = ['damage', 'full-disk', 'github-workflow', 'processes-kill', 'processes-load'].map(
+  (name) => `test/${name}.test.ts`,
+);
+
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
@@ -20,7 +25,8 @@ export default defineConfig({
         // Without isolation the modules and the bundled data are loaded once, not once per file.
         test: { name: 'unit', include: ['lib/**/*.test.ts'], exclude: INTEGRATION, isolate: false },
       },
-      { extends: true, test: { name: 'integration', include: INTEGRATION } },
+      { extends: true, test: { name: 'integration', include: INTEGRATION, exclude: SLOW } },
+      { extends: true, test: { name: 'slow', include: SLOW } },
     ],
   },
 });

@@ -4,7 +4,7 @@ import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { routeOf } from '@/lib/domain/routes';
 import { Flight } from '@/test/support/flight';
-import { expect, isPublished, projectsOf, startSite, test as base } from './fixtures';
+import { expect, isPublished, projectsOf, startIngestedSite, test as base } from './fixtures';
 
 const test = base.extend<object, { inFlight: string }>({
   /** A site with a merged pull request, an open one, and one that has a warning. */
@@ -18,8 +18,7 @@ const test = base.extend<object, { inFlight: string }>({
       flight.merge(200, '1.36', '3.6.14');
       flight.open(201, '1.35', '3.6.14');
       flight.open(202, '1.34', '3.6.3');
-      const site = await startSite({ ...flight.config, baseline: false });
-      await site.ingest();
+      const site = await startIngestedSite({ ...flight.config, baseline: false });
       await use(site.url);
       await Promise.all([site.stop(), flight.close()]);
     },
@@ -67,8 +66,10 @@ const INGESTED_PAGES = [
   '/status',
 ];
 const IN_FLIGHT_PAGES = ['/', '/backports', '/kubernetes/pull/200', '/kubernetes/pull/202'];
+/** A published site has the server's markup, but for its header, its share bar and its API page. */
+const OWN_WHEN_PUBLISHED = ['/status', '/api', '/check?server=3.5.12'];
 
-test('the pages that are checked cover every page in app/', () => {
+test('the pages that are checked cover every page in app/ @served', () => {
   const pages = readdirSync('app', { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('page.tsx'))
     .map((file) => dirname(sep + file).replaceAll(sep, '/'));
@@ -85,45 +86,81 @@ const unfold = (page: Page) =>
     for (const fold of [folds.at(0), folds.at(-1)]) fold?.setAttribute('open', '');
   });
 
+/** Opens each page in turn, and gives its address. */
+async function* everyPage(
+  page: Page,
+  { bundled, ingested, inFlight }: Record<'bundled' | 'ingested' | 'inFlight', string>,
+): AsyncGenerator<string> {
+  const { snapshot } = await projectsOf(bundled);
+  for (const url of [
+    ...BUNDLED_PAGES.map((path) => bundled + path.replace('SNAPSHOT', snapshot)),
+    ...INGESTED_PAGES.map((path) => ingested + path),
+    ...IN_FLIGHT_PAGES.map((path) => inFlight + path),
+  ]) {
+    const response = await page.goto(url);
+    // A file host's status says only whether there is a file.
+    const isAnswered = isPublished()
+      ? (await page.locator('main .problem[role=alert]').count()) === 0
+      : response?.ok();
+    expect.soft(isAnswered, url).toBe(!/banana|v9\.9\.9|nope/.test(url));
+    await unfold(page);
+    yield url;
+  }
+}
+
+async function violationsOn(page: Page): Promise<string[]> {
+  // No page has a frame, so axe needs no second tab in which to gather its results.
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+  return (await axe.analyze()).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+}
+
+const widthOf = (page: Page) => page.evaluate(() => document.documentElement.scrollWidth);
+
 for (const { colorScheme, width } of [
   { colorScheme: 'light', width: 1280 },
   { colorScheme: 'dark', width: 390 },
 ] as const) {
-  test(`every page passes axe and fits the window, ${colorScheme} at ${width} px`, async ({
-    page,
-    bundled,
-    ingested,
-    inFlight,
-  }) => {
-    test.slow();
-    const { snapshot } = await projectsOf(bundled);
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 900 });
-    for (const url of [
-      ...BUNDLED_PAGES.map((path) => bundled + path.replace('SNAPSHOT', snapshot)),
-      ...INGESTED_PAGES.map((path) => ingested + path),
-      ...IN_FLIGHT_PAGES.map((path) => inFlight + path),
-    ]) {
-      const response = await page.goto(url);
-      // A file host's status says only whether there is a file.
-      const isAnswered = isPublished()
-        ? (await page.locator('main .problem[role=alert]').count()) === 0
-        : response?.ok();
-      expect.soft(isAnswered, url).toBe(!/banana|v9\.9\.9|nope/.test(url));
-      await unfold(page);
-      const { violations } = await new AxeBuilder({ page })
-        .options({ resultTypes: ['violations'] })
-        .analyze();
-      expect
-        .soft(
-          violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-          url,
-        )
-        .toEqual([]);
-      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), url).toBe(width);
-    }
+  test.describe(`${colorScheme} at ${width} px`, () => {
+    test.use({ colorScheme, viewport: { width, height: 900 } });
+
+    test('every page passes axe and fits the window @served @slow', async ({
+      page,
+      bundled,
+      ingested,
+      inFlight,
+    }) => {
+      test.slow();
+      for await (const url of everyPage(page, { bundled, ingested, inFlight })) {
+        expect.soft(await violationsOn(page), url).toEqual([]);
+        expect.soft(await widthOf(page), url).toBe(width);
+      }
+    });
+
+    test("a published site's own markup passes axe @published", async ({
+      page,
+      bundled,
+    }) => {
+      for (const path of OWN_WHEN_PUBLISHED) {
+        await page.goto(bundled + path);
+        await unfold(page);
+        expect.soft(await violationsOn(page), path).toEqual([]);
+        expect.soft(await widthOf(page), path).toBe(width);
+      }
+    });
   });
 }
+
+test('every page opens from a published folder, and fits a phone @published', async ({
+  page,
+  bundled,
+  ingested,
+  inFlight,
+}) => {
+  test.slow();
+  await page.setViewportSize({ width: 390, height: 900 });
+  for await (const url of everyPage(page, { bundled, ingested, inFlight }))
+    expect.soft(await widthOf(page), url).toBe(390);
+});
 
 test('the Markdown dialog passes axe', async ({ page, bundled }) => {
   await page.goto(bundled, { waitUntil: 'networkidle' });

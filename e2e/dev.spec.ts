@@ -29,7 +29,7 @@ function freshCopy(): string {
   return copy;
 }
 
-test('under `npm run dev` an edited component shows without a reload', async ({ page }) => {
+test('under `npm run dev` an edited component shows without a reload @slow', async ({ page }) => {
   test.setTimeout(600_000);
   const copy = freshCopy();
   const dev = running(spawn('npm', ['run', 'dev'], { cwd: copy, env: isolated({}) }));

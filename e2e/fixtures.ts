@@ -2,16 +2,15 @@
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { removeTemporaryFolders } from '@/test/support/folders';
 import { startWorld, type World } from '@/test/support/world';
-import { isPublished, startSite, type Site } from './hosting';
+import { isPublished, startIngestedSite, startSite, type Site } from './hosting';
 
 export async function startLiveSite(): Promise<World & Site> {
   const world = await startWorld();
-  const site = await startSite({ ...world.config, baseline: false });
+  const site = await startIngestedSite({ ...world.config, baseline: false });
   const ingest = (code?: number) => {
     void world.repository.path;
     return site.ingest(code);
   };
-  await ingest();
   return {
     ...world,
     url: site.url,
@@ -92,4 +91,4 @@ export async function paste(page: Page, text: string): Promise<void> {
 }
 
 export { expect };
-export { hrefOn, isPublished, projectsOf, startSite, urlOn } from './hosting';
+export { hrefOn, isPublished, projectsOf, startIngestedSite, startSite, urlOn } from './hosting';

@@ -5,7 +5,7 @@ import { hostFolder } from '@/test/support/file-host';
 import { temporaryFolder } from '@/test/support/folders';
 import { installation, serve, spawned } from '@/test/support/product';
 
-/** The tests run twice: against `serve`, and against a published folder under a sub-path. */
+/** The tests run against `serve`, and where the host matters against a published folder under a sub-path. */
 export const isPublished = (): boolean => test.info().project.name === 'published';
 
 export interface Site {
@@ -39,6 +39,14 @@ async function published(config: object, ingests: boolean): Promise<Site> {
 
 export const startSite = (config: object = {}, { ingests = false } = {}): Promise<Site> =>
   (isPublished() ? published : served)(config, ingests);
+
+/** A site that has read its sources once. */
+export async function startIngestedSite(config: object): Promise<Site> {
+  if (isPublished()) return published(config, true);
+  const site = await served(config, false);
+  await site.ingest();
+  return site;
+}
 
 /** The projects and the newest snapshot of a site. */
 export async function projectsOf(

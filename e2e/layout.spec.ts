@@ -19,7 +19,7 @@ const scrollers = (page: Page): Promise<string[]> =>
       .map((box) => box.ariaLabel ?? box.tagName),
   );
 
-test('no two stylesheets define the same class, since every page loads them all', () => {
+test('no two stylesheets define the same class, since every page loads them all @served', () => {
   const classes = readdirSync('app/styles').flatMap((file) => [
     ...new Set(readFileSync(`app/styles/${file}`, 'utf8').match(/^\.[\w-]+(?= \{)/gm)),
   ]);
@@ -27,7 +27,7 @@ test('no two stylesheets define the same class, since every page loads them all'
   expect(classes.filter((name, at) => classes.indexOf(name) < at)).toEqual([]);
 });
 
-test('at 1280 × 800 the six lines on 3.5.0–3.5.12 fit, one text line each', async ({
+test('at 1280 × 800 the six lines on 3.5.0–3.5.12 fit, one text line each @served', async ({
   page,
   bundled,
 }) => {
@@ -42,7 +42,7 @@ test('at 1280 × 800 the six lines on 3.5.0–3.5.12 fit, one text line each', a
   }
 });
 
-test('an ended line with several servers is one text line until it is opened', async ({
+test('an ended line with several servers is one text line until it is opened @served', async ({
   page,
   bundled,
 }) => {
@@ -55,7 +55,7 @@ test('an ended line with several servers is one text line until it is opened', a
   await expect(row).toContainText('3.4.13 below 3.4.31 for 1.21');
 });
 
-test('no table scrolls sideways at 1280 px, with eleven projects @served', async ({
+test('no table scrolls sideways at 1280 px, with eleven projects @served @slow', async ({
   page,
   ingested,
 }) => {
@@ -107,7 +107,7 @@ test('on a phone the page scrolls, keeps the header in view, and keeps its place
   await expect(row).toBeInViewport();
 });
 
-test('on a phone every column of these tables is on the screen', async ({ page, bundled }) => {
+test('on a phone every column of these tables is on the screen @served', async ({ page, bundled }) => {
   await page.setViewportSize(PHONE);
   for (const path of [
     ...PROJECTS,
@@ -130,7 +130,7 @@ for (const [colorScheme, size] of [
   ['dark', LAPTOP],
   ['light', PHONE],
 ] as const) {
-  test(`the tables pass axe, ${colorScheme} at ${size.width} px`, async ({ page, bundled }) => {
+  test(`the tables pass axe, ${colorScheme} at ${size.width} px @served @slow`, async ({ page, bundled }) => {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize(size);
     for (const path of ['?open=1.34,1.27', 'rke2?lines=1.36,1.23', 'projects', 'talos/history']) {

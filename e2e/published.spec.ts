@@ -23,7 +23,7 @@ test.describe('a published site', { tag: '@published' }, () => {
     return clipboard(page);
   }
 
-  test('has no dead link', async ({ bundled, ingested }) => {
+  test('has no dead link @slow', async ({ bundled, ingested }) => {
     test.slow();
     for (const [url, fewest] of [
       [bundled, 3000],

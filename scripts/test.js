@@ -1,7 +1,9 @@
 // `npm test`: sets itself up, then runs the unit, integration and browser tests.
+// With `--all` it runs the slow ones too.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { ROOT } from './project.js';
 import {
   ensureCommandLine,
@@ -45,15 +47,17 @@ function findBrowser() {
 
 /**
  * @param {string} script a path under node_modules
- * @param {string} command
+ * @param {string[]} command
  * @param {Record<string, string>} more
  * @returns {boolean} whether the tests passed
  */
 function passes(script, command, more) {
-  const args = [join(ROOT, 'node_modules', script), command];
+  const args = [join(ROOT, 'node_modules', script), ...command];
   const env = { ...process.env, ETCD_SKEW_OFFLINE: '1', ...more };
   return spawnSync(process.execPath, args, { cwd: ROOT, stdio: 'inherit', env }).status === 0;
 }
+
+const { all } = parseArgs({ options: { all: { type: 'boolean' } } }).values;
 
 await ensureInstalled();
 await ensureCommandLine();
@@ -62,10 +66,11 @@ await ensurePages();
 const browser = findBrowser();
 
 const results = [
-  passes('vitest/vitest.mjs', 'run', {}),
-  passes('@playwright/test/cli.js', 'test', { CHROMIUM_PATH: browser }),
+  passes('vitest/vitest.mjs', all ? ['run'] : ['run', '--project=!slow'], {}),
+  passes('@playwright/test/cli.js', all ? ['test'] : ['test', '--grep-invert=@slow'], { CHROMIUM_PATH: browser }),
 ];
 
+if (!all) console.log('Left out: the slow tests. `npm test -- --all` runs them too.');
 if (!existsSync('/usr/lib/postgresql')) {
   console.log(
     "Left out: the database tests on a PostgreSQL server. Install Debian's postgresql to run them.",

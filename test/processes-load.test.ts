@@ -1,18 +1,36 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { get, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { PACKAGE_ROOT } from '@/lib/config/package-root';
 import { LIMITS } from '@/lib/domain/limits';
+import { bundle } from '@/scripts/bundle.js';
 import { temporaryFolder } from './support/folders';
 import { ending, PATIENT } from './support/processes';
-import { installation, serve, type Served } from './support/product';
+import { installation, isolated, running, serve, served, spawned } from './support/product';
+import type { Env, Served } from './support/product';
+
+const IMPATIENT = join('.build', 'impatient-server');
+/** Each server starts on a copy, since filling a database blocks its thread for seconds. */
+const filled = installation({ projects: ['kubernetes'] });
+
+beforeAll(async () => {
+  await bundle({ main: 'test/support/impatient-server.ts' }, IMPATIENT);
+  expect((await spawned(['matrix'], filled)).code).toBe(0);
+});
+
+async function serveWithLimits(env: Env, limits: object): Promise<Served> {
+  const args = [join(PACKAGE_ROOT, IMPATIENT, 'main.js'), JSON.stringify(limits)];
+  return served(running(spawn(process.execPath, args, { env: isolated(env) })));
+}
 
 /**
  * A real server with two switches, each a file. While `hold` exists the app starts no page, and
- * while `spin` exists the database thread is in a loop. `asked` lists what reached the app.
+ * while `spin` exists the database thread is blocked. `asked` lists what reached the app.
  */
-async function serveWithSwitches() {
+async function serveWithSwitches(limits?: object) {
   const folder = temporaryFolder();
   const [hold, spin, asked, preload] = ['hold', 'spin', 'asked', 'preload.cjs'].map((name) =>
     join(folder, name),
@@ -32,13 +50,14 @@ async function serveWithSwitches() {
          const wait = () => (existsSync(hold) ? setTimeout(wait, 20) : pass());
          wait();
        };
-     if (workerData?.dataDir) setInterval(() => { if (existsSync(spin)) appendFileSync(spin, 'spinning'); while (existsSync(spin)); }, 50).unref();`,
+     if (workerData?.dataDir) setInterval(() => { if (existsSync(spin)) appendFileSync(spin, 'spinning'); while (existsSync(spin)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20); }, 50).unref();`,
   );
   const env = {
     ...installation({ projects: ['kubernetes'] }),
     NODE_OPTIONS: `--require=${preload}`,
   };
-  const server = await serve(env, '--no-ingest');
+  cpSync(filled.ETCD_SKEW_DATA_DIR, env.ETCD_SKEW_DATA_DIR, { recursive: true });
+  const server = await (limits ? serveWithLimits(env, limits) : serve(env, '--no-ingest'));
   return {
     ...server,
     env,
@@ -115,7 +134,7 @@ describe('a server with more requests than it can render', () => {
 
 describe('a server whose database thread stops answering', () => {
   it('goes on serving, says so on /status, fails its probes, and recovers with the thread', async () => {
-    const server = ending(await serveWithSwitches());
+    const server = ending(await serveWithSwitches({ patienceMs: 10_000, silenceMs: 20_000 }));
     writeFileSync(server.spin, '');
     await expect
       .poll(async () => (await fetch(`${server.url}/status`)).text(), PATIENT)
@@ -133,15 +152,15 @@ describe('a server whose database thread stops answering', () => {
     rmSync(server.spin);
     for (const path of ['/healthz', '/readyz', '/feed.atom'])
       await expect.poll(() => statusOf(server, path), PATIENT).toBe(200);
-  }, 400_000);
+  });
 
   it('ends on SIGTERM, and the next server opens its data', async () => {
-    const server = ending(await serveWithSwitches());
+    const server = ending(await serveWithSwitches({ stopMs: 2000 }));
     writeFileSync(server.spin, '');
     await expect.poll(() => readFileSync(server.spin, 'utf8'), PATIENT).toBe('spinning');
-    expect((await server.stop()).stderr).toContain('etcd-skew did not stop within 15 seconds');
+    expect((await server.stop()).stderr).toContain('etcd-skew did not stop within 2 seconds');
 
     rmSync(server.spin);
     expect(await statusOf(ending(await serve(server.env, '--no-ingest')), '/readyz')).toBe(200);
-  }, 400_000);
+  });
 });

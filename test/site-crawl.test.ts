@@ -1,15 +1,17 @@
 import { XMLParser } from 'fast-xml-parser';
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { installation, serve, type Served } from './support/product';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { ending } from './support/processes';
+import { cli, installation, serve, type Served } from './support/product';
+import { startWorld } from './support/world';
 
-const MOST_PAGES = 2500;
+const MOST_PAGES = 1000;
 
 let server: Served;
 const text = async (path: string) => (await fetch(server.url + path)).text();
 const attribute = (tag: string, name: string) =>
   new RegExp(` ${name}="([^"]*)"`).exec(tag)?.[1].replaceAll('&amp;', '&');
-const canonicalOf = (html: string) =>
-  attribute(/<link rel="canonical"[^>]*>/.exec(html)?.[0] ?? '', 'href')?.replace(server.url, '');
+const canonicalOf = (html: string, { url }: Served = server) =>
+  attribute(/<link rel="canonical"[^>]*>/.exec(html)?.[0] ?? '', 'href')?.replace(url, '');
 
 beforeAll(async () => {
   server = await serve(installation({ projects: ['kubernetes'] }), '--no-ingest');
@@ -17,13 +19,20 @@ beforeAll(async () => {
 afterAll(() => server.stop());
 
 it('gives a crawler a finite site with no dead link, and a sitemap of canonical pages', async () => {
+  // A few releases have every kind of page. The browser tests crawl all the bundled ones.
+  const { config, registry } = await startWorld();
+  onTestFinished(() => registry.close());
+  const env = installation({ ...config, baseline: false });
+  const site = ending(await serve(env, '--no-ingest'));
+  expect((await cli(['ingest'], env)).code).toBe(0);
+
   // Rules are read as plain prefixes, since not every crawler knows wildcards.
-  const robots = await text('/robots.txt');
+  const robots = await (await fetch(`${site.url}/robots.txt`)).text();
   const closed = [...robots.matchAll(/^Disallow: (.+)$/gm)].map(([, prefix]) => prefix);
   const sitemap = await (await fetch(/^Sitemap: (.+)$/m.exec(robots)?.[1] ?? '')).text();
   const listed: string[] = new XMLParser()
     .parse(sitemap)
-    .urlset.url.map(({ loc }) => loc.replace(server.url, ''));
+    .urlset.url.map(({ loc }) => loc.replace(site.url, ''));
   expect(listed).toEqual(
     expect.arrayContaining(['/', '/kubernetes/v1.34.2', '/etcd/3.5.12', '/advisories']),
   );
@@ -31,10 +40,10 @@ it('gives a crawler a finite site with no dead link, and a sitemap of canonical 
   const found = new Set(listed);
   const canonical = new Map<string, string | undefined>();
   for (const path of found) {
-    const response = await fetch(server.url + path);
+    const response = await fetch(site.url + path);
     expect([path, response.status]).toEqual([path, 200]);
     const html = await response.text();
-    canonical.set(path, canonicalOf(html));
+    canonical.set(path, canonicalOf(html, site));
     for (const [tag] of html.matchAll(/<a [^>]*>/g)) {
       const [href] = (attribute(tag, 'href') ?? '').split('#');
       const isOpen =
@@ -46,7 +55,7 @@ it('gives a crawler a finite site with no dead link, and a sitemap of canonical 
   expect(found.size).toBeGreaterThan(listed.length);
   expect(listed.map((path) => canonical.get(path))).toEqual(listed);
   expect([...found].filter((path) => /^\/at\/|\?(?!project=[^&]*$)/.test(path))).toEqual([]);
-}, 900_000);
+});
 
 it.each([
   ['/?open=1.30,1.34&verdict=caution', '/'],

@@ -20,6 +20,14 @@ import { stopSignal } from './stop-signal';
 /** How long a database may say nothing. The embedded one shares its thread with a run's parsing. */
 const PATIENCE_MS = { postgres: 10_000, embedded: 30_000 };
 
+interface ServeOptions {
+  ingest: boolean;
+  /** Adds hot reload. */
+  dev?: boolean;
+  /** In place of the usual time for a database's answer, its thread's heartbeat, and a stop. */
+  limits?: { patienceMs?: number; silenceMs?: number; stopMs?: number };
+}
+
 async function lockFolder(
   { databaseUrl, dataDir }: Settings,
   logger: Logger,
@@ -47,14 +55,14 @@ function controlled(
   };
 }
 
-/** Serves until it is told to stop, then undoes each step in reverse. `dev` adds hot reload. */
+/** Serves until it is told to stop, then undoes each step in reverse. */
 export async function serve(
   settings: Settings,
-  { ingest, dev = false }: { ingest: boolean; dev?: boolean },
+  { ingest, dev = false, limits = {} }: ServeOptions,
 ): Promise<void> {
   tuneForServing();
   const logger = createLogger(settings);
-  const stopped = stopSignal(logger.error);
+  const stopped = stopSignal(logger.error, limits.stopMs);
   const undo: (() => unknown)[] = [];
   try {
     const lock = await lockFolder(settings, logger);
@@ -84,9 +92,10 @@ export async function serve(
     undo.push(() => cache?.close());
     const address = cache?.address ?? upstream;
 
-    opening = openInThread(settings, onCrash);
+    opening = openInThread(settings, onCrash, limits.silenceMs);
     const [service, render] = await Promise.all([opening, startNext(server, { dev })]);
-    const live = new LiveData(service, PATIENCE_MS[databaseUrl === null ? 'embedded' : 'postgres']);
+    const usual = PATIENCE_MS[databaseUrl === null ? 'embedded' : 'postgres'];
+    const live = new LiveData(service, limits.patienceMs ?? usual);
     const catchUp = (): Promise<unknown> => live.catchUp().then(() => cache?.catchUp());
     await live.refresh();
 

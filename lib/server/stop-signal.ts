@@ -5,7 +5,10 @@ const ECHO_MS = 1000;
 const STOP_MS = 15_000;
 
 /** Resolves on SIGINT or SIGTERM. A second signal ends the process at once, and so does a stuck stop. */
-export async function stopSignal(logError: (message: string) => void): Promise<void> {
+export async function stopSignal(
+  logError: (message: string) => void,
+  stopMs = STOP_MS,
+): Promise<void> {
   let stop = (): void => undefined;
   await new Promise<void>((resolve) => {
     stop = resolve;
@@ -13,8 +16,8 @@ export async function stopSignal(logError: (message: string) => void): Promise<v
   });
   setTimeout(() => SIGNALS.forEach((signal) => process.off(signal, stop)), ECHO_MS).unref();
   setTimeout(() => {
-    logError(`etcd-skew did not stop within ${STOP_MS / 1000} seconds, so it is killed`);
+    logError(`etcd-skew did not stop within ${stopMs / 1000} seconds, so it is killed`);
     // `process.exit` would wait for a thread that is blocked in a system call.
     process.kill(process.pid, 'SIGKILL');
-  }, STOP_MS).unref();
+  }, stopMs).unref();
 }

@@ -13,13 +13,14 @@ import { channelOf, remoteService } from './remote-service';
 export async function openInThread(
   settings: ServiceSettings,
   onCrash: (error: unknown) => void,
+  silenceMs?: number,
 ): Promise<DataService> {
   const worker = new Worker(join(PACKAGE_ROOT, 'dist', 'thread-main.js'), {
     workerData: settings,
     resourceLimits: THREAD_HEAPS.data,
   });
   worker.on('error', onCrash);
-  const service = remoteService(channelOf(worker), 'The database thread');
+  const service = remoteService(channelOf(worker), 'The database thread', silenceMs);
   try {
     await service.status();
   } catch (error) {
