@@ -3,28 +3,7 @@ import { dirname, sep } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { routeOf } from '@/lib/domain/routes';
-import { Flight } from '@/test/support/flight';
-import { expect, isPublished, projectsOf, startIngestedSite, test as base } from './fixtures';
-
-const test = base.extend<object, { inFlight: string }>({
-  /** A site with a merged pull request, an open one, and one that has a warning. */
-  inFlight: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from it
-    async ({}, use) => {
-      const flight = await Flight.start();
-      await flight.release('3.6.14');
-      await flight.publish('3.6.14');
-      flight.open(200, '1.36', '3.6.14');
-      flight.merge(200, '1.36', '3.6.14');
-      flight.open(201, '1.35', '3.6.14');
-      flight.open(202, '1.34', '3.6.3');
-      const site = await startIngestedSite({ ...flight.config, baseline: false });
-      await use(site.url);
-      await Promise.all([site.stop(), flight.close()]);
-    },
-    { scope: 'worker' },
-  ],
-});
+import { expect, isPublished, projectsOf, test, type Sites } from './fixtures';
 
 /** One address for each kind of page, and for each state that changes how a page is built. */
 const BUNDLED_PAGES = [
@@ -89,7 +68,7 @@ const unfold = (page: Page) =>
 /** Opens each page in turn, and gives its address. */
 async function* everyPage(
   page: Page,
-  { bundled, ingested, inFlight }: Record<'bundled' | 'ingested' | 'inFlight', string>,
+  { bundled, ingested, inFlight }: Sites,
 ): AsyncGenerator<string> {
   const { snapshot } = await projectsOf(bundled);
   for (const url of [
@@ -136,10 +115,7 @@ for (const { colorScheme, width } of [
       }
     });
 
-    test("a published site's own markup passes axe @published", async ({
-      page,
-      bundled,
-    }) => {
+    test("a published site's own markup passes axe @published", async ({ page, bundled }) => {
       for (const path of OWN_WHEN_PUBLISHED) {
         await page.goto(bundled + path);
         await unfold(page);

@@ -1,5 +1,6 @@
 /* eslint-disable no-empty-pattern -- Playwright reads a fixture's needs from that pattern */
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { Flight } from '@/test/support/flight';
 import { removeTemporaryFolders } from '@/test/support/folders';
 import { startWorld, type World } from '@/test/support/world';
 import { isPublished, startIngestedSite, startSite, type Site } from './hosting';
@@ -22,7 +23,10 @@ export async function startLiveSite(): Promise<World & Site> {
 /** A published page is ready once the browser has rendered it for its address. */
 const ready = (page: Page) => page.locator('html[data-ready]').waitFor({ state: 'attached' });
 
-export const test = base.extend<{ pageErrors: string[] }, { bundled: string; ingested: string }>({
+/** Keep them all here: a file with a worker fixture of its own starts every site once more. */
+export type Sites = Record<'bundled' | 'ingested' | 'inFlight', string>;
+
+export const test = base.extend<{ pageErrors: string[] }, Sites>({
   /** A site with the baseline alone. */
   bundled: [
     async ({}, use) => {
@@ -39,6 +43,22 @@ export const test = base.extend<{ pageErrors: string[] }, { bundled: string; ing
       const site = await startLiveSite();
       await use(site.url);
       await site.stop();
+    },
+    { scope: 'worker' },
+  ],
+  /** A site with a merged pull request, an open one, and one that has a warning. */
+  inFlight: [
+    async ({}, use) => {
+      const flight = await Flight.start();
+      await flight.release('3.6.14');
+      await flight.publish('3.6.14');
+      flight.open(200, '1.36', '3.6.14');
+      flight.merge(200, '1.36', '3.6.14');
+      flight.open(201, '1.35', '3.6.14');
+      flight.open(202, '1.34', '3.6.3');
+      const site = await startIngestedSite({ ...flight.config, baseline: false });
+      await use(site.url);
+      await Promise.all([site.stop(), flight.close()]);
     },
     { scope: 'worker' },
   ],
@@ -91,4 +111,4 @@ export async function paste(page: Page, text: string): Promise<void> {
 }
 
 export { expect };
-export { hrefOn, isPublished, projectsOf, startIngestedSite, startSite, urlOn } from './hosting';
+export { hrefOn, isPublished, projectsOf, startSite, urlOn } from './hosting';

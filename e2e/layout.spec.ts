@@ -107,7 +107,10 @@ test('on a phone the page scrolls, keeps the header in view, and keeps its place
   await expect(row).toBeInViewport();
 });
 
-test('on a phone every column of these tables is on the screen @served', async ({ page, bundled }) => {
+test('on a phone every column of these tables is on the screen @served', async ({
+  page,
+  bundled,
+}) => {
   await page.setViewportSize(PHONE);
   for (const path of [
     ...PROJECTS,
@@ -130,7 +133,10 @@ for (const [colorScheme, size] of [
   ['dark', LAPTOP],
   ['light', PHONE],
 ] as const) {
-  test(`the tables pass axe, ${colorScheme} at ${size.width} px @served @slow`, async ({ page, bundled }) => {
+  test(`the tables pass axe, ${colorScheme} at ${size.width} px @served @slow`, async ({
+    page,
+    bundled,
+  }) => {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize(size);
     for (const path of ['?open=1.34,1.27', 'rke2?lines=1.36,1.23', 'projects', 'talos/history']) {

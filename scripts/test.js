@@ -67,7 +67,9 @@ const browser = findBrowser();
 
 const results = [
   passes('vitest/vitest.mjs', all ? ['run'] : ['run', '--project=!slow'], {}),
-  passes('@playwright/test/cli.js', all ? ['test'] : ['test', '--grep-invert=@slow'], { CHROMIUM_PATH: browser }),
+  passes('@playwright/test/cli.js', all ? ['test'] : ['test', '--grep-invert=@slow'], {
+    CHROMIUM_PATH: browser,
+  }),
 ];
 
 if (!all) console.log('Left out: the slow tests. `npm test -- --all` runs them too.');
