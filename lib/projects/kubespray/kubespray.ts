@@ -179,12 +179,14 @@ function otherMinorSteps(tree: Tree, server: Pin): Companion[] {
     .all(etcdByKubernetes)
     .filter((entry) => parseEtcdVersion(entry.text) === server.version)
     .filter((entry) => !leader || !isAt(leader, entry))
-    .map((entry) =>
-      byHand(
+    .map((entry) => ({
+      ...byHand(
         entry,
-        `Kubernetes ${entry.key ?? ''} still gets ${entry.text}. Set it to <version> too, unless that minor is to stay behind.`,
+        `Kubernetes ${entry.key ?? ''} still gets ${entry.text}. Set it to <version> if that minor is to move too.`,
       ),
-    );
+      // A bump reads each entry back, and entries that come to share a version become one pin.
+      raw: entry.text,
+    }));
 }
 
 /** The README must not name a version before users get it. */
