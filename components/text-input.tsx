@@ -22,6 +22,8 @@ export function TextInput({ reading, ...rest }: TextInputProps): ReactNode {
     const job = (pending.current = { submits });
     field.setCustomValidity('Reading…');
     try {
+      // While the browser is still refusing a form, it ignores a request to submit it.
+      await new Promise((resolve) => setTimeout(resolve));
       // The readers are loaded only when there is something to read.
       const { readText } = await import('./read-text');
       const terms = await readText(text, reading);
