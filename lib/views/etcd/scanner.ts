@@ -61,7 +61,9 @@ export function scanGaps(index: FactIndex, etcd: string): string[] {
   if (!build) return [`The files of etcd ${etcd} have not been read.`];
   if (!isScanned(index, etcd))
     return [`etcd ${etcd} has not been matched against the Go vulnerability database.`];
+  const unreadable = vulndbReading(index)?.unreadableCount ?? 0;
   return [
+    ...(unreadable > 0 ? [`${counted(unreadable, 'record')} could not be read or matched.`] : []),
     ...(build.go === null ? [`The Go of etcd ${etcd} is not known, so it was not checked.`] : []),
     ...(build.hasModules
       ? []
