@@ -52,12 +52,13 @@ export const awaitedImages = (index: FactIndex, pull: Pull): string[] =>
     return stage !== 'pullable' && isAwaited ? to.image : [];
   });
 
-/** Only labels are read. A project that reviews without Prow's labels always waits for review. */
+export const usesProw = (index: FactIndex, { project, labels }: Pull): boolean =>
+  /^github\.com\/kubernetes(?:-sigs)?\//.test(index.project(project)?.repository ?? '') ||
+  labels.includes(LABELS.reviewed);
+
+/** Only labels are read. A project that reviews without Prow's labels is always in review. */
 export function waitsOf(index: FactIndex, pull: Pull): Wait[] {
   const has = (label: string): boolean => pull.labels.includes(label);
-  const usesProw =
-    /^github\.com\/kubernetes(?:-sigs)?\//.test(index.project(pull.project)?.repository ?? '') ||
-    has(LABELS.reviewed);
   const isPick = pull.project === DEFAULT_PROJECT && pull.branch.startsWith('release-');
   const holds: Record<Wait, boolean> = {
     author: pull.isDraft,
@@ -65,7 +66,7 @@ export function waitsOf(index: FactIndex, pull: Pull): Wait[] {
     rebase: has(LABELS.needsRebase),
     image: awaitedImages(index, pull).length > 0,
     review: !has(LABELS.reviewed),
-    approval: usesProw && !has(LABELS.approved),
+    approval: usesProw(index, pull) && !has(LABELS.approved),
     'release-managers': has(LABELS.pickNotApproved) || (isPick && !has(LABELS.pickApproved)),
   };
   return WAITS.filter((wait) => holds[wait]);

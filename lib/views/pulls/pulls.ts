@@ -14,6 +14,7 @@ import {
   STAGE_LABELS,
   stageOf,
   STAGES,
+  usesProw,
   WAITS,
   waitsOf,
   type Wait,
@@ -77,9 +78,13 @@ function waitingText({ index }: ViewContext, pull: Pull, waits: readonly Wait[])
     approval: 'approval',
     'release-managers': 'the release managers’ label',
   };
-  return waits.length > 0
-    ? `It waits for ${listed(waits.map((wait) => words[wait]))}.`
-    : 'It has every label that it needs.';
+  const waitingFor = (known: readonly Wait[]): string | false =>
+    known.length > 0 && `It waits for ${listed(known.map((wait) => words[wait]))}.`;
+  if (usesProw(index, pull)) return waitingFor(waits) || 'It has every label that it needs.';
+  return sentences(
+    waitingFor(waits.filter((wait) => wait !== 'review')) || 'It is open.',
+    'Whether it has been approved is not known, as GitHub’s reviews are not read.',
+  );
 }
 
 /** The day is named, because a link or a pasted text is read later. */
@@ -143,7 +148,8 @@ export function pullsView(context: ViewContext, project: Project): Pulls {
   const count = `${counted(pulls.length, 'open pull request moves', 'open pull requests move')} an etcd pin.`;
   const isCounted = listing.state === 'read' || pulls.length > 0;
   const summary = sentences(
-    isCounted && (pulls.length > 0 ? count : 'No open pull request moves an etcd pin.'),
+    isCounted &&
+      (pulls.length > 0 ? count : 'No open pull request was found that moves an etcd pin.'),
     listing.text,
   );
   return { project: project.id, summary, listing, pulls };
