@@ -13,6 +13,7 @@ import { benchHostileFiles } from './hostile-files';
 import { benchIngest } from './ingest';
 import { benchLayers } from './layers';
 import { benchPages } from './pages';
+import { benchPlan } from './plan';
 import { benchPlatforms } from './platforms';
 import { benchPublish, benchPublishedHistory } from './publish';
 import { benchPulls } from './pulls';
@@ -33,6 +34,7 @@ const BENCHMARKS: Record<string, { run: () => Promise<Result[]>; needsPages?: bo
   publish: { run: benchPublish, needsPages: true },
   'published-history': { run: benchPublishedHistory, needsPages: true },
   'command-line': { run: benchCommandLine },
+  plan: { run: benchPlan, needsPages: true },
   week: { run: benchWeek },
   layers: { run: benchLayers },
   check: { run: benchCheck },

@@ -3,7 +3,7 @@ import { currentRequest } from '@/lib/api/request-context';
 import { uniqueBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import { counted } from '@/lib/domain/wording';
-import { capitalized } from '@/lib/reports/phrases';
+import { capitalized, worthTelling } from '@/lib/reports/phrases';
 import {
   explain,
   type ExplainedFinding,
@@ -111,7 +111,7 @@ const FoldedNotes = ({
     </details>
   );
 
-/** Lists findings in the order given, with the notes folded away unless `unfolded`. */
+/** Lists findings in the order given, with most notes folded away unless `unfolded`. */
 export function FindingList({
   findings,
   none,
@@ -124,10 +124,11 @@ export function FindingList({
   const items = explain(currentRequest().context.index, findings);
   if (items.length === 0) return none && <Empty>{none}</Empty>;
   if (unfolded) return <ExplainedList items={items} />;
+  const told = worthTelling(findings);
   return (
     <>
-      <ExplainedList items={items.filter(({ finding }) => finding.level !== 'note')} />
-      <FoldedNotes items={items.filter(({ finding }) => finding.level === 'note')} what="" />
+      <ExplainedList items={items.filter(({ finding }) => told.includes(finding))} />
+      <FoldedNotes items={items.filter(({ finding }) => !told.includes(finding))} what="" />
     </>
   );
 }
@@ -170,13 +171,13 @@ export function GroupedFindings({
   );
 }
 
-/** Each finding above a note by its label, once, as the Markdown lists them. Notes are only counted. */
+/** Each finding worth telling by its label, once, as the Markdown lists them. The rest are only counted. */
 export function FindingNames({ findings }: { findings: readonly Finding[] }): ReactNode {
   const distinct = explain(
     currentRequest().context.index,
     uniqueBy(findings, ({ id }) => id),
   );
-  const counting = distinct.filter(({ finding }) => finding.level !== 'note');
+  const counting = distinct.filter(({ finding }) => worthTelling([finding]).length > 0);
   const names = counting.map(({ finding: { id, label }, advisory }) =>
     advisory ? (
       <AdvisoryLink key={id} id={id}>

@@ -69,7 +69,7 @@ describe('questions about stored data', () => {
 
   it('answers the upgrade and backport questions', async () => {
     expect((await cli(['upgrade', 'v1.33.13', 'v1.34.10'], env)).stdout).toMatch(
-      /No 1\.33 release is safe[^]*upgrade-3-6-zombie-members/,
+      /Set etcd 3\.5\.32, then upgrade[^]*upgrade-3-6-zombie-members/,
     );
     const { lines } = JSON.parse(
       (await cli(['backports', '--advisory', 'cve-2026-73500', '--json'], env)).stdout,

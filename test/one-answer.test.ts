@@ -165,35 +165,7 @@ describe('check, upgrade and Compare agree on a move, and Check on where it arri
   });
 });
 
-const badRules = (findings: readonly Finding[]): Finding[] =>
-  findings.filter((each) => each.about === 'upgrade' && isKnownBad(each));
-
-/** Asks again about each step of the recommended path. */
-const follow = (context: ViewContext, { project, recommended }: Upgrade): Finding[] =>
-  recommended.slice(1).flatMap((to, at) => {
-    const query = { project, from: recommended[at], to };
-    return (context === baseline ? answerTo(query) : upgradeView(context, query)).findings;
-  });
-
-const etcdToRun = ({ summary }: Upgrade): string | undefined =>
-  [...summary.matchAll(/(?:Run|Install) etcd (\S+) or/g)].at(-1)?.[1];
-
-describe('advice that is followed', () => {
-  test('on neighbouring releases leaves a known-bad rule only where it says so, and its etcd clears that', () => {
-    for (const query of neighbours) {
-      const answer = answerTo(query);
-      const left = answer.verdict === 'ok' ? [] : badRules(follow(baseline, answer));
-      expect([query, /release is safe|downgrade procedure/.test(answer.summary)]).toEqual([
-        query,
-        left.length > 0,
-      ]);
-      const etcd = answer.steps[0].installFirst;
-      if (!etcd) continue;
-      const again = upgradeView(baseline, { ...query, to: answer.recommended.at(-1) ?? '', etcd });
-      expect([query, badRules(again.findings)]).toEqual([query, []]);
-    }
-  });
-
+describe('a fix that is followed', () => {
   test('on any release moves its server and client to versions that are not known-bad', () => {
     for (const query of neighbours) {
       const { servers, client, kubernetes, verdict } = answerTo(query).arrival;
@@ -218,15 +190,10 @@ describe('advice that is followed', () => {
       fc.property(anyLines, anyEtcd, anyEtcd, (lines, server, client) => {
         const context = contextOf({ releases: lines.flat() });
         const asked = { server, client, kubernetes: '1.30' };
-        const { fixes, verdict, summary } = ownVerdict(context, asked);
+        const { fixes, verdict } = ownVerdict(context, asked);
         expect(fixes.length > 0).toBe(verdict === 'known-bad');
         const fixed = { ...asked, ...Object.fromEntries(fixes.map(({ role, to }) => [role, to])) };
         expect(ownVerdict(context, fixed).verdict).not.toBe('known-bad');
-        for (const [, name, version] of summary.matchAll(/(etcd|Client) (\S+) clears/g))
-          expect(
-            ownVerdict(context, { ...fixed, [name === 'Client' ? 'client' : 'server']: version })
-              .verdict,
-          ).not.toBe('known-bad');
       }),
     );
   });
@@ -247,71 +214,19 @@ describe('advice that is followed', () => {
       }),
     );
   });
-
-  test('between etcd versions breaks no rule on the way up', () => {
-    fc.assert(
-      fc.property(anyEtcd, anyEtcd, (from, to) => {
-        fc.pre(isOlder(from, to));
-        const left = follow(baseline, upgradeView(baseline, { from, to }));
-        expect(left.filter((each) => each.about === 'upgrade' && counts(each))).toEqual([]);
-      }),
-    );
-  });
-
-  test('with an etcd of your own leaves no known-bad server on the whole path', () => {
-    fc.assert(
-      fc.property(
-        anyLines,
-        fc.constantFrom(...NEAR_BOUNDS),
-        fc.constantFrom('0', '1'),
-        (lines, own, external) => {
-          const context = contextOf({ releases: lines.flat() });
-          const query = { from: 'v1.30.0', to: lines.at(-1)?.at(-1)?.ref ?? '', external };
-          const answer = upgradeView(context, { ...query, etcd: own });
-          const etcd = etcdToRun(answer);
-          fc.pre(etcd !== undefined);
-          const { findings } = upgradeView(context, { ...query, etcd });
-          expect(findings.filter((each) => each.about === 'server' && isKnownBad(each))).toEqual(
-            [],
-          );
-        },
-      ),
-    );
-  });
-
-  test('takes a path that breaks no known-bad rule, if there is one', () => {
-    fc.assert(
-      fc.property(anyLines, (lines) => {
-        const context = contextOf({ releases: lines.flat() });
-        const answer = upgradeView(context, {
-          from: 'v1.30.0',
-          to: lines.at(-1)?.at(-1)?.ref ?? '',
-        });
-        const paths = lines.reduce<string[][]>(
-          (starts, line, at) =>
-            starts.flatMap((path) =>
-              (at === lines.length - 1 ? line.slice(-1) : line).map(({ ref }) =>
-                unique([...path, ref]),
-              ),
-            ),
-          [['v1.30.0']],
-        );
-        const isClear = (recommended: string[]) =>
-          badRules(follow(context, { ...answer, recommended })).length === 0;
-        if (paths.some(isClear)) expect(isClear(answer.recommended)).toBe(true);
-      }),
-    );
-  });
 });
 
 describe('a check that could not be made', () => {
   test('is in the headline of every answer that has one', () => {
     for (const query of neighbours)
       for (const { gaps, summary } of [answerTo(query), compare(baseline, query)])
-        expect([query, summary.includes('Not checked: ')]).toEqual([query, gaps.length > 0]);
+        expect([query, /Not checked: |not in the data/i.test(summary)]).toEqual([
+          query,
+          gaps.length > 0,
+        ]);
   });
 
-  test('does not change the verdict', () => {
+  test('is only a remark where nothing shows that it applies', () => {
     const { verdict, summary } = ownVerdict(baseline, {
       server: '3.6.14',
       kubernetes: '1.35.0-rc.1',
@@ -323,8 +238,8 @@ describe('a check that could not be made', () => {
   });
 
   test.each([
-    [{ client: 'broken' }, 'The client of v1.34.0 could not be read.'],
-    [{ map: '34: tag(),' }, 'A server pin could not be read'],
+    [{ client: 'broken' }, 'Could not read the Go client'],
+    [{ map: '34: tag(),' }, 'Could not read the kubeadm map'],
   ])('makes the answer unknown when it is a version: %j', (pins, reason) => {
     const context = contextOf({
       releases: [

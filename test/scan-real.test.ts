@@ -47,7 +47,7 @@ test.skipIf(
   const { env, kubectl } = await startApiserver(etcd.endpoints);
   // No kubelet runs, so each manifest is loaded under the name that one would give its pod.
   for (const [at, version] of versions.entries()) {
-    const manifest = await kubeadmManifest(`cp-${at}`, `${version}-0`, env);
+    const manifest = await kubeadmManifest(`cp-${at}`, { imageTag: `${version}-0` }, env);
     await kubectl(
       'create',
       '-f',

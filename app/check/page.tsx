@@ -5,6 +5,7 @@ import { Gaps, GroupedFindings } from '@/components/findings';
 import { Checkbox, Field, QueryForm } from '@/components/form';
 import { Empty, Facts, Section } from '@/components/layout-parts';
 import { hrefOf } from '@/components/link';
+import { PlanList } from '@/components/plan-list';
 import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
@@ -71,6 +72,11 @@ export default page(async (request) => {
                 `${view.externalMinimum.version}, in ${view.externalMinimum.ref}`,
             }}
           />
+          {view.plan.length > 0 && (
+            <Section title="What to do">
+              <PlanList plan={view.plan} />
+            </Section>
+          )}
           <Section title="Findings">
             <GroupedFindings groups={groupFindings(context.index, view.findings)} />
           </Section>

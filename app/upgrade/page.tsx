@@ -38,9 +38,16 @@ export default page(async (request) => {
           required
         />
         <Field name="etcd" label="The etcd you run now (optional)" placeholder="as pinned" />
-        <Checkbox name="external" label="It is external, and stays" />
+        <Checkbox name="override" label="I set it in the installer’s config" />
+        <Checkbox name="external" label="It is external" />
+        {searchParams.get('toEtcd') && (
+          <Field name="toEtcd" label="The etcd to end on (optional)" placeholder="any" />
+        )}
         {(offersSeveralKubernetes(context, project) || searchParams.has('kubernetes')) && (
-          <Field name="kubernetes" label="Staying on Kubernetes (optional)" placeholder="any" />
+          <>
+            <Field name="kubernetes" label="Kubernetes now (optional)" placeholder="any" />
+            <Field name="toKubernetes" label="Kubernetes after (optional)" placeholder="the same" />
+          </>
         )}
         <Checkbox name="etcdAuth" label="etcd’s own auth is on" />
         <button className="primary">Check</button>

@@ -10,16 +10,16 @@ export const RELEASED = '237611f';
  * A folder with that commit built. `BENCH_RELEASED` can name one. Otherwise it is built once, from
  * this repository's history, which needs the npm registry.
  */
-export async function releasedRoot(): Promise<string> {
+export async function releasedRoot(commit = RELEASED): Promise<string> {
   if (process.env.BENCH_RELEASED) return resolve(process.env.BENCH_RELEASED);
-  const root = join(PACKAGE_ROOT, '.build', RELEASED);
+  const root = join(PACKAGE_ROOT, '.build', commit);
   const done = join(root, 'built');
   if (existsSync(done)) return root;
 
-  console.error(`building ${RELEASED}…`);
+  console.error(`building ${commit}…`);
   rmSync(root, { recursive: true, force: true });
   mkdirSync(root, { recursive: true });
-  await run('git', ['archive', '--output', join(root, 'tree.tar'), RELEASED], PACKAGE_ROOT);
+  await run('git', ['archive', '--output', join(root, 'tree.tar'), commit], PACKAGE_ROOT);
   await run('tar', ['-xf', 'tree.tar'], root);
   await run('npm', ['ci', '--include=dev', '--ignore-scripts'], root);
   await run(process.execPath, ['scripts/prepare.js'], root);

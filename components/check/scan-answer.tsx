@@ -2,9 +2,10 @@ import type { ReactNode } from 'react';
 import { FindingList } from '@/components/findings';
 import { Commands, Table } from '@/components/layout-parts';
 import { Link } from '@/components/link';
+import { PlanList } from '@/components/plan-list';
 import { Answer, Unknown, VerdictLabel } from '@/components/verdict';
 import { memberGroups, SCAN_COLUMNS, targetText, upgradeText } from '@/lib/reports/scan-report';
-import type { Scan, ScannedCluster } from '@/lib/views/scan/scan';
+import { upgradeSentence, type Scan, type ScannedCluster } from '@/lib/views/scan/scan';
 import { Caveats, ClusterName, MemberNames } from './kept-names';
 
 function ClusterRow({
@@ -58,9 +59,19 @@ function ClusterDetails({
   cluster: ScannedCluster;
   isAlone: boolean;
 }): ReactNode {
-  const { name, position, verdict, summary, steps, commands, vulnerabilities, findings, gaps } =
-    cluster;
-  const hasAdvice = steps.length + commands.length + vulnerabilities.length > 0;
+  const {
+    name,
+    position,
+    verdict,
+    summary,
+    plan,
+    upgrades,
+    commands,
+    vulnerabilities,
+    findings,
+    gaps,
+  } = cluster;
+  const hasAdvice = plan.length + upgrades.length + commands.length + vulnerabilities.length > 0;
   return (
     <section id={`cluster-${position + 1}`} className="cluster">
       {isAlone ? (
@@ -73,15 +84,16 @@ function ClusterDetails({
           <Answer verdict={verdict}>{summary}</Answer>
         </>
       )}
-      {steps.length + vulnerabilities.length > 0 && (
+      <PlanList plan={plan} />
+      {upgrades.length + vulnerabilities.length > 0 && (
         <ul className="breakable">
           {vulnerabilities.map(({ id, answer, path }) => (
             <li key={id}>
               {path ? <Link to={path}>{id}</Link> : id}: {answer}
             </li>
           ))}
-          {steps.map((step) => (
-            <li key={step}>{step}</li>
+          {upgrades.map((upgrade) => (
+            <li key={upgrade.to}>{upgradeSentence(upgrade)}</li>
           ))}
         </ul>
       )}

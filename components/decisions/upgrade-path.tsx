@@ -2,11 +2,12 @@ import { Fragment, type ReactNode } from 'react';
 import { FindingList, FindingNames, Gaps, GroupedFindings } from '@/components/findings';
 import { Section, Separated } from '@/components/layout-parts';
 import { EtcdLink, Link, ReleaseLink } from '@/components/link';
+import { PlanList } from '@/components/plan-list';
 import { Answer, Unknown, VerdictLabel } from '@/components/verdict';
 import { currentRequest } from '@/lib/api/request-context';
 import { unique } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
-import { CLEAR_STEP, hasDetour } from '@/lib/reports/upgrade-report';
+import { CLEAR_STEP } from '@/lib/reports/upgrade-report';
 import { groupFindings } from '@/lib/views/advisories/finding-groups';
 import { checkPath } from '@/lib/views/check/own-versions';
 import type { Upgrade } from '@/lib/views/upgrade/upgrade';
@@ -65,7 +66,7 @@ const AsAbove = ({ findings }: { findings: readonly Finding[] }): ReactNode =>
 
 /** Stops on a line. A step's verdict colours its stretch of that line. */
 function Steps({ view }: { view: Upgrade }): ReactNode {
-  const { steps, summary } = view;
+  const { steps } = view;
   return (
     <ol className="path">
       <Stop view={view} name={view.from} etcd={steps[0]?.before ?? null} />
@@ -75,7 +76,7 @@ function Steps({ view }: { view: Upgrade }): ReactNode {
           step.findings,
         );
         return (
-          <Fragment key={step.to}>
+          <Fragment key={at}>
             <li className={`step ${step.verdict}`}>
               <p>
                 {step.verdict === 'ok' ? (
@@ -87,11 +88,6 @@ function Steps({ view }: { view: Upgrade }): ReactNode {
                   etcd {step.before ?? 'unknown'} → {step.after ?? 'unknown'}
                 </span>
               </p>
-              {step.verdict !== 'ok' && !summary.startsWith(step.advice) && (
-                <p>
-                  <strong>{step.advice}</strong>
-                </p>
-              )}
               <FindingList findings={fresh.map((finding) => withoutVersions(finding, step))} />
               <AsAbove findings={told} />
             </li>
@@ -160,7 +156,7 @@ function Arrival({ view: { arrival, steps } }: { view: Upgrade }): ReactNode {
 }
 
 export function UpgradePath({ view }: { view: Upgrade }): ReactNode {
-  const { steps, recommended } = view;
+  const { steps, plan } = view;
   const [endToEnd] = splitBy(
     steps.flatMap(({ findings }) => findings),
     view.findings,
@@ -174,19 +170,13 @@ export function UpgradePath({ view }: { view: Upgrade }): ReactNode {
           </span>
         ))}
       </Answer>
-      {hasDetour(view) && (
-        <p>
-          Safest path:{' '}
-          <Separated
-            by=" → "
-            items={recommended.map((name) => (
-              <StopLink key={name} view={view} name={name} />
-            ))}
-          />
-        </p>
+      {plan.length > 0 && (
+        <Section title="The plan">
+          <PlanList plan={plan} />
+        </Section>
       )}
       <Section
-        title={hasDetour(view) ? 'The move as you asked it' : 'The path'}
+        title="The move as you asked it"
         aside={steps.length > 1 && 'one line at a time, through the safest patches'}
       >
         <Steps view={view} />

@@ -73,7 +73,7 @@ export function linePage(request: RequestContext, view: LineView): ReactNode {
           {request.isFrozen ? 'live feed' : 'feed'}
         </a>
       </p>
-      <ReleaseAnswer project={project} release={newest} wayOut={view.wayOut}>
+      <ReleaseAnswer verdict={newest.verdict} planPath={newest.planPath}>
         <ReleaseLink project={project.id} name={newest.ref} />: {newest.sentence}
       </ReleaseAnswer>
       <Facts

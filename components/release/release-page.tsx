@@ -111,7 +111,7 @@ export function releasePage(request: RequestContext, project: Project, stored: R
     >
       <h1>{name}</h1>
       <Provenance {...view} />
-      <ReleaseAnswer project={project} release={release} wayOut={view.wayOut}>
+      <ReleaseAnswer verdict={release.verdict} planPath={view.planPath}>
         {sentence}
       </ReleaseAnswer>
       <Summary {...view} />

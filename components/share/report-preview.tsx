@@ -20,7 +20,7 @@ interface ReportPreviewProps {
 
 /** The report as it will look once pasted, with a box to leave out each row. */
 export function ReportPreview({
-  report: { title, lead, columns, rows, notes },
+  report: { title, lead, plan = [], columns, rows, notes },
   left,
   onToggle,
 }: ReportPreviewProps): ReactNode {
@@ -56,6 +56,11 @@ export function ReportPreview({
       {lead.map((phrase, at) => (
         <p key={at}>
           <Text phrase={phrase} />
+        </p>
+      ))}
+      {plan.map(({ id, cells }) => (
+        <p key={id}>
+          ☐ <Text phrase={cells.flatMap((cell, at) => (at > 0 ? ['. ', ...cell] : cell))} />
         </p>
       ))}
       <table>

@@ -68,7 +68,13 @@ export const verdictEndpoint = endpoint({
     return {
       json: () => view,
       objections: () => objectionsTo([view]),
-      report: () => signed(asker, verdictReport(view), checkPath(view), asker.context.projects),
+      report: () =>
+        signed(
+          asker,
+          verdictReport(view, permalinker(asker)),
+          checkPath(view),
+          asker.context.projects,
+        ),
     };
   },
 });
@@ -122,7 +128,9 @@ export const upgradeEndpoint = endpoint({
   answer(asker, input) {
     const view = upgradeView(asker.context, input);
     return {
-      ...aboutProject(asker, '/upgrade', input, view, ({ name }) => upgradeReport(name, view)),
+      ...aboutProject(asker, '/upgrade', input, view, ({ name }) =>
+        upgradeReport(name, view, permalinker(asker)),
+      ),
       objections: () => objectionsToUpgrade(view),
     };
   },

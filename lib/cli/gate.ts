@@ -22,7 +22,7 @@ export function applyGate(
     say(`etcd-skew: stopped by ${listed(ids)}. To let one through, give --accept and its id.`);
     process.exitCode = 1;
   } else if (objections.isUnknown) {
-    say('etcd-skew: the answer is unknown, because a version that decides it is not known.');
+    say('etcd-skew: the answer is unknown, because a fact that decides it is missing.');
     process.exitCode = 2;
   }
 }

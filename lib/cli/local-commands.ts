@@ -25,7 +25,7 @@ import type { Report } from '@/lib/reports/report';
 import { toTerminal } from '@/lib/reports/terminal';
 import { repositoryRoot } from '@/lib/sources/git/local-repository';
 import { etcdSpellingIn } from '@/lib/views/search/pasted';
-import { adviceSentence, releaseSentence } from '@/lib/views/check/verdict-sentence';
+import { pinsSentence } from '@/lib/views/release/sentence';
 import {
   releaseObject,
   releaseObjectSchema,
@@ -128,7 +128,7 @@ export async function inspectCommand(directory: string, options: InspectOptions)
       ),
     ...altered.map(alteredAnnotation),
   ];
-  const body = inspectionReport(name, release, releaseSentence(index, read, release));
+  const body = inspectionReport(name, release, pinsSentence(index, stateOf(index, read), release));
   const report = {
     ...body,
     notes: [...body.notes, ...altered.map((each) => [alteredSentence(each)])],
@@ -199,7 +199,7 @@ export async function bumpCommand(directory: string, options: BumpOptions): Prom
   const after = stateOf(index, bump.after);
   const state = { ...withServer(after, to.version), client: undefined };
   const judgement = judgeState(index, state);
-  if (judgement.verdict === 'known-bad') say(`warning: ${adviceSentence(index, state, judgement)}`);
+  if (judgement.verdict === 'known-bad') say(`warning: ${pinsSentence(index, state, judgement)}`);
   for (const { site, version } of bump.unmoved)
     say(`not moved: users get etcd ${version ?? ''} (${site}) until the work by hand is done`);
   if (bump.unmoved.length > 0) process.exitCode = 1;

@@ -126,8 +126,11 @@ function addStoredCommands(program: Command): void {
     )
     .addOption(project())
     .option('--etcd <version>', 'the etcd that the cluster runs now')
-    .option('--external', 'that etcd is managed apart, so no step changes it')
-    .option('--kubernetes <version>', 'the Kubernetes version that the cluster stays on')
+    .option('--override', "that etcd is set in the installer's config, and stays until removed")
+    .option('--external', 'that etcd is managed apart, so no release changes it')
+    .option('--to-etcd <version>', 'the etcd to end on')
+    .option('--kubernetes <version>', 'the Kubernetes version that the cluster runs')
+    .option('--to-kubernetes <version>', 'the Kubernetes minor to end on, if that changes too')
     .addOption(etcdAuth());
   gate(question(program.command('verdict'), 'text', 'markdown', 'json'))
     .description('the verdict on versions that you run')

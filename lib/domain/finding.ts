@@ -25,6 +25,15 @@ export type Finding = z.infer<typeof findingSchema>;
 /** The id of the caution that a verdict does not cover the client. It is no fault of the release. */
 export const PIN_NOT_BUNDLED = 'pin-not-bundled';
 
+/** The id of the finding that a check which could be known-bad was not made. It makes the verdict unknown. */
+export const NOT_CHECKED = 'not-checked';
+
+/** Whether a finding is no fault, and only says why the verdict is unknown. */
+export const explainsUnknown = ({ id, about }: Pick<Finding, 'id' | 'about'>): boolean =>
+  id === NOT_CHECKED ||
+  id === PIN_NOT_BUNDLED ||
+  (id === 'pin-unreadable' && (about === 'client' || about === 'server'));
+
 export const APISERVER = 'kube-apiserver';
 
 /** Whether a distribution has this finding from its Kubernetes release, and not from a pin of its own. */

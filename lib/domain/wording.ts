@@ -5,7 +5,7 @@ const DAY_MS = 86_400_000;
 
 export const VERDICT_LABELS: Readonly<Record<Verdict, string>> = {
   'known-bad': 'Known bad',
-  unknown: 'Could not read',
+  unknown: 'Unknown',
   caution: 'Caution',
   ok: 'No known issues',
 };

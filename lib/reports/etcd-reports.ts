@@ -3,7 +3,7 @@ import { sentences } from '@/lib/domain/wording';
 import type { EtcdView } from '@/lib/views/etcd/etcd';
 import { NO_VERDICT } from '@/lib/views/etcd/scanner';
 import { EXPOSURE_LABELS, type VulnerabilityView } from '@/lib/views/etcd/vulnerability';
-import { verdictReport } from './lookup-reports';
+import { verdictPhrase } from './phrases';
 import { code, link, type Phrase, type ReportBody } from './report';
 
 const spanPhrase = (first = '', last = ''): Phrase =>
@@ -11,7 +11,10 @@ const spanPhrase = (first = '', last = ''): Phrase =>
 
 export const etcdReport = ({ version, verdict, bump, scan, pinnedBy }: EtcdView): ReportBody => ({
   title: `etcd ${version}`,
-  lead: [...verdictReport(verdict).lead, ...(bump ? [[bump.summary]] : [])],
+  lead: [
+    [verdictPhrase(verdict.verdict), `. ${verdict.summary}`],
+    ...(bump ? [[bump.summary]] : []),
+  ],
   columns: ['Line', 'Pinned as', 'Releases'],
   rows: pinnedBy.map(({ project, line, uses, releases, isCurrent }) => ({
     id: `${project.name} ${releases[0]?.ref ?? ''}`,

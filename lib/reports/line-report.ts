@@ -4,7 +4,7 @@ import type { LineView } from '@/lib/views/release/line';
 import { forKubernetes } from '@/lib/views/release/servers';
 import type { Step } from '@/lib/views/release/steps';
 import { verdictPhrase } from './phrases';
-import { serverParagraphs, wayOutPhrase } from './release-reports';
+import { serverParagraphs, planLink } from './release-reports';
 import { code, link, type Inline, type Permalinker, type Phrase, type ReportBody } from './report';
 
 export const pinName = ({ otherServers }: LineView, { role, other, kubernetes }: Step): string =>
@@ -24,7 +24,7 @@ function firstReleases({ firstRelease, firstStableRelease, replacedIn }: Step): 
 }
 
 export function lineReport(view: LineView, permalink: Permalinker): ReportBody {
-  const { project, name, newest, wayOut, servers, steps, basis } = view;
+  const { project, name, newest, servers, steps, basis } = view;
   return {
     title: `etcd on ${project.name} ${name}`,
     lead: [
@@ -33,8 +33,8 @@ export function lineReport(view: LineView, permalink: Permalinker): ReportBody {
         ': ',
         verdictPhrase(newest.verdict),
         '. ',
-        ...wayOutPhrase(project, wayOut, permalink),
         newest.sentence,
+        ...planLink(newest.planPath, permalink),
       ],
       ...serverParagraphs(servers),
     ],

@@ -1,7 +1,7 @@
 import { BASIS_LABELS, hasShell, shellBasis } from '@/lib/domain/images';
 import { paths } from '@/lib/domain/links';
 import { formatDay, LEVEL_LABELS, missingText, NOT_BUNDLED, sentences } from '@/lib/domain/wording';
-import { describeStanding, type AdvisoryView } from '@/lib/views/advisories/advisory';
+import { describeStanding, startsText, type AdvisoryView } from '@/lib/views/advisories/advisory';
 import type { HistoryView } from '@/lib/views/release/history';
 import { AVAILABILITY_LABELS, type ImagesView, type ImageView } from '@/lib/views/images/images';
 import { forKubernetes, noPlatformsText } from '@/lib/views/release/servers';
@@ -14,7 +14,9 @@ import {
   shellText,
   verdictPhrase,
   versionPhrase,
+  worthTelling,
 } from './phrases';
+import { planRows } from './plan-rows';
 import { code, link, type Permalinker, type ReportBody } from './report';
 
 export function advisoryReport({ advisory, scope, projects, steps }: AdvisoryView): ReportBody {
@@ -26,11 +28,16 @@ export function advisoryReport({ advisory, scope, projects, steps }: AdvisoryVie
     ],
   ];
   if (appliesTo === 'upgrade') {
-    const rows = steps.map(({ project, from, to, before, after }) => ({
-      id: `${project.id} ${to}`,
-      cells: [[project.name], [code(from), ' → ', code(to)], [code(before), ' → ', code(after)]],
+    const rows = steps.map((step) => ({
+      id: `${step.project.id} ${step.from} ${step.to}`,
+      cells: [
+        [step.project.name],
+        [startsText(step)],
+        [code(step.to)],
+        [`${step.before} → ${step.after}`],
+      ],
     }));
-    return { title, lead, columns: ['Project', 'Step', 'etcd'], rows, notes: [] };
+    return { title, lead, columns: ['Project', 'From', 'Straight to', 'etcd'], rows, notes: [] };
   }
   const rows = projects.flatMap(({ project, lines }) =>
     lines
@@ -54,17 +61,18 @@ export function advisoryReport({ advisory, scope, projects, steps }: AdvisoryVie
   };
 }
 
-export function verdictReport(view: OwnVerdict): ReportBody {
+export function verdictReport(view: OwnVerdict, permalink: Permalinker): ReportBody {
   const given = (['server', 'client', 'kubernetes'] as const).flatMap((name) =>
     view[name] ? `${name === 'kubernetes' ? 'Kubernetes' : `etcd ${name}`} ${view[name]}` : [],
   );
-  const rows = view.findings.filter(({ level }) => level !== 'note').map(findingRow);
+  const rows = worthTelling(view.findings).map(findingRow);
   return {
     title: [
       ...given,
       ...view.members.slice(1).map((each) => `another member ${each ?? 'unknown'}`),
     ].join(', '),
     lead: [[verdictPhrase(view.verdict), `. ${view.summary}`]],
+    plan: planRows(view.plan, permalink),
     columns: FINDING_COLUMNS,
     rows,
     notes: view.gaps.map((gap) => [gap]),

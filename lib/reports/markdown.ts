@@ -57,6 +57,7 @@ function checklistItem({ cells: [item = [], ...details], done }: ReportRow): str
 export function toMarkdown({
   title,
   lead,
+  plan = [],
   columns,
   rows,
   notes,
@@ -70,6 +71,7 @@ export function toMarkdown({
   };
 
   const head = whileFitting([phrase([{ text: title, style: 'strong' }]), ...lead.map(phrase)]);
+  const steps = whileFitting(plan.map(checklistItem)).join('\n');
   const tail = whileFitting(notes.map(phrase));
   const body = whileFitting(
     rows.map((row) => (columns ? tableLine(row.cells.map(phrase)) : checklistItem(row))),
@@ -86,5 +88,5 @@ export function toMarkdown({
     provenance,
     ...(permalink ? [' · ', { text: 'permalink', href: permalink }] : []),
   ]);
-  return `${[...head, [...header, ...body].join('\n'), ...cut, ...tail, footer].filter(Boolean).join('\n\n')}\n`;
+  return `${[...head, steps, [...header, ...body].join('\n'), ...cut, ...tail, footer].filter(Boolean).join('\n\n')}\n`;
 }

@@ -44,24 +44,28 @@ export const findingRow = (finding: Finding, at: number): ReportRow => {
 export const codeList = (items: readonly string[]): Phrase =>
   joined(items.map((item) => code(item)));
 
-const counting = (findings: readonly Finding[]): Finding[] =>
-  findings.filter(({ level }) => level !== 'note');
+/** Short forms leave notes out, except those about what can stop etcd from starting after a move. */
+export const worthTelling = (findings: readonly Finding[]): Finding[] =>
+  findings.filter(
+    ({ id, level, about }) =>
+      level !== 'note' || about === 'upgrade' || id === 'flags-refused-later',
+  );
 
-/** The labels of the findings above a note, each once. Give `withIds` if nothing else details them. */
+/** The labels of the findings worth telling, each once. Give `withIds` if nothing else details them. */
 export function findingNames(
   findings: readonly Finding[],
   { none = 'nothing', withIds = false } = {},
 ): Phrase {
-  const names = uniqueBy(counting(findings), ({ id }) => id).flatMap((finding, at) => [
+  const names = uniqueBy(worthTelling(findings), ({ id }) => id).flatMap((finding, at) => [
     `${at > 0 ? '; ' : ''}${finding.label}`,
     ...(withIds ? idPhrase(finding) : []),
   ]);
   return names.length > 0 ? names : [none];
 }
 
-/** One line for each finding above a note. */
+/** One line for each finding worth telling. */
 export const findingNotes = (findings: readonly Finding[]): Phrase[] =>
-  counting(findings).map((finding) => [
+  worthTelling(findings).map((finding) => [
     `${LEVEL_LABELS[finding.level]}: `,
     ...titlePhrase(finding),
     `. ${detailOf(finding)}`,

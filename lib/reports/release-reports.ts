@@ -17,7 +17,6 @@ import type { Comparison } from '@/lib/views/compare/compare';
 import type { ReleaseView } from '@/lib/views/release/release';
 import type { ReleaseObject } from '@/lib/views/release/release-object';
 import { forKubernetes, noPlatformsText, type ShippedServer } from '@/lib/views/release/servers';
-import { wayOutWords, type WayOut } from '@/lib/views/release/way-out';
 import {
   codeList,
   FINDING_COLUMNS,
@@ -32,6 +31,7 @@ import {
 import {
   code,
   joined,
+  link,
   type Permalinker,
   type Phrase,
   type ReportBody,
@@ -81,21 +81,8 @@ export const serverParagraphs = (servers: readonly ShippedServer[]): Phrase[] =>
     '.',
   ]);
 
-/** The sentence that names the release to move to, with a space after it. */
-export function wayOutPhrase(
-  project: Project,
-  wayOut: WayOut | null,
-  permalink: Permalinker,
-): Phrase {
-  if (!wayOut) return [];
-  const [before, after] = wayOutWords(project, wayOut);
-  const { ref } = wayOut;
-  return [
-    before,
-    ...(ref ? [code(ref, permalink(paths.release(project.id, ref)))] : []),
-    `${after} `,
-  ];
-}
+export const planLink = (planPath: string | null, permalink: Permalinker): Phrase =>
+  planPath ? [' ', link('See the plan', permalink(planPath)), '.'] : [];
 
 const pinsParagraph = (release: ReleaseObject): Phrase => [
   ...pinsPhrase(release),
@@ -122,12 +109,12 @@ function noteParagraphs({ findings }: ReleaseObject): Phrase[] {
 }
 
 export const releaseReport = (
-  { project, release, sentence, wayOut, servers }: ReleaseView,
+  { project, release, sentence, planPath, servers }: ReleaseView,
   permalink: Permalinker,
 ): ReportBody => ({
   title: `etcd in ${project.name} ${release.ref}`,
   lead: [
-    [verdictPhrase(release.verdict), '. ', ...wayOutPhrase(project, wayOut, permalink), sentence],
+    [verdictPhrase(release.verdict), '. ', sentence, ...planLink(planPath, permalink)],
     pinsParagraph(release),
     ...serverParagraphs(servers),
   ],

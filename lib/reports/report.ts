@@ -14,6 +14,8 @@ export interface ReportRow {
 export interface Report {
   title: string;
   lead: Phrase[];
+  /** Steps to take, as a checklist above the rows. */
+  plan?: ReportRow[];
   /** Null makes the rows a checklist: the first cell is the item, the others go under it. */
   columns: string[] | null;
   rows: ReportRow[];

@@ -1,8 +1,9 @@
 import { groupBy, unique } from '@/lib/domain/collections';
 import { counted, listed, sentences, VERDICT_LABELS } from '@/lib/domain/wording';
-import { TO_SEE, type Scan, type ScannedCluster } from '@/lib/views/scan/scan';
+import { TO_SEE, upgradeSentence, type Scan, type ScannedCluster } from '@/lib/views/scan/scan';
 import { toCsv } from './csv';
 import { verdictPhrase } from './phrases';
+import { withCode } from './plan-rows';
 import { toTerminal, wrapped } from './terminal';
 import { code, joined, plainText, strong, type Phrase, type ReportBody } from './report';
 import { CLEAR_STEP } from './upgrade-report';
@@ -37,19 +38,23 @@ function membersText(cluster: ScannedCluster): string {
     .join('; ');
 }
 
-export const targetText = ({ target: { etcd, release, needsStops } }: ScannedCluster): string =>
-  listed(
-    [
-      ...(etcd ? [`etcd ${etcd}${needsStops ? ' in steps' : ''}`] : []),
-      ...(release ? [release] : []),
-    ],
-    'or',
-  );
+export function targetText({ target: { etcd, release }, plan }: ScannedCluster): string {
+  const end = [release, etcd && `etcd ${etcd}`].filter(Boolean).join(' with ');
+  const steps = plan.filter(({ action }) => action !== 'prepare').length;
+  return end && steps > 1 ? `${end}, in ${steps} steps` : end;
+}
 
 export const upgradeText = ({ to, verdict }: ScannedCluster['upgrades'][number]): string =>
   `${to}: ${(verdict === 'ok' ? CLEAR_STEP : VERDICT_LABELS[verdict]).toLowerCase()}`;
 
-function detailsOf({ summary, steps, commands, vulnerabilities, gaps }: ScannedCluster): Phrase[] {
+function detailsOf({
+  summary,
+  plan,
+  upgrades,
+  commands,
+  vulnerabilities,
+  gaps,
+}: ScannedCluster): Phrase[] {
   const show = joined(
     commands.map((command) => code(command)),
     ', or of: ',
@@ -57,7 +62,8 @@ function detailsOf({ summary, steps, commands, vulnerabilities, gaps }: ScannedC
   return [
     [summary],
     ...vulnerabilities.map(({ id, answer }) => [code(id), `: ${answer}`]),
-    ...steps.map((step) => [step]),
+    ...plan.map(({ text }, at) => withCode(`${at + 1}. ${text}`)),
+    ...upgrades.map((upgrade) => withCode(upgradeSentence(upgrade))),
     ...(commands.length > 0 ? [[TO_SEE, ...show]] : []),
     ...gaps.map((gap) => [gap]),
   ];

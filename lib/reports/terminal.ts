@@ -50,7 +50,7 @@ function aligned(rows: readonly string[][], width: number): string[] {
 
 /** With a `width`, cells and sentences go on in the next line where they would pass it. */
 export function toTerminal(
-  { title, lead, columns, rows, notes, provenance }: Report,
+  { title, lead, plan = [], columns, rows, notes, provenance }: Report,
   width = Infinity,
 ): string {
   const texts = rows.map(({ cells }) => cells.map(plainText));
@@ -61,6 +61,9 @@ export function toTerminal(
   const body = columns && rows.length > 0 ? aligned([columns, ...texts], width) : checklist;
   const sections = [
     [title, ...lead.map(plainText)],
+    plan.flatMap(({ cells }, at) =>
+      cells.map((cell, part) => `${part === 0 ? `${at + 1}.` : '  '} ${plainText(cell)}`),
+    ),
     body,
     notes.map(plainText),
     provenance ? [provenance] : [],

@@ -1,7 +1,8 @@
 import { uniqueBy } from '@/lib/domain/collections';
 import type { Upgrade } from '@/lib/views/upgrade/upgrade';
 import { findingNames, findingNotes, verdictPhrase, versionPhrase } from './phrases';
-import { code, joined, type ReportBody } from './report';
+import { planRows, withCode } from './plan-rows';
+import { code, joined, type Permalinker, type ReportBody } from './report';
 
 /** A step that passes may still end on an etcd with cautions, so it is not called free of issues. */
 export const CLEAR_STEP = 'No obstacle';
@@ -9,19 +10,20 @@ export const CLEAR_STEP = 'No obstacle';
 function upgradeTitle(projectName: string, view: Upgrade): string {
   const verb = view.rollback ? 'Rolling back' : 'Upgrading';
   const subject = view.between === 'etcd' ? 'etcd' : projectName;
-  const own = view.etcd ? ` with etcd ${view.etcd}` : '';
-  const staying = view.kubernetes ? ` on Kubernetes ${view.kubernetes}` : '';
-  return `${verb} ${subject} ${view.from} → ${view.to}${own}${staying}`;
+  const own = view.etcd ? ` with etcd ${view.override ? 'set to ' : ''}${view.etcd}` : '';
+  const minors = [view.kubernetes, view.toKubernetes].filter(Boolean).join(' → ');
+  const ends = view.from === view.to ? view.from : `${view.from} → ${view.to}`;
+  return `${verb} ${subject} ${ends}${own}${minors && ` on Kubernetes ${minors}`}`;
 }
 
-/** Whether the safest path is another one than the steps that were judged. */
-export const hasDetour = ({ from, steps, recommended }: Upgrade): boolean =>
-  recommended.join() !== [from, ...steps.map(({ to }) => to)].join();
-
-export function upgradeReport(projectName: string, view: Upgrade): ReportBody {
-  const { steps, arrival, summary } = view;
-  const stepRows = steps.map(({ from, to, before, after, verdict, findings }) => ({
-    id: `${from} → ${to}`,
+export function upgradeReport(
+  projectName: string,
+  view: Upgrade,
+  permalink: Permalinker,
+): ReportBody {
+  const { steps, arrival } = view;
+  const stepRows = steps.map(({ from, to, before, after, verdict, findings }, at) => ({
+    id: String(at),
     cells: [
       [code(from), ' → ', code(to)],
       [versionPhrase(before), ' → ', versionPhrase(after)],
@@ -38,29 +40,15 @@ export function upgradeReport(projectName: string, view: Upgrade): ReportBody {
       findingNames(arrival.findings, { none: 'none' }),
     ],
   };
-  const path = joined(
-    view.recommended.map((name) => code(name)),
-    ' → ',
-  );
   return {
     title: upgradeTitle(projectName, view),
-    lead: [
-      ...view.headline.map((part, at) =>
-        at === 0 ? [verdictPhrase(view.overall), `. ${part}`] : [part],
-      ),
-      ...(hasDetour(view)
-        ? [['The safest path is ', ...path, '. The table judges the move as asked.']]
-        : []),
-    ],
-    columns: ['Step', 'etcd', 'Verdict', 'Findings'],
+    lead: view.headline.map((part, at) =>
+      at === 0 ? [verdictPhrase(view.overall), '. ', ...withCode(part)] : [part],
+    ),
+    plan: planRows(view.plan, permalink),
+    columns: ['The move as asked', 'etcd', 'Verdict', 'Findings'],
     rows: [...stepRows, arrivalRow],
     notes: [
-      ...steps
-        .filter(
-          ({ verdict, advice }) =>
-            steps.length > 1 && verdict !== 'ok' && !summary.includes(advice),
-        )
-        .map(({ from, to, advice }) => [`At ${from} → ${to}: ${advice}`]),
       ...findingNotes(uniqueBy([...view.findings, ...arrival.findings], ({ message }) => message)),
       ...view.gaps.map((gap) => [gap]),
     ],

@@ -29,7 +29,9 @@ describe("kube-apiserver's client in a distribution", () => {
     expect(release.findings.filter(({ about }) => about === 'client')).toMatchObject([
       { id: BAD_CLIENT, level: 'known-bad', version: '3.5.0', subjects: ['kube-apiserver'] },
     ]);
-    expect(sentence).toContain('Kubernetes to 1.24.0 or a later 1.24 patch');
+    expect(sentence).toMatch(
+      /upgrade to v1\.33\.13\+rke2r2 .* kube-apiserver's client in Kubernetes 1\.23\.17/,
+    );
     expect(sentence).not.toContain('the client to etcd');
   });
 
@@ -46,9 +48,14 @@ describe("kube-apiserver's client in a distribution", () => {
     expect(judged(rke2On('1.23.99')).gaps).toContainEqual({
       kind: 'apiserver',
       subject: '1.23.99',
+      decides: true,
     });
-    for (const release of [rke2On('1.23.99'), rke2On('1.23')])
-      expect(judged(release).verdict).toBe('ok');
+    // Only before 1.24 can a release that the data lacks have a known-bad client.
+    expect(['1.23.99', '1.36.99', '1.23'].map((each) => judged(rke2On(each)).verdict)).toEqual([
+      'unknown',
+      'ok',
+      'ok',
+    ]);
     expect(ofApiserver(judged({ ...rke2On('1.23.17'), project: 'k3s' }))).toEqual([]);
   });
 
@@ -61,7 +68,7 @@ describe("kube-apiserver's client in a distribution", () => {
     expect(change('1.21.14', '1.22.0')).toEqual([[BAD_CLIENT], []]);
     expect(change('1.23.16', '1.23.17')).toEqual([[], []]);
     expect(change('1.23.17', '1.24.0')).toEqual([[], [BAD_CLIENT]]);
-    expect(change('1.23.17', '1.23.99')).toEqual([[], []]);
+    expect(change('1.23.17', '1.23.99')).toEqual([['not-checked'], []]);
   });
 
   test("does not hide a change that gives the project's own client the same fault", () => {
@@ -73,9 +80,7 @@ describe("kube-apiserver's client in a distribution", () => {
   test('is left behind at the release that an upgrade names', () => {
     const query = { project: 'rke2', from: 'v1.23.17+rke2r1', to: 'v1.24.4+rke2r1' };
     const asked = upgradeView(baseline, { ...query, from: '1.22', to: query.from });
-    expect(asked.summary).toContain(
-      `known-bad client 3.5.0 in its kube-apiserver. It is compiled in, so a newer server does not fix it; ${query.to} is the first`,
-    );
+    expect(asked.summary).toContain('no safe way to v1.23.17+rke2r1, but one to v1.24.17+rke2r1');
     expect(ofApiserver(asked.arrival)).toEqual([BAD_CLIENT]);
     expect(ofApiserver(upgradeView(baseline, query).arrival)).toEqual([]);
     expect(idsOf(compare(baseline, query).resolved)).toContain(BAD_CLIENT);

@@ -56,7 +56,7 @@ describe('the feed', () => {
       pins: after.pins.map((pin) => (pin.problem ? { ...pin, raw: null } : pin)),
     };
     expect(titles([before], [unread])).toEqual([
-      'Kubernetes release-1.34: etcd server 3.6.4-0 → unknown (Could not read)',
+      'Kubernetes release-1.34: etcd server 3.6.4-0 → unknown (Unknown)',
     ]);
   });
 

@@ -1,5 +1,7 @@
 import { groupBy, unique } from '@/lib/domain/collections';
+import { NOT_CHECKED, type Finding } from '@/lib/domain/finding';
 import { listed, NOT_BUNDLED } from '@/lib/domain/wording';
+import { finding } from './check';
 
 const KINDS = {
   rules: {
@@ -25,8 +27,8 @@ const KINDS = {
       `kubeadm's minimum for an external etcd is not in the data for ${releases}.`,
   },
   flags: {
-    name: "kubeadm's flags for etcd",
-    reason: (releases: string) => `kubeadm's flags for etcd are not in the data for ${releases}.`,
+    name: "the installer's flags for etcd",
+    reason: (installers: string) => `The data lacks the flags that ${installers} passes to etcd.`,
   },
   kubernetes: {
     name: 'support for that Kubernetes version',
@@ -47,12 +49,29 @@ const KINDS = {
   },
 };
 
-/** A side check that could not be made. It is always told, and it never changes a verdict. */
+/** A check that could not be made because a fact is missing. It is always told. */
 export interface Gap {
   kind: keyof typeof KINDS;
   /** The release, image or version whose facts are missing. */
   subject: string;
+  /** The check is known to apply, and to fail it would be known-bad. Any other gap is only a remark. */
+  decides?: boolean;
 }
+
+/** The findings by which gaps make a verdict unknown. */
+export const findingsOfGaps = (gaps: readonly Gap[]): Finding[] =>
+  gaps
+    .filter(({ decides }) => decides)
+    .map(({ kind, subject }) =>
+      finding({
+        id: NOT_CHECKED,
+        level: 'caution',
+        about: 'release',
+        label: `not checked: ${KINDS[kind].name}`,
+        message: KINDS[kind].reason(subject),
+        subjects: [kind],
+      }),
+    );
 
 /** One sentence for each kind of gap, however many releases share it. */
 export const explainGaps = (gaps: readonly Gap[]): string[] =>
@@ -67,6 +86,8 @@ export const nameGaps = (gaps: readonly Gap[]): string =>
     ),
   );
 
-/** The sentence that ends a headline, or nothing if every check was made. */
-export const gapSentence = (gaps: readonly Gap[]): string =>
-  gaps.length > 0 ? `Not checked: ${nameGaps(gaps)}.` : '';
+/** The remark that ends a headline. A gap that decides the verdict is told as its reason instead. */
+export function gapSentence(gaps: readonly Gap[]): string {
+  const remarks = gaps.filter(({ decides }) => !decides);
+  return remarks.length > 0 ? `Not checked: ${nameGaps(remarks)}.` : '';
+}

@@ -1,23 +1,19 @@
-import { PIN_NOT_BUNDLED, type Assessment, type Finding, type Level } from '@/lib/domain/finding';
+import { explainsUnknown, type Assessment, type Finding, type Level } from '@/lib/domain/finding';
 import type { FactIndex } from './fact-index';
 import { counts, isKnownBad } from './verdict';
 
 /** Everything that an answer holds against its subject. */
 export interface Objections {
   findings: readonly Finding[];
-  /** Whether a version that decides the answer is not known. */
+  /** Whether something that decides the answer is not known. */
   isUnknown: boolean;
 }
-
-/** Whether a finding only says that the client or the server is not known. */
-const hidesVersion = ({ id, about }: Finding): boolean =>
-  (id === 'pin-unreadable' || id === PIN_NOT_BUNDLED) && (about === 'client' || about === 'server');
 
 /** A verdict on one version can hide that another is unknown, so the findings are asked too. */
 export const objectionsTo = (assessments: readonly Assessment[]): Objections => ({
   findings: assessments.flatMap(({ findings }) => findings),
   isUnknown: assessments.some(
-    ({ verdict, findings }) => verdict === 'unknown' || findings.some(hidesVersion),
+    ({ verdict, findings }) => verdict === 'unknown' || findings.some(explainsUnknown),
   ),
 });
 
@@ -36,4 +32,4 @@ export const blockingFindings = (
 ): Finding[] =>
   findings
     .filter(failOn === 'known-bad' ? isKnownBad : counts)
-    .filter((finding) => !hidesVersion(finding) && !isAccepted(index, finding, accept));
+    .filter((finding) => !explainsUnknown(finding) && !isAccepted(index, finding, accept));

@@ -1,7 +1,9 @@
 import { groupBy, unique, uniqueBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
+import type { Image } from '@/lib/domain/image';
 import { canonicalImage } from '@/lib/domain/image-reference';
 import { hasShell } from '@/lib/domain/images';
+import { withOwnRecipe } from '@/lib/domain/own-images';
 import { serverFor } from '@/lib/domain/pins';
 import { compareVersions, minorOf } from '@/lib/domain/version';
 import { listed } from '@/lib/domain/wording';
@@ -9,7 +11,7 @@ import { imageLosses } from './checks/image-losses';
 import { isPastReviews } from './checks/not-reviewed';
 import { loweredPin, upgradeRules } from './checks/upgrade-rules';
 import type { FactIndex } from './fact-index';
-import type { Gap } from './gaps';
+import { findingsOfGaps, type Gap } from './gaps';
 import { platformGaps, type Judged } from './judge-state';
 import { stateOf, type Pinned, type Server, type State } from './state';
 import { assess } from './verdict';
@@ -64,12 +66,15 @@ const onMinors = (finding: Finding, { kubernetes }: Replacement): Finding =>
     ? { ...finding, message: `${finding.message} This is on Kubernetes ${listed(kubernetes)}.` }
     : finding;
 
+const imageKnown = (index: FactIndex, reference: string | null): Image | undefined =>
+  reference === null ? undefined : withOwnRecipe(reference, index.image(reference));
+
 /** Images can be compared only if both were read. With no image on either side, nothing is lost. */
 function imageGaps(index: FactIndex, { before, after }: Replacement): Gap[] {
   const [had, has] = [before, after].map(({ image }) => image && canonicalImage(image));
   if (had === has || ((!had || !has) && before.version === after.version)) return [];
   return [before, after].flatMap(({ image: reference, version }): Gap[] => {
-    const image = index.image(reference);
+    const image = imageKnown(index, reference);
     const subject = reference ? canonicalImage(reference) : `etcd ${version ?? '(unknown)'}`;
     const isUnopened = hasShell(image) === null && image?.state !== 'missing';
     return [
@@ -86,7 +91,7 @@ function ruleGaps({ facts }: FactIndex, { before, after }: Replacement): Gap[] {
   );
   return minors
     .filter((minor) => minors.length > 1 && isPastReviews(minor, facts.reviews))
-    .map((subject) => ({ kind: 'rules', subject }));
+    .map((subject) => ({ kind: 'rules', subject, decides: true }));
 }
 
 /**
@@ -98,7 +103,10 @@ export function judgeMove(index: FactIndex, from: State, to: State): Judged {
   const found = replacements.flatMap((replacement) =>
     [
       ...rulesBroken(index, replacement, to),
-      ...imageLosses(index.image(replacement.before.image), index.image(replacement.after.image)),
+      ...imageLosses(
+        imageKnown(index, replacement.before.image),
+        imageKnown(index, replacement.after.image),
+      ),
     ].map((finding) => ({ finding, replacement })),
   );
   const findings = uniqueBy(found, ({ finding }) => finding.message).map(
@@ -107,10 +115,11 @@ export function judgeMove(index: FactIndex, from: State, to: State): Judged {
   const isUnread =
     replacements.length === 0 ||
     replacements.some(({ before, after }) => !before.version || !after.version);
-  return {
-    ...assess(index, findings, isUnread),
-    gaps: replacements.flatMap((each) => [...ruleGaps(index, each), ...imageGaps(index, each)]),
-  };
+  const gaps = replacements.flatMap((each) => [
+    ...ruleGaps(index, each),
+    ...imageGaps(index, each),
+  ]);
+  return { ...assess(index, [...findings, ...findingsOfGaps(gaps)], isUnread), gaps };
 }
 
 /** The rules that a move straight from one release to another breaks, worst first. */

@@ -3,13 +3,15 @@ import type { Assessment } from '@/lib/domain/finding';
 import { canonicalImage } from '@/lib/domain/image-reference';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { minorOf } from '@/lib/domain/version';
+import { mayBeKnownBad } from './apiserver';
 import type { Check } from './check';
 import { advisories } from './checks/advisories';
 import { behindLatest } from './checks/behind-latest';
 import { clientServerSkew } from './checks/client-server-skew';
+import { externalMinimum, minimumGaps } from './checks/external-minimum';
 import { imageFaults } from './checks/image-faults';
 import { imageMissing } from './checks/image-missing';
-import { externalMinimum, kubeadmGaps, refusedFlags } from './checks/kubeadm';
+import { flagGaps, installerFlags } from './checks/installer-flags';
 import { memberFlags } from './checks/member-flags';
 import { notReviewed } from './checks/not-reviewed';
 import { pinDrift } from './checks/pin-drift';
@@ -20,7 +22,7 @@ import { platformMislabelled } from './checks/platform-mislabelled';
 import { reportedNotReviewed } from './checks/reported-not-reviewed';
 import { tagMoved } from './checks/tag-moved';
 import type { FactIndex } from './fact-index';
-import type { Gap } from './gaps';
+import { findingsOfGaps, type Gap } from './gaps';
 import { isIncomplete, type State } from './state';
 import { assess } from './verdict';
 
@@ -31,7 +33,7 @@ const CHECKS: readonly Check[] = [
   pinUnreadable,
   imageMissing,
   externalMinimum,
-  refusedFlags,
+  installerFlags,
   memberFlags,
   pinDrift,
   tagMoved,
@@ -58,26 +60,32 @@ export function platformGaps(index: FactIndex, reference: string | null): Gap[] 
 const lineGaps = (index: FactIndex, { kubernetes, kubeadm, pins }: State): Gap[] =>
   kubernetes
     .filter((each) => kubeadm && pins.length === 0 && !index.line(DEFAULT_PROJECT, minorOf(each)))
-    .map((subject) => ({ kind: 'line', subject }));
+    .map((subject) => ({ kind: 'line', subject, decides: true }));
 
-const clientGaps = ({ unbundledClientOf, apiserverClients }: State): Gap[] => [
+const clientGaps = (index: FactIndex, { unbundledClientOf, apiserverClients }: State): Gap[] => [
   ...(unbundledClientOf === null ? [] : [{ kind: 'client', subject: unbundledClientOf } as const]),
   ...apiserverClients
     .filter(({ version }) => version === null)
-    .map(({ kubernetes }): Gap => ({ kind: 'apiserver', subject: kubernetes })),
+    .map(({ kubernetes }): Gap => ({
+      kind: 'apiserver',
+      subject: kubernetes,
+      decides: mayBeKnownBad(index, kubernetes),
+    })),
 ];
 
-/** The side checks that cannot be made of a state. */
+/** The checks that cannot be made of a state. */
 export const gapsIn = (index: FactIndex, state: State): Gap[] => [
   ...lineGaps(index, state),
-  ...clientGaps(state),
-  ...kubeadmGaps(state),
+  ...clientGaps(index, state),
+  ...minimumGaps(state),
+  ...flagGaps(state),
   ...state.servers.flatMap(({ image }) => platformGaps(index, image)),
 ];
 
 function judgeAfresh(index: FactIndex, state: State): Judged {
-  const findings = CHECKS.flatMap((check) => check(state, index));
-  return { ...assess(index, findings, isIncomplete(state)), gaps: gapsIn(index, state) };
+  const gaps = gapsIn(index, state);
+  const findings = [...CHECKS.flatMap((check) => check(state, index)), ...findingsOfGaps(gaps)];
+  return { ...assess(index, findings, isIncomplete(state)), gaps };
 }
 
 /** Plans and remedies try the same few states over and over. Users can type any, hence the bound. */

@@ -2,7 +2,7 @@ import { groupBy, remembered, unique } from '@/lib/domain/collections';
 import { APISERVER } from '@/lib/domain/finding';
 import { kubeadmChoice } from '@/lib/domain/inheritance';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
-import { flagsForOldEtcd } from '@/lib/domain/installer-pins';
+import { flagsForNewEtcd, flagsForOldEtcd } from '@/lib/domain/installer-pins';
 import {
   clientPin,
   externalMinimumPin,
@@ -11,14 +11,14 @@ import {
   serverPins,
 } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
-import { minorOf } from '@/lib/domain/version';
+import { compareVersions, minorOf } from '@/lib/domain/version';
 import { listed } from '@/lib/domain/wording';
 import { apiserverClientsIn, apiserverClientsOf, type ApiserverClient } from './apiserver';
 import type { FactIndex } from './fact-index';
 
 /** Who puts etcd in place: kubeadm, the cluster's owner (`external`), or a distribution's own code. */
-export const INSTALLERS = ['kubeadm', 'external', 'other'] as const;
-export type Installer = (typeof INSTALLERS)[number];
+export const INSTALLER_KINDS = ['kubeadm', 'external', 'other'] as const;
+export type Installer = (typeof INSTALLER_KINDS)[number];
 
 export interface Server {
   /** Null if it could not be read. */
@@ -30,11 +30,21 @@ export interface Server {
   flags?: readonly string[] | null;
 }
 
-/** What one kubeadm demands of etcd. A null field is not in the data. */
+/** One release of kubeadm, and the oldest external etcd that it takes, if that is in the data. */
 export interface Kubeadm {
   name: string;
   minimum: string | null;
-  flags: string[] | null;
+}
+
+/** The program that starts etcd, and the flags that it passes. A null list was not read. */
+export interface Launcher {
+  program: string;
+  release: string;
+  /** The flags that etcd 3.7 would get and no longer has. */
+  oldFlags: string[] | null;
+  /** The flags that an etcd before 3.6 would get and does not have yet. */
+  newFlags: string[] | null;
+  pinnedMinors: string[];
 }
 
 /** What a cluster runs, or would run. Releases, work trees and typed versions all become one. */
@@ -48,9 +58,11 @@ export interface State {
   /** Empty where `client` is kube-apiserver's, or where no exact Kubernetes release is known. */
   apiserverClients: readonly ApiserverClient[];
   kubernetes: readonly string[];
-  /** Null if nobody has said, in which case every demand of kubeadm is checked. */
+  /** Null if nothing shows it. A demand of kubeadm that fails is then only a caution. */
   installer: Installer | null;
   kubeadm: Kubeadm | null;
+  /** Null where no installer is known to pass flags. */
+  launcher: Launcher | null;
   etcdAuth: boolean;
   /** The pins that the state was read from, if it was read from files. */
   pins: readonly Pin[];
@@ -58,15 +70,64 @@ export interface State {
 
 export type Pinned = Pick<Release, 'project' | 'ref' | 'kubernetes' | 'pins'>;
 
-const kubeadmOf = (release: Pinned): Kubeadm => ({
-  name: release.ref,
-  minimum: externalMinimumPin(release)?.version ?? null,
-  flags: flagsForOldEtcd(release),
+const minorsPinned = (release: Pinned | undefined): string[] =>
+  release ? serverPins(release).flatMap(({ version }) => (version ? minorOf(version) : [])) : [];
+
+const launcherOf = (program: string, release: Pinned): Launcher => ({
+  program,
+  release: release.ref,
+  oldFlags: flagsForOldEtcd(release),
+  newFlags: flagsForNewEtcd(release),
+  pinnedMinors: minorsPinned(release),
 });
+
+type Demands = Pick<State, 'kubeadm' | 'launcher'>;
+
+const demandsOfKubeadm = (release: Pinned): Demands => ({
+  kubeadm: { name: release.ref, minimum: externalMinimumPin(release)?.version ?? null },
+  launcher: launcherOf('kubeadm', release),
+});
+
+/** `1.34` resolves to the newest 1.34.x. An unknown `1.34.99` resolves to nothing. */
+export const kubernetesAt = (index: FactIndex, version: string): Release | undefined =>
+  version === minorOf(version)
+    ? index.line(DEFAULT_PROJECT, version)?.newest
+    : index.release(DEFAULT_PROJECT, `v${version}`);
+
+function demandsAt(index: FactIndex, version: string): Demands {
+  const release = kubernetesAt(index, version);
+  if (release) return demandsOfKubeadm(release);
+  const pinnedMinors = minorsPinned(kubernetesAt(index, minorOf(version)));
+  return {
+    kubeadm: { name: version, minimum: null },
+    launcher: {
+      program: 'kubeadm',
+      release: version,
+      oldFlags: null,
+      newFlags: null,
+      pinnedMinors,
+    },
+  };
+}
+
+/** What a release's installer asks of etcd. It may leave etcd to the kubeadm of the Kubernetes that it pins. */
+function demandsOf(index: FactIndex, release: Pinned): Demands {
+  const chosen = kubeadmChoice(release)?.version;
+  if (chosen) return demandsAt(index, chosen);
+  if (isInstalledByKubeadm(release)) return demandsOfKubeadm(release);
+  const launcher = launcherOf(index.project(release.project)?.name ?? release.project, release);
+  return { kubeadm: null, launcher: (launcher.oldFlags ?? launcher.newFlags) && launcher };
+}
+
+/** kubeadm passes no flags to an external etcd, and has no say where another program installs it. */
+function demandsUnder(index: FactIndex, installer: Installer | null, kubernetes?: string): Demands {
+  if (!kubernetes || installer === 'other') return { kubeadm: null, launcher: null };
+  const demands = demandsAt(index, kubernetes);
+  return installer === 'external' ? { ...demands, launcher: null } : demands;
+}
 
 /** What users of a release, a branch or a work tree get by default. */
 export function stateOf(index: FactIndex, release: Pinned): State {
-  const usesKubeadm = isInstalledByKubeadm(release);
   const client = clientPin(release);
   return {
     servers: serverPins(release),
@@ -74,28 +135,11 @@ export function stateOf(index: FactIndex, release: Pinned): State {
     unbundledClientOf: isUnbundled(client) ? release.ref : null,
     apiserverClients: apiserverClientsOf(index, release),
     kubernetes: release.kubernetes,
-    installer: usesKubeadm ? 'kubeadm' : 'other',
-    kubeadm: usesKubeadm ? kubeadmIn(index, release) : null,
+    installer: isInstalledByKubeadm(release) ? 'kubeadm' : 'other',
+    ...demandsOf(index, release),
     etcdAuth: index.project(release.project)?.etcdAuth ?? false,
     pins: release.pins,
   };
-}
-
-/** `1.34` resolves to the newest 1.34.x. An unknown `1.34.99` resolves to nothing. */
-const kubernetesAt = (index: FactIndex, version: string): Release | undefined =>
-  version === minorOf(version)
-    ? index.line(DEFAULT_PROJECT, version)?.newest
-    : index.release(DEFAULT_PROJECT, `v${version}`);
-
-function kubeadmAt(index: FactIndex, version: string): Kubeadm {
-  const release = kubernetesAt(index, version);
-  return release ? kubeadmOf(release) : { name: version, minimum: null, flags: null };
-}
-
-/** The kubeadm of a Kubernetes release, or of the Kubernetes that a release leaves etcd to. */
-function kubeadmIn(index: FactIndex, release: Pinned): Kubeadm {
-  const chosen = kubeadmChoice(release)?.version;
-  return chosen ? kubeadmAt(index, chosen) : kubeadmOf(release);
 }
 
 export interface Versions {
@@ -125,7 +169,7 @@ export function stateOfVersions(index: FactIndex, versions: Versions): State {
     apiserverClients: apiserverClientsIn(index, upstream),
     kubernetes: kubernetes ? [kubernetes] : [],
     installer,
-    kubeadm: kubernetes && installer !== 'other' ? kubeadmAt(index, kubernetes) : null,
+    ...demandsUnder(index, installer, kubernetes),
     etcdAuth,
     pins: [],
   };
@@ -143,9 +187,13 @@ export const withKubernetes = (index: FactIndex, state: State, version: string):
   ...state,
   kubernetes: [version],
   apiserverClients: apiserverClientsIn(index, [version]),
-  kubeadm: state.kubeadm && kubeadmAt(index, version),
+  ...(state.kubeadm && demandsUnder(index, state.installer, version)),
   pins: [],
 });
+
+/** The etcd versions that a cluster's members are known to run, oldest first. */
+export const versionsRun = ({ servers }: State): string[] =>
+  unique(servers.flatMap(({ version }) => version ?? [])).sort(compareVersions);
 
 export type Role = 'server' | 'client';
 
@@ -205,7 +253,7 @@ export const componentsOf = (state: State): readonly Component[] =>
   remembered(components, state, () => findComponents(state));
 
 /** Whether a version that decides the verdict is missing or could not be read. */
-export const isIncomplete = ({ servers, client, unbundledClientOf }: State): boolean =>
-  (client === null && unbundledClientOf === null) ||
+export const isIncomplete = ({ servers, client }: State): boolean =>
+  client === null ||
   servers.some(({ version }) => version === null) ||
   (servers.length === 0 && client === undefined);

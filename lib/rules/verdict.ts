@@ -1,4 +1,5 @@
 import {
+  NOT_CHECKED,
   PIN_NOT_BUNDLED,
   roleName,
   type Assessment,
@@ -15,7 +16,8 @@ const SEVERITIES = ['critical', 'high', 'medium', 'low'];
 export function sortFindings(index: FactIndex, findings: readonly Finding[]): Finding[] {
   const rankOf = ({ id, level }: Finding): number[] => {
     // It only says what the verdict leaves out, so every real caution comes first.
-    if (id === PIN_NOT_BUNDLED) return [LEVELS.indexOf(level), SEVERITIES.length, 0];
+    if (id === PIN_NOT_BUNDLED || id === NOT_CHECKED)
+      return [LEVELS.indexOf(level), SEVERITIES.length, 0];
     const advisory = index.advisory(id);
     // A computed finding is specific to its subject, so it comes before advisories of the same
     // rank.
@@ -45,7 +47,8 @@ export function assess(
   const findings = sortFindings(index, unsorted);
   const worst = findings[0]?.level;
   if (worst === 'known-bad') return { verdict: worst, findings };
-  if (isIncomplete) return { verdict: 'unknown', findings };
+  if (isIncomplete || findings.some(({ id }) => id === NOT_CHECKED))
+    return { verdict: 'unknown', findings };
   return { verdict: worst === 'caution' ? worst : 'ok', findings };
 }
 

@@ -14,12 +14,11 @@ import { imageIn } from '@/lib/views/images/image-lookup';
 import { ownVerdict, verdictQuerySchema } from '@/lib/views/check/own-versions';
 import { advisoryIn, etcdVersionIn, releaseIn } from '@/lib/views/search/pasted';
 import { serversText } from '@/lib/views/release/servers';
-import { wayOutOf, wayOutWords } from '@/lib/views/release/way-out';
+import { releaseHeadline } from '@/lib/views/release/way-out';
 import { parseQuery } from './query';
 import { isSet } from '@/lib/views/matrix/query';
 import { clustersAsked, scanQuerySchema } from '@/lib/views/scan/given';
 import { scanView } from '@/lib/views/scan/scan';
-import { releaseSentence } from '@/lib/views/check/verdict-sentence';
 import { pullPage } from '@/lib/views/pulls/pull-page';
 import { projectAsked, projectIn, type ViewContext } from './context';
 import { upgradeQuerySchema } from '@/lib/views/upgrade/question';
@@ -76,13 +75,9 @@ const SUMMARIES: Readonly<Record<string, Summarize>> = {
     const project = projectIn(context, id);
     const release = releaseIn(context.index, project, ref);
     const assessment = context.index.assessment(release);
-    const wayOut = wayOutOf(context.index, release);
     return {
       title: `${project.name} ${ref} pins etcd ${serversText(release)}`,
-      description: sentences(
-        wayOut && wayOutWords(project, wayOut).join(wayOut.ref ?? ''),
-        releaseSentence(context.index, release, assessment),
-      ),
+      description: releaseHeadline(context, release).sentence,
       verdict: assessment.verdict,
     };
   },

@@ -115,9 +115,15 @@ export async function startApiserver(endpoints: string) {
  * The manifest that kubeadm writes for a node. With a Kubernetes version, an address and a socket in
  * its config, kubeadm asks nothing of the network or of a container runtime.
  */
-export async function kubeadmManifest(node: string, imageTag: string, env: Env): Promise<string> {
+export async function kubeadmManifest(
+  node: string,
+  local: Record<string, string>,
+  env: Env,
+  version?: string,
+): Promise<string> {
   const folder = temporaryFolder();
-  const kubernetesVersion = (await output('kubeadm', ['version', '-o', 'short'], env)).trim();
+  const kubernetesVersion =
+    version ?? (await output('kubeadm', ['version', '-o', 'short'], env)).trim();
   const apiVersion = 'kubeadm.k8s.io/v1beta4';
   const documents = [
     {
@@ -126,7 +132,7 @@ export async function kubeadmManifest(node: string, imageTag: string, env: Env):
       localAPIEndpoint: { advertiseAddress: `192.0.2.1${node.slice(-1)}` },
       nodeRegistration: { name: node, criSocket: `unix://${folder}/none.sock` },
     },
-    { apiVersion, kind: 'ClusterConfiguration', kubernetesVersion, etcd: { local: { imageTag } } },
+    { apiVersion, kind: 'ClusterConfiguration', kubernetesVersion, etcd: { local } },
   ];
   const config = join(folder, 'kubeadm.yaml');
   writeFileSync(config, documents.map((each) => stringify(each)).join('---\n'));

@@ -13,7 +13,7 @@ import { uniqueBy } from '@/lib/domain/collections';
 import { paths } from '@/lib/domain/links';
 import { counted, formatDay, NOT_BUNDLED } from '@/lib/domain/wording';
 import { advisoryReport } from '@/lib/reports/lookup-reports';
-import { advisoryView, type AdvisoryView } from '@/lib/views/advisories/advisory';
+import { advisoryView, startsText, type AdvisoryView } from '@/lib/views/advisories/advisory';
 import { backportsView, type Backports } from '@/lib/views/backports/backports';
 import { projectAsked } from '@/lib/views/context';
 import { advisoryIn } from '@/lib/views/search/pasted';
@@ -156,21 +156,20 @@ function Progress({ name, view }: { name: string; view: Backports }): ReactNode 
 const Steps = ({ steps }: AdvisoryView): ReactNode =>
   steps.length === 0 ? (
     <Empty>
-      It fires between no two adjacent lines’ newest releases.{' '}
+      It fires on no move to a line’s newest release.{' '}
       <Link to="/upgrade">Check an upgrade of your own.</Link>
     </Empty>
   ) : (
-    <Table label="Steps" onPhone="fit" columns={['Project', 'Step', 'etcd']}>
-      {steps.map(({ project, from, to, before, after }) => (
-        <tr key={project.id + to}>
-          <th scope="row">{project.name}</th>
+    <Table label="Steps" onPhone="stack" columns={['Project', 'From', 'Straight to', 'etcd']}>
+      {steps.map((step) => (
+        <tr key={step.project.id + step.from + step.to}>
+          <th scope="row">{step.project.name}</th>
+          <td className="mono">{startsText(step)}</td>
           <td className="mono">
-            <Link to={paths.upgrade(project.id, from, to)}>
-              {from} → {to}
-            </Link>
+            <Link to={paths.upgrade(step.project.id, step.from, step.to)}>{step.to}</Link>
           </td>
           <td className="mono">
-            {before} → {after}
+            {step.before} → {step.after}
           </td>
         </tr>
       ))}

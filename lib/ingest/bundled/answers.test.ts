@@ -22,8 +22,8 @@ const stableOf = (project: string) => index.lines(project).flatMap(({ stable }) 
 describe('k3s', () => {
   test.each([
     ['v1.30.1+k3s1', 'v3.5.9-k3s1', 'known-bad'],
-    ['v1.35.5+k3s1', 'v3.6.7-k3s1', 'caution'],
-    ['v1.36.2+k3s1', 'v3.6.12-k3s1', 'caution'],
+    ['v1.35.5+k3s1', 'v3.6.7-k3s1', 'unknown'],
+    ['v1.36.2+k3s1', 'v3.6.12-k3s1', 'unknown'],
   ])('%s has the server %s of its release notes', (ref, raw, verdict) => {
     expect(viewOf(baseline, ref, 'k3s').release).toMatchObject({
       server: { raw },
@@ -56,7 +56,7 @@ describe('a client that the bundled data lacks', () => {
 
   test('keeps a sound server from showing as clear, and a gate from passing or blaming it', () => {
     const { release } = viewOf(baseline, 'v1.36.3+k3s1', 'k3s');
-    expect([release.verdict, release.findings[0].id]).toEqual(['caution', 'pin-not-bundled']);
+    expect([release.verdict, release.findings[0].id]).toEqual(['unknown', 'pin-not-bundled']);
     const objections = objectionsTo([release]);
     expect(objections.isUnknown).toBe(true);
     expect(blockingFindings(index, objections, 'caution', [])).toEqual([]);
@@ -69,7 +69,9 @@ describe('a client that the bundled data lacks', () => {
       to: 'v1.33.13+k3s2',
     });
     expect(verdict).toBe('known-bad');
-    expect(summary).toMatch(/^Stop at v1\.33\.10\+k3s1 .* Not checked: the client \(not in/);
+    expect(summary).toMatch(
+      /Upgrade to v1\.33\.10\+k3s1, then .* Not checked: the client \(not in/,
+    );
   });
 
   test('is told apart in a backport', () => {
@@ -83,7 +85,10 @@ describe('a client that the bundled data lacks', () => {
 describe("kubeadm's minimum", () => {
   test('refuses the external etcd 3.5.0 in 1.31, and not in 1.30', () => {
     const refusalIn = (kubernetes: string) =>
-      findingIn(ownVerdict(baseline, { server: '3.5.0', kubernetes }), 'external-minimum');
+      findingIn(
+        ownVerdict(baseline, { server: '3.5.0', kubernetes, installer: 'external' }),
+        'external-minimum',
+      );
     expect(refusalIn('1.31.0')).toMatchObject({ level: 'known-bad', fixedIn: '3.5.11' });
     expect(refusalIn('1.30.14')).toBeUndefined();
   });

@@ -1,6 +1,7 @@
 import { unique } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import { canonicalImage, imageRepository, imageTag } from '@/lib/domain/image-reference';
+import { OWN_REPOSITORIES } from '@/lib/domain/own-images';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { finding, type Check } from '@/lib/rules/check';
 
@@ -29,13 +30,12 @@ const WRONG_BINARIES: ReadonlyMap<string, Fault> = new Map([
   ['registry.k8s.io/etcd:3.6.1-0', heldAnother('3.5.21', 'arm64', 'etcd-io/etcd#20191')],
 ]);
 
-const ETCD_OWN_REPOSITORIES = ['gcr.io/etcd-development/etcd', 'quay.io/coreos/etcd'];
 const ARCHITECTURE_TAG = /^v(3\.\d{1,4}\.\d{1,4})-(arm64|ppc64le|s390x)$/;
 
 /** etcd's own build labelled every image amd64 until etcd-io/etcd#15612 and, for 3.4, #15681. */
 function wrongArchitecture(reference: string): Fault | undefined {
   const [, version, architecture = ''] = ARCHITECTURE_TAG.exec(imageTag(reference) ?? '') ?? [];
-  if (!version || !ETCD_OWN_REPOSITORIES.includes(imageRepository(reference))) return undefined;
+  if (!version || !OWN_REPOSITORIES.includes(imageRepository(reference))) return undefined;
   const fixed = isOlder(minorOf(version), '3.5') ? '3.4.25' : '3.5.8';
   return isOlder(version, fixed)
     ? {

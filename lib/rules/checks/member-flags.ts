@@ -18,14 +18,13 @@ export const memberFlags: Check = ({ servers }) => {
   );
   return [...groupBy(uses, ({ refuser }) => refuser)].map(([refuser, group]) => {
     const subjects = unique(group.map(({ flag }) => flag));
-    const them = subjects.length > 1 ? 'them' : 'it';
     const isRefused = group.some((each) => each.isRefused);
     return finding({
       id: isRefused ? FLAGS_REFUSED : FLAGS_REFUSED_LATER,
       level: isRefused ? 'known-bad' : 'note',
       about: 'server',
       label: `flags that etcd ${refuser} refuses`,
-      message: `etcd ${refuser} does not start with ${listed(subjects, 'or')}. Remove or replace ${them}${isRefused ? '' : ` before moving to ${refuser}`}.`,
+      message: `etcd ${refuser} does not start with ${listed(subjects, 'or')}.`,
       version: isRefused ? refuser : null,
       subjects,
     });

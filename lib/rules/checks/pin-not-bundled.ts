@@ -2,7 +2,7 @@ import { PIN_NOT_BUNDLED } from '@/lib/domain/finding';
 import { NOT_BUNDLED } from '@/lib/domain/wording';
 import { finding, type Check } from '@/lib/rules/check';
 
-/** The server is still judged. This is a caution so that half an answer is never shown as clear. */
+/** Says why the verdict is unknown. The server is still judged. */
 export const pinNotBundled: Check = ({ unbundledClientOf }) =>
   unbundledClientOf === null
     ? []
@@ -12,6 +12,6 @@ export const pinNotBundled: Check = ({ unbundledClientOf }) =>
           level: 'caution',
           about: 'client',
           label: `client ${NOT_BUNDLED}`,
-          message: `The client is ${NOT_BUNDLED}, so the verdict covers only the server. An ingest reads the client.`,
+          message: `The client is ${NOT_BUNDLED}, so only the server was judged. An ingest reads the client.`,
         }),
       ];

@@ -32,13 +32,13 @@ export const upgradeRules = (
       const { id, title, summary, ranges } = rule;
       const fixedIn =
         ranges.length > 0 ? lowestClearPatch(withoutPrerelease(before), ranges) : null;
-      const remedy = fixedIn ? ` Start from ${fixedIn} or later.` : '';
+      const fix = fixedIn ? ` It does not apply from ${fixedIn} on.` : '';
       return finding({
         id,
         level: levelOf(rule, etcdAuth),
         about: 'upgrade',
         label: title,
-        message: `${title} (etcd ${before} → ${after}). ${summary}${remedy}`,
+        message: `${title} (etcd ${before} → ${after}). ${summary}${fix}`,
         version: before,
         fixedIn,
       });

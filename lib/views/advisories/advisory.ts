@@ -1,5 +1,5 @@
 import type { Advisory } from '@/lib/domain/advisory';
-import { unique } from '@/lib/domain/collections';
+import { runsOf, unique } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
 import { serverVersion } from '@/lib/domain/pins';
 import {
@@ -9,7 +9,8 @@ import {
   type BackportState,
   type Standing,
 } from '@/lib/rules/backport';
-import { rulesBetween } from '@/lib/rules/judge-move';
+import type { Line } from '@/lib/rules/fact-index';
+import { upgradeRules } from '@/lib/rules/checks/upgrade-rules';
 import { describeRange } from '@/lib/rules/ranges';
 import { maintainedLines, supportState } from '@/lib/rules/support';
 import type { ViewContext } from '@/lib/views/context';
@@ -77,26 +78,51 @@ export interface AdvisoryView {
   ranges: { text: string; fixed: string | null; fixedOn: string | null }[];
   effects: { kubernetes: string; effect: string }[];
   projects: { project: Project; lines: (Standing & { line: string; ref: string })[] }[];
-  /** For an upgrade rule: the steps between adjacent lines where it fires. */
-  steps: { project: Project; from: string; to: string; before: string; after: string }[];
+  /** For an upgrade rule: where it fires. */
+  steps: Firing[];
 }
 
-function stepsFiring({ index, projects }: ViewContext, advisory: Advisory): AdvisoryView['steps'] {
-  return projects.flatMap((project) =>
-    index
+/** A stretch of releases, `first` to `from`, from each of which a move straight to `to` fires a rule. */
+export interface Firing {
+  project: Project;
+  first: string;
+  from: string;
+  to: string;
+  before: string;
+  after: string;
+}
+
+/** The moves to a line's newest release, from its own earlier ones and from those of the line before. */
+function firingsInto(
+  { index }: ViewContext,
+  project: Project,
+  line: Line,
+  { id }: Advisory,
+): Firing[] {
+  const after = serverVersion(line.newest);
+  if (!after) return [];
+  const fires = (before: string | null): boolean =>
+    before !== null && upgradeRules(index, before, after, false).some((rule) => rule.id === id);
+  const starts = [...(line.previous?.stable ?? []), ...line.stable];
+  return runsOf(starts, (release) => `${release.line} ${String(fires(serverVersion(release)))}`)
+    .filter(([first]) => fires(serverVersion(first)))
+    .reverse()
+    .map((run) => {
+      const [first, last = first] = [run[0], run.at(-1)];
+      const before = unique([first, last].map(serverVersion)).join(' to ');
+      return { project, first: first.ref, from: last.ref, to: line.newest.ref, before, after };
+    });
+}
+
+export const startsText = ({ first, from }: Firing): string => unique([first, from]).join(' to ');
+
+const stepsFiring = (context: ViewContext, advisory: Advisory): Firing[] =>
+  context.projects.flatMap((project) =>
+    context.index
       .lines(project.id)
       .toReversed()
-      .flatMap(({ previous, newest }) => {
-        const [before, after] = [previous && serverVersion(previous.newest), serverVersion(newest)];
-        const fires =
-          previous &&
-          rulesBetween(index, previous.newest, newest).some(({ id }) => id === advisory.id);
-        return fires && before && after
-          ? { project, from: previous.newest.ref, to: newest.ref, before, after }
-          : [];
-      }),
+      .flatMap((line) => firingsInto(context, project, line, advisory)),
   );
-}
 
 /** It covers every project, with the one that was asked about first. */
 export function advisoryView(

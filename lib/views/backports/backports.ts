@@ -22,7 +22,7 @@ import { advisoryLabel } from '@/lib/rules/checks/advisories';
 import type { Line } from '@/lib/rules/fact-index';
 import { pullsOn } from '@/lib/rules/pulls/warnings';
 import { lowestClearPatch } from '@/lib/rules/ranges';
-import { apiserverAdvice } from '@/lib/rules/remedy';
+import { apiserverSentence } from '@/lib/views/release/sentence';
 import { stateOf } from '@/lib/rules/state';
 import { isDormant, isMaintained, supportState } from '@/lib/rules/support';
 import { counts, isKnownBad } from '@/lib/rules/verdict';
@@ -175,7 +175,7 @@ function apiserverNote({ index }: ViewContext, { line, goal }: Entry): string {
   return sentences(
     ...clients
       .filter((client) => isInGoal(client, goal))
-      .map((client) => apiserverAdvice(index, state, client)),
+      .map((client) => apiserverSentence(index, state, client)),
   );
 }
 

@@ -29,7 +29,7 @@ import { minimumDecision } from '@/lib/rules/external-minimum';
 import type { Line } from '@/lib/rules/fact-index';
 import { judgeEdit } from '@/lib/rules/judge-edit';
 import { judgeState } from '@/lib/rules/judge-state';
-import { apiserverAdvice } from '@/lib/rules/remedy';
+import { apiserverSentence } from '@/lib/views/release/sentence';
 import { stateOf, type State } from '@/lib/rules/state';
 import { counts } from '@/lib/rules/verdict';
 import { affects, knownBadAdvisories } from '@/lib/rules/ranges';
@@ -123,7 +123,7 @@ function knownBadNotes({ index }: ViewContext, moves: readonly PatchMove[], pins
 function apiserverNotes({ index }: ViewContext, state: State): string[] {
   const faults = judgeState(index, state).findings.filter(isOfApiserver).filter(counts);
   return unique(faults.flatMap(({ version }) => version ?? [])).map(
-    (client) => `A finding stays after this bump: ${apiserverAdvice(index, state, client)}`,
+    (client) => `A finding stays after this bump: ${apiserverSentence(index, state, client)}`,
   );
 }
 

@@ -38,6 +38,9 @@ test("kubeadm's minimum for an external etcd is shown, and held against the user
 describe('a headline', () => {
   test('says that a Kubernetes version is not in the data', () => {
     const answer = ownVerdict(baseline, { server: '3.6.14', kubernetes: '1.99' });
-    expect(answer.summary).toContain('that Kubernetes version, which is not in the data');
+    expect(answer).toMatchObject({
+      verdict: 'unknown',
+      summary: expect.stringContaining('The data has no release of Kubernetes 1.99.'),
+    });
   });
 });

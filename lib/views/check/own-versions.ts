@@ -1,15 +1,29 @@
 import { z } from 'zod';
 import { UserError } from '@/lib/domain/errors';
-import { findingSchema, verdictSchema } from '@/lib/domain/finding';
+import { findingSchema, isOfApiserver, verdictSchema, type Finding } from '@/lib/domain/finding';
 import { withQuery } from '@/lib/domain/links';
-import { explainGaps } from '@/lib/rules/gaps';
+import { serverVersion } from '@/lib/domain/pins';
+import { sentences } from '@/lib/domain/wording';
+import { lowestSound, soundKubernetes } from '@/lib/rules/better-versions';
+import type { FactIndex } from '@/lib/rules/fact-index';
+import { clusterOf, type Cluster } from '@/lib/rules/plan/cluster';
+import { isKnownBad } from '@/lib/rules/verdict';
+import { adviceFor } from '@/lib/views/plan/advice';
+import { planSchema } from '@/lib/views/plan/plan';
+import { explainGaps, gapSentence } from '@/lib/rules/gaps';
 import { judgeMembers } from '@/lib/rules/judge-members';
-import { INSTALLERS, stateOfVersions, type Versions } from '@/lib/rules/state';
+import {
+  INSTALLER_KINDS,
+  kubernetesAt,
+  stateOfVersions,
+  type State,
+  type Versions,
+} from '@/lib/rules/state';
 import { flagSchema, isSet } from '@/lib/views/matrix/query';
 import { serverIn } from '@/lib/views/images/image-lookup';
 import { etcdVersionIn, kubernetesVersionIn } from '@/lib/views/search/pasted';
 import { membersIn, UNSEEN } from './members';
-import { fixesFor, verdictSentence } from './verdict-sentence';
+import { faultsIn, reasonSentence } from './reason';
 import type { ViewContext } from '@/lib/views/context';
 
 export const verdictQuerySchema = z.object({
@@ -28,10 +42,10 @@ export const verdictQuerySchema = z.object({
     .optional()
     .describe("The cluster's Kubernetes version, such as `1.34` or `v1.34.2`"),
   installer: z
-    .enum(INSTALLERS)
+    .enum(INSTALLER_KINDS)
     .optional()
     .describe(
-      "Who installs etcd. By default, both kubeadm's flags and its external minimum are checked",
+      'Who installs etcd. If it is not given, a demand of kubeadm that is not met is a caution',
     ),
   etcdAuth: flagSchema.describe("The cluster uses etcd's own auth"),
   upstreamApiserver: flagSchema.describe(
@@ -56,9 +70,10 @@ export const ownVerdictSchema = z.object({
     .describe(
       'If the members differ: each version, null for an unknown one. `server` is the oldest',
     ),
-  installer: z.enum(INSTALLERS).nullable(),
+  installer: z.enum(INSTALLER_KINDS).nullable(),
   etcdAuth: z.boolean(),
   upstreamApiserver: z.boolean(),
+  plan: planSchema,
   fixes: z
     .array(
       z.object({
@@ -77,10 +92,41 @@ export const ownVerdictSchema = z.object({
 });
 export type OwnVerdict = z.infer<typeof ownVerdictSchema>;
 
+const fixesFor = (
+  index: FactIndex,
+  state: State,
+  findings: readonly Finding[],
+): OwnVerdict['fixes'] =>
+  faultsIn(index, findings.filter(isKnownBad)).map((fault) => {
+    const { about: role, version: from } = fault;
+    if (!isOfApiserver(fault)) return { role, from, to: lowestSound(index, state, role, from) };
+    const sound = soundKubernetes(index, state, from);
+    return { role, from, to: sound?.version ?? null, kubernetes: sound?.kubernetes ?? null };
+  });
+
+/** Only with kubeadm is it known what a Kubernetes release does with etcd. One that is not its pin may be set. */
+function clusterWith(index: FactIndex, versions: Versions): Cluster {
+  const { server = null, image = null, kubernetes = null, etcdAuth = false } = versions;
+  const installer = versions.installer ?? 'unknown';
+  const usesKubeadm = installer === 'kubeadm' || installer === 'external';
+  const release = (usesKubeadm && kubernetes && kubernetesAt(index, kubernetes)) || null;
+  const isSet = installer === 'kubeadm' && release !== null && server !== serverVersion(release);
+  return clusterOf({
+    installer,
+    release,
+    kubernetes: release ? null : kubernetes,
+    etcd: server,
+    image,
+    isSet,
+    etcdAuth,
+  });
+}
+
 export function ownVerdict(
-  { index }: ViewContext,
+  context: ViewContext,
   query: z.infer<typeof verdictQuerySchema>,
 ): OwnVerdict {
+  const { index } = context;
   if (!(query.server ?? query.client ?? query.kubernetes))
     throw new UserError('Give at least one of server, client and kubernetes.');
   const members = membersIn(index, query.server ?? '');
@@ -97,6 +143,7 @@ export function ownVerdict(
   const state = { ...stateOfVersions(index, versions), ...(members[0] && { servers: members }) };
   const { kubeadm, installer, etcdAuth } = state;
   const { gaps, ...assessment } = judgeMembers(index, state);
+  const { plan, lead } = adviceFor(context, clusterWith(index, versions), state, assessment);
   return {
     server,
     client,
@@ -105,14 +152,15 @@ export function ownVerdict(
     ...assessment,
     summary:
       (server ?? client)
-        ? verdictSentence(index, state, assessment)
+        ? sentences(lead, reasonSentence(index, state, assessment), gapSentence(gaps))
         : 'A Kubernetes version does not say which etcd you run. Give a server or client version.',
     image,
     members: members.map(({ version }) => version),
     installer,
     etcdAuth,
     upstreamApiserver: isSet(query.upstreamApiserver),
-    fixes: fixesFor(index, state, assessment),
+    plan,
+    fixes: fixesFor(index, state, assessment.findings),
     gaps: explainGaps(gaps),
   };
 }

@@ -5,6 +5,7 @@ import type { Image } from '@/lib/domain/image';
 import { imageRepository, imageTag } from '@/lib/domain/image-reference';
 import { DEFAULT_PROJECT, paths } from '@/lib/domain/links';
 import { nearest } from '@/lib/domain/nearest';
+import { ownImageHasShell } from '@/lib/domain/own-images';
 import { serverPins } from '@/lib/domain/pins';
 import { sentences } from '@/lib/domain/wording';
 import { knownImageFaults } from '@/lib/rules/checks/image-faults';
@@ -43,8 +44,10 @@ export function serverIn(
   const named = wordsIn(text)
     .flatMap((word) => imagesNamed(index, word))
     .find((image) => imageVersion(index, image) === version);
-  const faulty = wordsIn(text).find((word) => knownImageFaults(word).length > 0);
-  return { server: version, image: (named ?? byRevision)?.reference ?? faulty };
+  const unread = wordsIn(text).find(
+    (word) => ownImageHasShell(word) !== null || knownImageFaults(word).length > 0,
+  );
+  return { server: version, image: (named ?? byRevision)?.reference ?? unread };
 }
 
 /**

@@ -43,7 +43,7 @@ function stateSentence({ index }: ViewContext, project: Project, lines: readonly
     : `The ${lines.length === 1 ? 'newest released line' : `${lines.length} newest released lines`}`;
   const problems = [
     ...(bad.length > 0 ? [`${names(bad)} ${bad.length === 1 ? 'is' : 'are'} known-bad`] : []),
-    ...(unread.length > 0 ? [`${names(unread)} could not be read`] : []),
+    ...(unread.length > 0 ? [`${names(unread)} could not be judged in full`] : []),
   ];
   const calm = ['not', 'neither'][lines.length - 1] ?? 'none';
   return `${scope}${problems.length > 0 ? `: ${problems.join(', and ')}` : `, ${calm} known-bad`}.`;

@@ -4,6 +4,7 @@ import { backportsView } from '@/lib/views/backports/backports';
 import { projectIn, type ViewContext } from '@/lib/views/context';
 import { unpack } from '@/lib/views/packed';
 import { historyView } from '@/lib/views/release/history';
+import { maintainedLines } from '@/lib/rules/support';
 import { upgradeView } from '@/lib/views/upgrade/upgrade';
 import { baselineContext, contextOf, kubernetesRelease } from '@/test/support/contexts';
 import { headlineOf } from './headline';
@@ -68,13 +69,15 @@ describe('the next step', () => {
   it.each(baseline.projects.map(({ id }) => id))('is an upgrade that %s accepts', (project) => {
     const line = matrixIn(project).lines.find(({ nextStep }) => nextStep?.action === 'upgrade');
     const to = line?.nextStep?.release ?? '';
-    const { arrival, recommended } = upgradeView(baseline, {
+    const { plan } = upgradeView(baseline, {
       project,
       from: line?.newest.ref ?? '',
       to,
     });
-    expect(['ok', 'caution']).toContain(arrival.verdict);
-    expect(recommended.at(-1)).toBe(to);
+    expect(plan.at(-1)?.release).toBe(to);
+    expect(
+      maintainedLines(baseline.index, project, baseline.day).map(({ newest }) => newest.ref),
+    ).toContain(to);
   });
 
   it('counts what a bump leaves open', () => {
@@ -111,7 +114,10 @@ describe('the next step', () => {
   });
 
   it('leads off an ended line only if that is known-bad', () => {
-    expect(lineIn('kubernetes', '1.27').nextStep?.text).toBe('Upgrade to v1.28.14');
+    expect(lineIn('kubernetes', '1.22').nextStep).toMatchObject({
+      text: 'Upgrade to v1.34.10',
+      detail: 'not straight: set etcd 3.5.32',
+    });
     expect(lineIn('kubernetes', '1.33').nextStep).toBeNull();
   });
 
@@ -143,7 +149,7 @@ describe('the next step', () => {
 
   it('does not vouch for a client that the bundled data lacks', () => {
     const { cells, nextStep } = matrixIn('k3s').lines[0];
-    expect(riskText(cells)).toBe('Caution: server only');
+    expect(riskText(cells)).toBe('Unknown');
     expect(cells.client?.text).toBe('not in the bundled data');
     expect(nextStep).toMatchObject({ text: 'No server bump needed', detail: 'client not checked' });
   });

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { indexBy } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
-import type { Finding } from '@/lib/domain/finding';
+import { NOT_CHECKED, type Finding } from '@/lib/domain/finding';
 import { awaitsKubernetes } from '@/lib/domain/inheritance';
 import { paths, withQuery } from '@/lib/domain/links';
+import { clientPin, isUnbundled, serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { listed, NOT_BUNDLED } from '@/lib/domain/wording';
 import type { Line } from '@/lib/rules/fact-index';
@@ -14,7 +15,7 @@ import type { BumpPlan } from '@/lib/views/backports/bump-plan';
 import type { ViewContext } from '@/lib/views/context';
 import { kept } from '@/lib/views/kept';
 import { chipSchema, chipsOf } from '@/lib/views/pulls/chips';
-import { firstNotKnownBad } from '@/lib/views/release/way-out';
+import { releasePlanOf } from '@/lib/views/release/way-out';
 import { openFindings } from './risk';
 
 export const nextStepSchema = z.object({
@@ -76,17 +77,21 @@ function bumpStep({ index }: ViewContext, line: Line, plan: BumpPlan, path: stri
 }
 
 /** The way off a known-bad release that no patch will mend. */
-function upgradeStep({ index }: ViewContext, { project, newest }: Line): NextStep | null {
-  const sound = index.assessment(newest).verdict === 'known-bad' && firstNotKnownBad(index, newest);
-  if (!sound) return null;
-  return step('upgrade', `Upgrade to ${sound.ref}`, {
-    release: sound.ref,
-    path: paths.upgrade(project, newest.ref, sound.ref),
+function upgradeStep(context: ViewContext, { newest }: Line): NextStep | null {
+  const plan = releasePlanOf(context, newest);
+  if (!plan) return null;
+  const { release, hazard, path } = plan;
+  return step('upgrade', `Upgrade to ${release}`, {
+    detail: hazard && `not straight: ${hazard}`,
+    release,
+    path,
   });
 }
 
-function unknownStep({ project, newest }: Line): NextStep {
+function unknownStep({ project, newest }: Line, findings: readonly Finding[]): NextStep {
   const path = paths.release(project, newest.ref);
+  const unchecked = findings.find(({ id }) => id === NOT_CHECKED);
+  if (unchecked) return step('unknown', 'Ingest Kubernetes', { detail: unchecked.label, path });
   return newest.pins.some(awaitsKubernetes)
     ? step('unknown', 'Ingest Kubernetes', { detail: `its release is ${NOT_BUNDLED}`, path })
     : step('unknown', 'Check the pin', { detail: 'it could not be read', path });
@@ -104,7 +109,10 @@ function stepFrom(context: ViewContext, line: Line, backport: BackportLine): Nex
       detail: `merged on ${line.branch?.ref ?? line.name}`,
       path,
     });
-  if (backport.state === 'unknown' || verdict === 'unknown') return unknownStep(line);
+  const lacksOnlyClient =
+    isUnbundled(clientPin(line.newest)) && serverVersion(line.newest) !== null;
+  if (backport.state === 'unknown' || (verdict === 'unknown' && !lacksOnlyClient))
+    return unknownStep(line, findings);
   if (openFindings(findings).length === 0)
     return verdict === 'ok'
       ? step('none', 'No bump needed')

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { harmSchema } from '@/lib/domain/advisory';
 import { uniqueBy } from '@/lib/domain/collections';
 import {
+  NOT_CHECKED,
   PIN_NOT_BUNDLED,
   verdictSchema,
   type Assessment,
@@ -27,7 +28,9 @@ export type Risk = z.infer<typeof riskSchema>;
 /** The faults, worst first. One that several servers share is there once. */
 export const openFindings = (findings: readonly Finding[]): Finding[] =>
   uniqueBy(
-    findings.filter((finding) => counts(finding) && finding.id !== PIN_NOT_BUNDLED),
+    findings.filter(
+      (finding) => counts(finding) && ![PIN_NOT_BUNDLED, NOT_CHECKED].includes(finding.id),
+    ),
     ({ id }) => id,
   );
 

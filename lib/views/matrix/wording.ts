@@ -6,7 +6,7 @@ import type { LeftOut, MatrixRow } from './rows';
 
 /** The worst harm and how many more findings are open, such as `security +2`. */
 export function harmText({ verdict, worst, open }: Risk): string {
-  // The one caution that is no fault is that the bundled data lacks the client.
+  // Snapshots of release 0.2.0 gave a caution where the bundled data lacked the client.
   if (!worst) return verdict === 'caution' ? 'server only' : '';
   return (worst.harm?.replace('-', ' ') ?? worst.label) + (open > 1 ? ` +${open - 1}` : '');
 }

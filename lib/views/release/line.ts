@@ -5,13 +5,12 @@ import { clientVersion, serverVersion } from '@/lib/domain/pins';
 import { compareVersions } from '@/lib/domain/version';
 import { membersOf, type FactIndex, type Line } from '@/lib/rules/fact-index';
 import { describeRange, inRange, knownBadRanges } from '@/lib/rules/ranges';
-import { releaseSentence } from '@/lib/views/check/verdict-sentence';
 import type { ViewContext } from '@/lib/views/context';
 import { riskOf, type Risk } from '@/lib/views/matrix/risk';
 import { minorsText, shippedServers, type ShippedServer } from './servers';
 import { stepsOf, type LineSteps, type Step } from './steps';
 import { supportOf, type Support } from './support';
-import { wayOutOf, type WayOut } from './way-out';
+import { releaseHeadline } from './way-out';
 
 export interface StepChart {
   /** The y axis, lowest first. */
@@ -32,8 +31,7 @@ export interface LineView extends LineSteps {
   project: Project;
   name: string;
   support: Support;
-  newest: { ref: string; verdict: Verdict; sentence: string };
-  wayOut: WayOut | null;
+  newest: { ref: string; verdict: Verdict; sentence: string; planPath: string | null };
   /** Those of its newest release. */
   servers: ShippedServer[];
   releases: { ref: string; risk: Risk }[];
@@ -96,9 +94,8 @@ export function lineView(context: ViewContext, project: Project, line: Line): Li
     newest: {
       ref: line.newest.ref,
       verdict: assessment.verdict,
-      sentence: releaseSentence(index, line.newest, assessment),
+      ...releaseHeadline(context, line.newest),
     },
-    wayOut: wayOutOf(index, line.newest),
     servers: shippedServers(index, project, line.newest, line.stable.slice(0, -1)),
     releases: membersOf(line).map((release) => ({
       ref: release.ref,

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { isStableTag, serverPins } from '@/lib/domain/pins';
+import { clientPin, isUnbundled, isStableTag, serverPins } from '@/lib/domain/pins';
 import type { PinChange } from '@/lib/domain/release';
 import { lineReport } from '@/lib/reports/line-report';
 import { toMarkdown } from '@/lib/reports/markdown';
@@ -11,7 +11,7 @@ import { baselineContext, contextOf, kubernetesRelease, viewOf } from '@/test/su
 import { lineView } from './line';
 import { minorsText } from './servers';
 import { changesOf } from './steps';
-import { firstNotKnownBad } from './way-out';
+import { firstNotKnownBad, wayOutOf } from './way-out';
 
 const baseline = baselineContext();
 const permalink = (path: string) => `https://skew.example${path}`;
@@ -19,17 +19,24 @@ const markdownOf = (body: ReportBody) => toMarkdown({ ...body, provenance: '', p
 const lineOf = (context: ViewContext, project: string, name: string) =>
   lineView(context, projectIn(context, project), context.index.line(project, name) as Line);
 
+const firstSound = ({ index }: ViewContext, ref: string) =>
+  wayOutOf(index, index.release('kubernetes', ref) as never);
+
 describe('a known-bad release', () => {
-  it('names and links the first later release that is not', () => {
+  it('leads with the plan to a supported release, and links to it', () => {
     const view = viewOf(baseline, 'v1.5.4', 'cozystack');
-    expect(view.wayOut).toMatchObject({ ref: 'v1.6.0' });
-    const named = 'not known-bad is [`v1.6.0`](https://skew.example/cozystack/v1.6.0)';
-    expect(markdownOf(releaseReport(view, permalink))).toContain(named);
-    expect(markdownOf(lineReport(lineOf(baseline, 'cozystack', '1.5'), permalink))).toContain(
-      named,
-    );
-    expect(viewOf(baseline, 'v1.27.16').wayOut?.ref).toBe('v1.28.14');
-    expect(viewOf(baseline, 'v1.34.2').wayOut).toBeNull();
+    const named =
+      /Upgrade to v1\.6\.2 with etcd set to 3\.5\.32, then .* \[See the plan\]\(https:\/\/skew\.example\/upgrade\?project=cozystack&from=v1\.5\.4&to=v1\.6\.2\)/;
+    expect(markdownOf(releaseReport(view, permalink))).toMatch(named);
+    expect(markdownOf(lineReport(lineOf(baseline, 'cozystack', '1.5'), permalink))).toMatch(named);
+    expect(viewOf(baseline, 'v1.34.2').planPath).toBeNull();
+  });
+
+  it('has the first later release that is not, in JSON', () => {
+    expect([firstSound(baseline, 'v1.27.16')?.ref, firstSound(baseline, 'v1.34.2')]).toEqual([
+      'v1.28.14',
+      null,
+    ]);
   });
 
   it('is never sent to a pre-release, an older release or one that could not be read', () => {
@@ -41,9 +48,11 @@ describe('a known-bad release', () => {
         kubernetesRelease('v1.31.0-rc.0', '3.5.21-0'),
       ],
     });
-    const view = viewOf(context, 'v1.30.1');
-    expect(view.wayOut).toEqual({ ref: null, verdict: null, servers: [] });
-    expect(markdownOf(releaseReport(view, permalink))).toContain('No later stable Kubernetes');
+    expect(firstSound(context, 'v1.30.1')).toEqual({ ref: null, verdict: null, servers: [] });
+    expect(viewOf(context, 'v1.30.1')).toMatchObject({
+      planPath: null,
+      sentence: expect.stringMatching(/^Move the server to etcd 3\.5\.33\./),
+    });
   });
 
   it('always gets a stable release of its own project with a better verdict', () => {
@@ -55,7 +64,10 @@ describe('a known-bad release', () => {
     expect(ways.length).toBeGreaterThan(1000);
     for (const { release, next } of ways) {
       expect([next.project, isStableTag(next)]).toEqual([release.project, true]);
-      expect(['ok', 'caution']).toContain(index.assessment(next).verdict);
+      const lacksClient = isUnbundled(clientPin(next));
+      expect(lacksClient ? ['unknown'] : ['ok', 'caution']).toContain(
+        index.assessment(next).verdict,
+      );
     }
   });
 });

@@ -3,7 +3,6 @@ import { serverPin } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { compareVersions } from '@/lib/domain/version';
 import { membersOf, type FactIndex } from '@/lib/rules/fact-index';
-import { releaseSentence } from '@/lib/views/check/verdict-sentence';
 import { compareSides, releaseSide, type Comparison } from '@/lib/views/compare/compare';
 import { groupFindings, type FindingGroups } from '@/lib/views/advisories/finding-groups';
 import { versionText } from '@/lib/views/matrix/cells';
@@ -11,7 +10,7 @@ import { storedRelease, type ReleaseObject } from './release-object';
 import type { ViewContext } from '@/lib/views/context';
 import { shippedServers, type ShippedServer } from './servers';
 import { supportOf, type Support } from './support';
-import { wayOutOf, type WayOut } from './way-out';
+import { releaseHeadline } from './way-out';
 
 /** One entry of kubeadm's map for another line, beside what that line pins itself. */
 export interface OtherLine {
@@ -25,7 +24,8 @@ export interface ReleaseView {
   project: Project;
   release: ReleaseObject;
   sentence: string;
-  wayOut: WayOut | null;
+  /** The page with the plan that the sentence sums up. */
+  planPath: string | null;
   support: Support | null;
   findings: FindingGroups;
   servers: ShippedServer[];
@@ -70,8 +70,7 @@ export function releaseView(context: ViewContext, project: Project, stored: Rele
   return {
     project,
     release,
-    sentence: releaseSentence(index, stored, release),
-    wayOut: wayOutOf(index, stored),
+    ...releaseHeadline(context, stored),
     support: line ? supportOf(context, line) : null,
     findings: groupFindings(index, release.findings),
     servers: shippedServers(index, project, stored, earlier),

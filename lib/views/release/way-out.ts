@@ -1,17 +1,32 @@
 import { z } from 'zod';
 import { unique } from '@/lib/domain/collections';
-import type { Project } from '@/lib/domain/facts';
-import { verdictSchema } from '@/lib/domain/finding';
+import { explainsUnknown, PIN_NOT_BUNDLED, verdictSchema } from '@/lib/domain/finding';
 import { isStableTag, serverPins } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { isOlder } from '@/lib/domain/version';
-import { listed, VERDICT_LABELS } from '@/lib/domain/wording';
-import type { SnapshotIndex } from '@/lib/views/context';
+import { sentences } from '@/lib/domain/wording';
+import { clusterOf, installerOf } from '@/lib/rules/plan/cluster';
+import { soundReleases } from '@/lib/rules/plan/remedy';
+import { stateOf } from '@/lib/rules/state';
+import { paths } from '@/lib/domain/links';
+import type { SnapshotIndex, ViewContext } from '@/lib/views/context';
+import { clausesOf, goesWithoutSaying, isPlainUpgrade, sentenceOf } from '@/lib/views/plan/summary';
+import { titleOf } from '@/lib/views/plan/step-words';
+import { wayFor } from '@/lib/views/upgrade/way';
+import { pinsSentence, reasonWithGaps } from './sentence';
 
 /** The first stable release after this one that is known not to be known-bad. */
 export function firstNotKnownBad(index: SnapshotIndex, release: Release): Release | undefined {
-  const isSound = (each: Release): boolean =>
-    ['ok', 'caution'].includes(index.assessment(each).verdict);
+  const isSound = (each: Release): boolean => {
+    const { verdict, findings } = index.assessment(each);
+    // The bundled data has no client for any release of k3s, and the answer shows that verdict.
+    const lacksOnlyClient =
+      findings
+        .filter(explainsUnknown)
+        .map(({ id }) => id)
+        .join() === PIN_NOT_BUNDLED;
+    return verdict === 'ok' || verdict === 'caution' || (verdict === 'unknown' && lacksOnlyClient);
+  };
   const tags =
     release.kind === 'tag' ? (index.line(release.project, release.line)?.tags ?? []) : [];
   const laterLines = index.lines(release.project).filter(({ name }) => isOlder(release.line, name));
@@ -40,14 +55,51 @@ export function wayOutOf(index: SnapshotIndex, release: Release): WayOut | null 
   };
 }
 
-/** The words on each side of the release's name, which pages and Markdown turn into a link. */
-export const wayOutWords = (
-  { name }: Project,
-  { verdict, servers }: WayOut,
-): [before: string, after: string] =>
-  verdict
-    ? [
-        `The first later ${name} release that is not known-bad is `,
-        ` (etcd ${listed(servers)}, ${VERDICT_LABELS[verdict].toLowerCase()}).`,
-      ]
-    : [`No later stable ${name} release in the data is known to be better.`, ''];
+/** The plan for a cluster on a known-bad release. */
+export interface ReleasePlan {
+  release: string;
+  sentence: string;
+  /** The first step that is more than an upgrade. */
+  hazard: string | null;
+  path: string;
+}
+
+/** Null unless it is a known-bad tag from which a supported release can be reached safely. */
+export function releasePlanOf({ index, day }: ViewContext, release: Release): ReleasePlan | null {
+  if (release.kind !== 'tag' || index.assessment(release).verdict !== 'known-bad') return null;
+  const from = clusterOf({ installer: installerOf(index, release), release });
+  for (const goal of soundReleases(index, day, from)) {
+    const { steps } = wayFor(index, {
+      from,
+      goal: { release: goal, kubernetes: null, etcd: null, image: null },
+    });
+    if (!steps) continue;
+    const hazard = steps.find((step) => !isPlainUpgrade(step) || !goesWithoutSaying(index, step));
+    return {
+      release: goal.ref,
+      sentence: sentenceOf(clausesOf(index, steps)),
+      hazard:
+        hazard && (hazard !== steps.at(-1) || !isPlainUpgrade(hazard))
+          ? titleOf(index, hazard)
+          : null,
+      path: paths.upgrade(release.project, release.ref, goal.ref),
+    };
+  }
+  return null;
+}
+
+/** A release's headline. It has one remedy: its users' plan if there is one, and otherwise its maintainers' bump. */
+export function releaseHeadline(
+  context: ViewContext,
+  release: Release,
+): { sentence: string; planPath: string | null } {
+  const { index } = context;
+  const [state, assessment] = [stateOf(index, release), index.assessment(release)];
+  const plan = releasePlanOf(context, release);
+  return plan
+    ? {
+        sentence: sentences(plan.sentence, reasonWithGaps(index, state, assessment)),
+        planPath: plan.path,
+      }
+    : { sentence: pinsSentence(index, state, assessment), planPath: null };
+}

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import type { SeenCluster } from '@/lib/domain/cluster';
 import { LIMITS } from '@/lib/domain/limits';
 import { membersShown } from '@/lib/domain/membership';
-import { INSTALLERS, type Installer } from '@/lib/rules/state';
+import { kindOf } from '@/lib/rules/plan/cluster';
+import { INSTALLER_KINDS, type Installer } from '@/lib/rules/state';
 import { flagSchema } from '@/lib/views/matrix/query';
 import { readClusters } from './address';
-import { waysOf } from './managers';
 
 export const scanQuerySchema = z.object({
   clusters: z
@@ -22,7 +22,7 @@ export const scanQuerySchema = z.object({
     .optional()
     .describe('How many members each cluster has, to settle a doubt'),
   installer: z
-    .enum(INSTALLERS)
+    .enum(INSTALLER_KINDS)
     .optional()
     .describe('Who installs etcd, in the clusters that do not show it'),
   etcdAuth: flagSchema.describe("The clusters use etcd's own auth"),
@@ -45,7 +45,7 @@ function withInstaller(cluster: SeenCluster, installer: Installer | undefined): 
   const { manager, caveats } = cluster;
   if (!installer) return cluster;
   if (leavesOpen(cluster, installer)) return { ...cluster, manager: installer };
-  const agrees = manager === 'workload' || waysOf(manager).installer === installer;
+  const agrees = manager === 'workload' || kindOf(manager ?? 'unknown') === installer;
   const caveat = `Its input shows the installer ${manager ?? ''}, so it is not judged as ${installer}.`;
   return agrees ? cluster : { ...cluster, caveats: [...caveats, caveat] };
 }

@@ -1,26 +1,27 @@
 import type { Member, SeenCluster } from '@/lib/domain/cluster';
 import { uniqueBy } from '@/lib/domain/collections';
+import { INSTALLERS } from '@/lib/domain/installers';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { isAccountedFor } from '@/lib/domain/membership';
 import { serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { apiserverClientsIn } from '@/lib/rules/apiserver';
 import { knownImageFaults } from '@/lib/rules/checks/image-faults';
-import { versionsRun } from '@/lib/rules/cluster-remedy';
 import type { FactIndex } from '@/lib/rules/fact-index';
-import { stateOf, stateOfVersions, type Server, type State } from '@/lib/rules/state';
+import { clusterOf, kindOf, type Cluster } from '@/lib/rules/plan/cluster';
+import { stateOf, stateOfVersions, versionsRun, type Server, type State } from '@/lib/rules/state';
 import { imageVersion } from '@/lib/views/images/image-lookup';
 import { imagesNamed } from '@/lib/views/search/pasted';
 import { publicImage } from './address';
-import { waysOf, type Ways } from './managers';
 
 /** A cluster as the rules take it. */
 export interface Running {
   seen: SeenCluster;
-  ways: Ways;
-  /** The release that installed its etcd, if the data has it. */
+  /** Its installer's release, if the data has it. */
   release: Release | undefined;
   state: State;
+  /** As the planner takes it: by its oldest member. */
+  cluster: Cluster;
 }
 
 /** An image that is named by digest alone has the version of a tag that the data knows for it. */
@@ -51,17 +52,32 @@ function releaseOf(
   return uniqueBy(alike, serverVersion).length === 1 ? alike[0] : undefined;
 }
 
-/** Only an etcd that is its release's own is sure to be replaced by the next release. */
-export const followsRelease = ({ ways, release, state }: Running): boolean =>
-  ways.installer !== undefined &&
-  release !== undefined &&
-  versionsRun(state).every((version) => version === serverVersion(release));
+function clusterSeen(seen: SeenCluster, release: Release | undefined, state: State): Cluster {
+  const installer = seen.manager ?? 'unknown';
+  const { upgrade, setting } = INSTALLERS[installer];
+  const [etcd = null] = versionsRun(state);
+  // Only an etcd that is its release's own is sure to be replaced by the next release.
+  const mayStay =
+    seen.isOverridden ||
+    !release ||
+    versionsRun(state).some((each) => each !== serverVersion(release));
+  const known = installer === 'unknown' ? null : (release ?? null);
+  return clusterOf({
+    installer,
+    release: known,
+    kubernetes: known ? null : seen.kubernetes,
+    etcd,
+    image: state.servers.find(({ version }) => version === etcd)?.image ?? null,
+    isSet: mayStay && setting !== null && upgrade !== 'leaves',
+    etcdAuth: state.etcdAuth,
+  });
+}
 
 const UNSEEN: Server = { version: null, image: null, kubernetes: [] };
 
 export function runningOf(index: FactIndex, seen: SeenCluster, etcdAuth: boolean): Running {
-  const ways = waysOf(seen.manager);
-  const release = releaseOf(index, seen, ways.project);
+  const installer = seen.manager ?? 'unknown';
+  const release = releaseOf(index, seen, INSTALLERS[installer].project);
   const known = uniqueBy(
     seen.members.map((member) => serverOf(index, member)),
     (server) => JSON.stringify(server),
@@ -73,7 +89,7 @@ export function runningOf(index: FactIndex, seen: SeenCluster, etcdAuth: boolean
       : stateOfVersions(index, {
           server: known.find(({ version }) => version)?.version ?? null,
           kubernetes: seen.kubernetes ?? undefined,
-          installer: ways.installer,
+          installer: kindOf(installer),
         });
   const state: State = {
     ...around,
@@ -87,5 +103,5 @@ export function runningOf(index: FactIndex, seen: SeenCluster, etcdAuth: boolean
     etcdAuth: around.etcdAuth || etcdAuth,
     pins: [],
   };
-  return { seen, ways, release, state };
+  return { seen, release, state, cluster: clusterSeen(seen, release, state) };
 }

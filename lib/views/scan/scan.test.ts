@@ -25,6 +25,7 @@ import { search } from '@/lib/views/search/search';
 import { upgradeView } from '@/lib/views/upgrade/upgrade';
 import { readClusters, writeClusters } from './address';
 import { objectionsToScan, scanSchema, scanView } from './scan';
+import { movesOf, outline } from '@/test/support/steps';
 
 const context = baselineContext();
 const { index } = context;
@@ -53,7 +54,10 @@ test('one bad member is enough, and the remedy lowers no member', () => {
     version: '3.5.12',
     basis: 'reported',
   });
-  expect(row?.fix).toContain('The first that is not known-bad is 3.5.13.');
+  expect(outline(row.plan)).toEqual(['set-etcd 3.5.33']);
+  expect(outline(rowOf(endpointStatus(['3.5.33', '3.5.12', '3.5.33'])).plan)).toEqual([
+    'set-etcd 3.5.33',
+  ]);
   expect(rowOf(endpointStatus(['3.5.21', '3.6.14']))?.target.etcd).toBe('3.6.14');
 });
 
@@ -66,8 +70,12 @@ test("kubeadm's cluster is told the setting, the flags, and whether the next min
       { planned: false, verdict: 'known-bad', to: index.line('kubernetes', '1.34')?.newest.ref },
     ],
   });
-  expect(row?.fix).toContain('etcd.local.imageTag to 3.5.33-0');
-  expect(row?.fix).toContain('Check first that registry.k8s.io/etcd:3.5.33-0 can be pulled');
+  expect(outline(row.plan)).toEqual([
+    'set-etcd v1.33.4 3.5.32',
+    'upgrade v1.34.10 3.6.5 unset',
+    'set-etcd v1.34.10 3.6.14',
+  ]);
+  expect(row.fix).toContain('`etcd.local.imageTag: 3.5.32-0`');
   expect(row && findingIn(row, 'flags-refused-later')).toMatchObject({
     level: 'note',
     subjects: OLD_FLAGS,
@@ -76,13 +84,15 @@ test("kubeadm's cluster is told the setting, the flags, and whether the next min
 
 test("a tag that may not exist comes with etcd's own image, and the node's own settings", () => {
   const { fix } = rowOf(kubeadm('1.33.4', '3.5.21-0')) ?? {};
-  expect(fix).toContain('imageRepository gcr.io/etcd-development and imageTag v3.5.33.');
+  expect(fix).toContain(
+    '`etcd.local.imageRepository: gcr.io/etcd-development` and `etcd.local.imageTag: v3.6.14`',
+  );
   expect(fix).toContain('InitConfiguration');
 });
 
 test.each([
   ['kubernetes:1.28.2,by:kubeadm,tag:3.5.9', 'ok'],
-  ['kubernetes:1.31.4,by:kubeadm,tag:3.5.9', 'unknown'],
+  ['kubernetes:1.31.4,by:kubeadm,tag:3.5.9', 'known-bad'],
   ['kubernetes:1.28.2,reported:3.5.9', 'unknown'],
   ['kubernetes:1.28.2,by:external,reported:3.5.9', 'known-bad'],
   ['kubernetes:1.33.4,by:kubeadm,tag:3.5.33', 'ok'],
@@ -93,21 +103,49 @@ test.each([
   },
 );
 
-test('a later patch is advised with the warning that a setting would outlast it', () => {
-  expect(rowAt('kubernetes:1.31.4,by:kubeadm,tag:3.5.9')?.fix).toContain('remove any setting');
-  expect(rowAt('kubernetes:1.28.2,by:kubeadm,tag:3.5.9')?.fix).not.toContain('remove any setting');
+test('an etcd that is not the pin is taken as set, so the plan removes the setting', () => {
+  expect(
+    rowAt('kubernetes:1.31.4,by:kubeadm,tag:3.5.9').plan.find(
+      ({ release }) => release === 'v1.32.13',
+    )?.removesOverride,
+  ).toBe(true);
+  expect(rowAt('kubernetes:1.28.2,by:kubeadm,tag:3.5.9').plan[0]).toMatchObject({
+    release: 'v1.29.15',
+    override: false,
+  });
 });
 
-test('k3s is sent to a release, since its etcd cannot be set', () => {
-  const scan = scanOf(kubectlVersion('v1.28.3+k3s2'), endpointStatus(['3.5.9']));
-  expect(scan.summary).toMatch(/^Move to v1\.28\.15\+k3s1\./);
-  expect(scan.clusters[0]).toMatchObject({ target: { etcd: null, release: 'v1.28.15+k3s1' } });
-  expect(scan.clusters[0]?.fix).not.toContain('Move every member');
+test('etcd 3.5 is moved to 3.6 before kubeadm 1.36, under which it is known-bad', () => {
+  const [before, after] = ['1.35.7', '1.36.3'].map((each) => rowOf(kubeadm(each, '3.5.33-0')));
+  expect(before).toMatchObject({
+    verdict: 'ok',
+    upgrades: [{ to: 'v1.36.3', verdict: 'known-bad' }],
+  });
+  expect(outline(before.plan)).toEqual(['set-etcd v1.35.7 3.6.14']);
+  expect([after.verdict, after.findings[0].id]).toEqual(['known-bad', 'kubeadm-flags']);
+});
+
+test('k3s is sent to a supported release, since its etcd cannot be set', () => {
+  const [row] = scanOf(kubectlVersion('v1.28.3+k3s2'), endpointStatus(['3.5.9'])).clusters;
+  expect(row.target).toMatchObject({ etcd: null, release: 'v1.33.13+k3s2' });
+  expect(new Set(movesOf(row.plan).map(({ action }) => action))).toEqual(new Set(['upgrade']));
+  expect(rowOf(kubectlVersion('v1.28.3+k3s2')).commands).toEqual([
+    expect.stringContaining(':2382/version'),
+  ]);
+});
+
+test('kOps is sent to a later kOps, and to no etcd that it refuses', () => {
+  const { plan } = rowAt('kubernetes:1.33.4,by:kops,reported:3.5.21');
+  expect(outline(plan)).toEqual(['upgrade v1.36.2 3.5.31 unset']);
+  expect(rowAt('kubernetes:1.33.4,by:kops,reported:3.5.31')).toMatchObject({
+    plan: [],
+    summary: expect.stringContaining('takes a later kOps'),
+  });
 });
 
 test('pods that showed no version are not asked for again', () => {
   expect(rowOf(kubeadm('1.33.4', 'latest'))?.commands).toEqual([
-    expect.stringMatching(/exec etcd-NODE -- etcdctl endpoint status .* --cacert /),
+    expect.stringMatching(/exec etcd-NODE -- etcdctl --cacert .* endpoint status .* 2>&1$/),
   ]);
 });
 
@@ -207,12 +245,13 @@ test('a row has the verdict of the typed versions, and its remedy clears all tha
         const typed = ownVerdict(context, { server, kubernetes, installer });
         expect(row).toMatchObject({ verdict: typed.verdict, findings: typed.findings });
         const { etcd, release } = row?.target ?? {};
-        const after = ownVerdict(context, { server: etcd ?? server, kubernetes, installer });
-        if (etcd) expect(after.fixes.filter(({ role }) => role === 'server')).toEqual([]);
-        if (release)
-          expect(
-            upgradeView(context, { from: kubernetes, to: release, etcd: server }).overall,
-          ).not.toBe('known-bad');
+        expect(outline(row.plan)).toEqual(outline(typed.plan));
+        const after = ownVerdict(context, {
+          server: etcd ?? server,
+          kubernetes: release ?? kubernetes,
+          installer,
+        });
+        if (row.plan.length > 0) expect(after.verdict).not.toBe('known-bad');
       },
     ),
     { numRuns: 60 },
@@ -349,15 +388,17 @@ test("a vendor's build is its Kubernetes release, whose etcd the vendor chooses"
   expect(kubernetesVersionIn(eks, 'kubernetes')).toBe('1.31.4');
   expect(releaseIn(index, projectIn(context, 'kubernetes'), eks).ref).toBe('v1.31.4');
   expect(hits(eks)).toEqual(['release v1.31.4', 'cluster unknown']);
-  expect(upgradeView(context, { from: eks, to: '1.32' }).summary).toContain(
-    'the etcd that the vendor chooses',
-  );
+  expect(upgradeView(context, { from: eks, to: '1.32' })).toMatchObject({
+    verdict: 'unknown',
+    plan: [],
+    summary: expect.stringContaining('The vendor chooses'),
+  });
   expect(releaseIn(index, projectIn(context, 'rke2'), 'v1.33.4-rke2r1').ref).toBe('v1.33.4+rke2r1');
   expect(hits('v1.33.4-rke2r1')).toEqual(['release v1.33.4+rke2r1']);
 });
 
 test('a headline does not send a member straight to a version that it must reach in steps', () => {
   const scan = scanOf(endpointStatus(['3.5.21', '3.6.5']));
-  expect(scan.summary).toContain('Move to etcd 3.6.14, but not in one step.');
+  expect(scan.summary).toContain('Move to etcd 3.5.32, then to 3.6.14.');
   expect(scanOf(MIXED).summary).toContain('Move to etcd 3.5.33.');
 });

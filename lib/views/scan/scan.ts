@@ -1,18 +1,22 @@
 import { z } from 'zod';
 import { MANAGERS, type SeenCluster } from '@/lib/domain/cluster';
 import { remembered, uniqueBy } from '@/lib/domain/collections';
-import { findingSchema, verdictSchema } from '@/lib/domain/finding';
+import { findingSchema, NOT_CHECKED, verdictSchema } from '@/lib/domain/finding';
+import { INSTALLERS } from '@/lib/domain/installers';
 import { isAccountedFor, membersImplied } from '@/lib/domain/membership';
 import { counted, listed, sentences, VERDICT_LABELS } from '@/lib/domain/wording';
-import { versionsRun } from '@/lib/rules/cluster-remedy';
+import { judgeMove } from '@/lib/rules/judge-move';
+import { versionsRun, withServer } from '@/lib/rules/state';
 import { explainGaps, gapSentence } from '@/lib/rules/gaps';
 import { objectionsTo, type Objections } from '@/lib/rules/gate';
 import { judgeMembers } from '@/lib/rules/judge-members';
 import { sortFindings, worstVerdict } from '@/lib/rules/verdict';
-import { reasonSentence } from '@/lib/views/check/verdict-sentence';
+import { reasonSentence } from '@/lib/views/check/reason';
 import type { ViewContext } from '@/lib/views/context';
+import { adviceFor } from '@/lib/views/plan/advice';
+import { planSchema, type PlanStep } from '@/lib/views/plan/plan';
 import { writeCluster } from './address';
-import { commandsFor, hintFor, remedyFor } from './advice';
+import { commandsFor, hintFor } from './unseen-etcd';
 import { differenceSentence, isOneOfAnyNumber, missingSentence } from './member-sentences';
 import { runningOf, serverOf, type Running } from './running';
 import { clusterUpgradeSchema, upgradesOf, type ClusterUpgrade } from './upgrades';
@@ -38,10 +42,13 @@ const clusterSchema = z.object({
   summary: z.string(),
   findings: z.array(findingSchema),
   fix: z.string().nullable().describe('What to do, or null if there is nothing to do'),
-  steps: z.array(z.string()).describe('The fix in parts'),
+  plan: planSchema,
+  steps: z
+    .array(z.string())
+    .describe('The fix in parts: the plan, and what is said of each upgrade'),
   target: z.object({
-    etcd: z.string().nullable(),
-    release: z.string().nullable(),
+    etcd: z.string().nullable().describe('The etcd that the plan ends on, unless it is built in'),
+    release: z.string().nullable().describe('The release that it ends on, if that is another'),
     needsStops: z.boolean().describe('Whether going straight to `etcd` is known-bad'),
   }),
   upgrades: z.array(clusterUpgradeSchema),
@@ -84,7 +91,7 @@ type Judgement = Omit<
   'name' | 'position' | 'members' | 'unseen' | 'complete' | 'problem'
 >;
 
-function unseenSentence({ seen, ways, state }: Running): string {
+function unseenSentence({ seen, state, cluster }: Running): string {
   const [isNoneSeen, isMissing] = [
     versionsRun(state).length === 0,
     state.servers.some(({ version }) => version === null),
@@ -92,12 +99,31 @@ function unseenSentence({ seen, ways, state }: Running): string {
   if (seen.problem !== null || !isMissing) return '';
   if (isNoneSeen && seen.vulnerabilities.length > 0)
     return "A scanner's report names vulnerabilities, but not the etcd that has them.";
-  if (isNoneSeen) return ways.hidden;
+  if (isNoneSeen)
+    return INSTALLERS[cluster.installer].hidden ?? 'Nothing that was read shows its etcd.';
   return missingSentence(seen) || 'Not every member showed its version.';
 }
 
-const upgradeSentence = ({ planned, to, verdict, advice }: ClusterUpgrade): string =>
+export const upgradeSentence = ({ planned, to, verdict, advice }: ClusterUpgrade): string =>
   `${planned ? `The planned upgrade to ${to}` : `The move to the next minor (${to})`} ${MOVES[verdict]}. ${advice}`;
+
+function targetOf(
+  { index }: ViewContext,
+  { cluster, state }: Running,
+  plan: readonly PlanStep[],
+): ScannedCluster['target'] {
+  const { etcd: end = null, release = null } = plan.at(-1) ?? {};
+  const etcd = INSTALLERS[cluster.installer].setting && end !== cluster.etcd ? end : null;
+  const straight =
+    etcd &&
+    cluster.etcd &&
+    judgeMove(index, withServer(state, cluster.etcd), withServer(state, etcd));
+  return {
+    etcd,
+    release: release === cluster.release?.ref ? null : release,
+    needsStops: !!straight && straight.verdict === 'known-bad',
+  };
+}
 
 function judge(context: ViewContext, seen: SeenCluster, etcdAuth: boolean): Judgement {
   const { index } = context;
@@ -105,27 +131,35 @@ function judge(context: ViewContext, seen: SeenCluster, etcdAuth: boolean): Judg
   const { state } = running;
   const { gaps, ...now } = judgeMembers(index, state);
   const versions = versionsRun(state);
-  const upgrades = upgradesOf(context, running);
-  const planned = upgrades.filter((each) => each.planned);
+  const advised = upgradesOf(context, running);
+  const planned = advised.filter((each) => each.planned);
   const verdict = worstVerdict([now, ...planned].map((each) => each.verdict));
   const blocked = planned.filter((each) => each.verdict === verdict && verdict !== now.verdict);
-  const { steps, ...target } = remedyFor(index, running, now);
+  const advice = adviceFor(context, running.cluster, state, now);
+  // A cluster gets one plan. An upgrade that its owner is about to make comes before any other.
+  const plan = blocked.at(-1)?.own?.plan ?? advice.plan;
+  const upgrades = advised.map(({ own, ...upgrade }) => ({
+    ...upgrade,
+    advice: (plan.length > 0 && own?.obstacle) || upgrade.advice,
+  }));
   const [hint, unseen] = [hintFor(index, running), unseenSentence(running)];
   const commands = unseen ? commandsFor(running) : [];
-  // Where a version is unknown, the reason that the rules give is that and nothing else.
+  // An unseen member has a sentence of its own.
   const hasReason =
-    now.verdict === 'known-bad' || (versions.length > 0 && now.verdict !== 'unknown');
-  const allSteps = [
-    ...blocked.map(upgradeSentence),
-    ...steps,
-    ...upgrades.filter((each) => !blocked.includes(each)).map(upgradeSentence),
-  ];
+    (versions.length > 0 &&
+      (now.verdict !== 'unknown' ||
+        !unseen ||
+        now.findings.some(({ id }) => id === NOT_CHECKED))) ||
+    now.verdict === 'known-bad';
+  const allSteps = [...plan.map(({ text }) => text), ...upgrades.map(upgradeSentence)];
   const show = commands.length > 0 && TO_SEE + commands.join(', or of: ');
   return {
     kubernetes: seen.kubernetes,
     installer: seen.manager,
     verdict,
     summary: sentences(
+      // It leads with what to do, unless a planned upgrade is the question.
+      blocked.length === 0 && advice.lead,
       ...blocked.map(
         ({ to }) => `The upgrade from v${seen.kubernetes ?? ''} to ${to} ${MOVES[verdict]}.`,
       ),
@@ -147,8 +181,9 @@ function judge(context: ViewContext, seen: SeenCluster, etcdAuth: boolean): Judg
       ),
     ),
     fix: sentences(...allSteps, show) || null,
+    plan,
     steps: allSteps,
-    target,
+    target: targetOf(context, running, plan),
     upgrades,
     hint: hint?.version ?? null,
     commands,
@@ -160,16 +195,6 @@ function judge(context: ViewContext, seen: SeenCluster, etcdAuth: boolean): Judg
 /** Of equal verdicts, more findings of that level come first. */
 const weightOf = ({ verdict, findings }: ScannedCluster): number =>
   findings.filter(({ level }) => level === verdict).length;
-
-/** It leads with what to do, unless a planned upgrade is the question. */
-const headlineOf = ({ target, upgrades, summary }: ScannedCluster): string =>
-  sentences(
-    !upgrades.some(({ planned }) => planned) &&
-      (target.etcd
-        ? `Move to etcd ${target.etcd}${target.needsStops ? ', but not in one step' : ''}.`
-        : target.release && `Move to ${target.release}.`),
-    summary,
-  );
 
 export function scanView(
   context: ViewContext,
@@ -209,9 +234,7 @@ export function scanView(
   const [only] = clusters.length === 1 ? clusters : [];
   return {
     verdict: worstVerdict(clusters.map(({ verdict }) => verdict)),
-    summary: only
-      ? headlineOf(only)
-      : `${counted(clusters.length, 'etcd cluster')}: ${listed(tally)}.`,
+    summary: only ? only.summary : `${counted(clusters.length, 'etcd cluster')}: ${listed(tally)}.`,
     clusters: byVerdict.flatMap(({ group }) => group.sort((a, b) => weightOf(b) - weightOf(a))),
   };
 }

@@ -2,19 +2,20 @@ import { z } from 'zod';
 import type { PlannedUpgrade } from '@/lib/domain/cluster';
 import { UserError } from '@/lib/domain/errors';
 import { findingSchema, verdictSchema } from '@/lib/domain/finding';
+import { INSTALLERS } from '@/lib/domain/installers';
 import { DEFAULT_PROJECT, withQuery } from '@/lib/domain/links';
 import { serverVersion } from '@/lib/domain/pins';
 import { minorOf, minorsBetween, shiftMinor } from '@/lib/domain/version';
 import { sentences } from '@/lib/domain/wording';
-import { versionsRun } from '@/lib/rules/cluster-remedy';
 import { judgeState } from '@/lib/rules/judge-state';
-import { withKubernetes } from '@/lib/rules/state';
-import { assess, isKnownBad, worstVerdict } from '@/lib/rules/verdict';
-import { adviceSentence } from '@/lib/views/check/verdict-sentence';
+import { versionsRun, withKubernetes } from '@/lib/rules/state';
+import { assess, counts, findingsNewIn, isKnownBad, worstVerdict } from '@/lib/rules/verdict';
+import { reasonSentence } from '@/lib/views/check/reason';
 import type { ViewContext } from '@/lib/views/context';
+import type { PlanStep } from '@/lib/views/plan/plan';
 import type { UpgradeQuery } from '@/lib/views/upgrade/question';
 import { upgradeView } from '@/lib/views/upgrade/upgrade';
-import { followsRelease, type Running } from './running';
+import { type Running } from './running';
 
 export const clusterUpgradeSchema = z.object({
   to: z.string().describe('A release, or a Kubernetes minor'),
@@ -27,7 +28,12 @@ export const clusterUpgradeSchema = z.object({
   path: z.string().nullable().describe('The page that judges it step by step'),
 });
 export type ClusterUpgrade = z.infer<typeof clusterUpgradeSchema>;
-type Judged = Omit<ClusterUpgrade, 'planned'>;
+
+/** With the upgrade's own plan, which `advice` sums up and `obstacle` leaves out. */
+export type AdvisedUpgrade = ClusterUpgrade & {
+  own?: { plan: PlanStep[]; obstacle: string | null };
+};
+type Judged = Omit<AdvisedUpgrade, 'planned'>;
 
 const unjudged = (to: string, advice: string): Judged => ({
   to,
@@ -37,23 +43,30 @@ const unjudged = (to: string, advice: string): Judged => ({
   path: null,
 });
 
-/** Asks the upgrade check once for each version that a member runs, and keeps the worst answer. */
+/** Asks the upgrade check for each version that a member runs and each thing that may become of it, and keeps the worst answer. */
 function asked(
   context: ViewContext,
-  { state }: Running,
+  { seen, state, cluster }: Running,
   to: string,
   questionFor: (etcd: string) => UpgradeQuery,
 ): Judged {
   try {
-    const answers = versionsRun(state).map((etcd): Judged => {
-      const query = { ...questionFor(etcd), ...(state.etcdAuth && { etcdAuth: '1' as const }) };
-      const { verdict, findings, headline } = upgradeView(context, query);
+    const queries = versionsRun(state)
+      .map(questionFor)
+      .flatMap((query): UpgradeQuery[] => {
+        if (!cluster.isSet || query.etcd === undefined) return [query];
+        return [{ ...query, override: '1' }, ...(seen.isOverridden ? [] : [query])];
+      });
+    const answers = queries.map((question): Judged => {
+      const query = { ...question, ...(state.etcdAuth && { etcdAuth: '1' as const }) };
+      const { verdict, findings, headline, plan, obstacle } = upgradeView(context, query);
       return {
         to,
         verdict,
         findings,
         advice: headline[0] ?? '',
         path: withQuery('/upgrade', query),
+        own: { plan, obstacle },
       };
     });
     const worst = worstVerdict(answers.map(({ verdict }) => verdict));
@@ -70,10 +83,14 @@ function asked(
 function keepingEtcd({ index }: ViewContext, { state }: Running, minor: string): Judged {
   const after = withKubernetes(index, state, minor);
   const arrival = judgeState(index, after);
-  const { verdict, findings } = assess(index, arrival.findings.filter(isKnownBad), false);
+  const added = findingsNewIn(arrival.findings, judgeState(index, state).findings);
+  const against = arrival.findings.filter(
+    (each) => isKnownBad(each) || (counts(each) && added.includes(each)),
+  );
+  const { verdict, findings } = assess(index, against, false);
   const advice = sentences(
     'This upgrade does not change its etcd.',
-    verdict === 'known-bad' && adviceSentence(index, after, arrival),
+    verdict !== 'ok' && reasonSentence(index, after, { verdict, findings }),
   );
   return { to: minor, verdict, findings, advice, path: null };
 }
@@ -109,10 +126,11 @@ function plannedUpgrade(context: ViewContext, running: Running, plan: PlannedUpg
 }
 
 function nextMinor(context: ViewContext, running: Running, minor: string): Judged {
-  const { seen, ways, release, state } = running;
+  const { seen, release, state, cluster } = running;
   const isExternal = state.installer === 'external';
-  // Talos numbers its own releases, and a Kubernetes upgrade leaves its etcd alone.
-  const project = isExternal ? DEFAULT_PROJECT : ways.project === 'talos' ? null : ways.project;
+  // Talos and kOps number their own releases, and a Kubernetes upgrade leaves Talos' etcd alone.
+  const installer = INSTALLERS[cluster.installer];
+  const project = installer.moveKubernetes ? null : installer.project;
   const line = context.index.line(project ?? DEFAULT_PROJECT, minor);
   if (!line) return unjudged(minor, `The data has no ${minor} release.`);
   if (seen.manager === 'vendor' || seen.manager === 'kops' || seen.manager === 'other')
@@ -122,15 +140,28 @@ function nextMinor(context: ViewContext, running: Running, minor: string): Judge
   const to = line.newest.ref;
   const external = isExternal ? '1' : undefined;
   const move = asked(context, running, to, (etcd) => ({ project, from, to, etcd, external }));
-  const isSure = isExternal || followsRelease(running) || move.verdict === 'known-bad';
-  if (isSure || keepingEtcd(context, running, minor).verdict !== 'known-bad') return move;
-  const advice =
-    'It is known-bad if the cluster keeps its etcd, as it does if that is external or set by hand.';
-  return { ...move, verdict: worstVerdict([move.verdict, 'unknown']), advice };
+  const kept = keepingEtcd(context, running, minor);
+  if (cluster.installer !== 'unknown' || move.verdict === 'known-bad' || kept.verdict === 'ok')
+    return move;
+  const verdict = worstVerdict([
+    move.verdict,
+    kept.verdict === 'known-bad' ? 'unknown' : kept.verdict,
+  ]);
+  const reason = reasonSentence(context.index, state, kept);
+  return {
+    to: move.to,
+    path: move.path,
+    findings: move.findings,
+    verdict,
+    advice: sentences(
+      `The cluster may keep its etcd, as it does if that is external or set by hand.`,
+      reason,
+    ),
+  };
 }
 
 /** The upgrades that kubeadm's plan offers, and the next Kubernetes minor if none of them is that. */
-export function upgradesOf(context: ViewContext, running: Running): ClusterUpgrade[] {
+export function upgradesOf(context: ViewContext, running: Running): AdvisedUpgrade[] {
   const { seen, state } = running;
   if (seen.kubernetes === null || versionsRun(state).length === 0) return [];
   const minor = shiftMinor(seen.kubernetes, 1);
@@ -141,7 +172,11 @@ export function upgradesOf(context: ViewContext, running: Running): ClusterUpgra
     ...(isPlanned ? [] : [{ ...nextMinor(context, running, minor), planned: false }]),
   ].map((upgrade) =>
     isPartlySeen && upgrade.verdict !== 'known-bad'
-      ? { ...upgrade, verdict: 'unknown', advice: 'Not every member was seen.' }
+      ? {
+          ...unjudged(upgrade.to, 'Not every member was seen.'),
+          planned: upgrade.planned,
+          path: upgrade.path,
+        }
       : upgrade,
   );
 }

@@ -18,6 +18,7 @@ import { nearest } from '@/lib/domain/nearest';
 import type { Release } from '@/lib/domain/release';
 import { parseKubernetesVersion, parseReleaseTag } from '@/lib/domain/release-tag';
 import { isOlder, isPrerelease, minorOf } from '@/lib/domain/version';
+import { formatDay } from '@/lib/domain/wording';
 import { membersOf, type FactIndex, type Line } from '@/lib/rules/fact-index';
 import type { Gap } from '@/lib/rules/gaps';
 import { quoted } from '@/lib/views/context';
@@ -231,7 +232,9 @@ export function refWord(word: string): string {
 export const vendorGaps = (...texts: string[]): Gap[] =>
   texts
     .flatMap(wordsIn)
-    .flatMap((subject) => (MANAGED_BUILD.test(subject) ? { kind: 'vendor', subject } : []));
+    .flatMap((subject) =>
+      MANAGED_BUILD.test(subject) ? { kind: 'vendor', subject, decides: true } : [],
+    );
 
 export function kubernetesVersionIn(text: string, field: string): string {
   const versions = unique(
@@ -278,6 +281,17 @@ export function releasesLike(index: FactIndex, project: string, word: string): R
   ]);
 }
 
+/** Bundled data cannot have a release that came after it. */
+function bundledEnd(index: FactIndex, { id, bundled }: Project, word: string): string {
+  const wanted = parseKubernetesVersion(word.replace(/\+.*/, ''));
+  const { newest } = (wanted && index.line(id, minorOf(wanted))) || index.lines(id).at(-1) || {};
+  const isLater =
+    wanted && newest && isOlder(parseReleaseTag(newest.ref)?.version ?? newest.line, wanted);
+  return bundled && isLater && newest.origin === 'baseline'
+    ? ` The bundled data ends on ${formatDay(bundled.date)}. For newer releases, run "etcd-skew ingest".`
+    : '';
+}
+
 /** The release that a field names. A line stands for its newest release. */
 export function releaseIn(index: FactIndex, project: Project, text: string): Release {
   const exact = index.release(project.id, text);
@@ -306,7 +320,7 @@ export function releaseIn(index: FactIndex, project: Project, text: string): Rel
   const problem =
     named.length > 1
       ? `${quoted(text)} names several releases of ${project.name}.`
-      : `The data has no ${project.name} release ${quoted(text)}.${elsewhere}`;
+      : `The data has no ${project.name} release ${quoted(text)}.${elsewhere || bundledEnd(index, project, words.at(-1) ?? '')}`;
   throw new UserError(problem, named.length > 1 ? 'bad-request' : 'not-found', suggestions);
 }
 

@@ -1,6 +1,6 @@
 import type { Project } from '@/lib/domain/facts';
 import { maintainedLines } from '@/lib/rules/support';
-import { minorsOffered } from '@/lib/rules/upgrade/journey';
+import { minorsOffered } from '@/lib/rules/plan/cluster';
 import type { ViewContext } from '@/lib/views/context';
 
 /** The releases that a form's field offers as completions, newest first. */

@@ -3,19 +3,25 @@ import { findingSchema, verdictSchema } from '@/lib/domain/finding';
 import { minorOf } from '@/lib/domain/version';
 import { sentences, VERDICT_LABELS } from '@/lib/domain/wording';
 import type { FactIndex } from '@/lib/rules/fact-index';
-import { explainGaps, gapSentence, type Gap } from '@/lib/rules/gaps';
-import { replacementsOf } from '@/lib/rules/judge-move';
-import { judgeState, type Judged } from '@/lib/rules/judge-state';
-import { INSTALLERS } from '@/lib/rules/state';
-import { adviseOn } from '@/lib/rules/upgrade/advice';
-import { minorsOffered, type Journey } from '@/lib/rules/upgrade/journey';
-import { judgePath, planUpgrade, type Plan } from '@/lib/rules/upgrade/plan';
-import type { Stop } from '@/lib/rules/upgrade/route';
-import { worstVerdict } from '@/lib/rules/verdict';
-import { adviceSentence, reasonSentence } from '@/lib/views/check/verdict-sentence';
+import { explainGaps, findingsOfGaps, gapSentence, type Gap } from '@/lib/rules/gaps';
+import {
+  etcdOf,
+  isApart,
+  judgeCluster,
+  minorsOffered,
+  type Cluster,
+} from '@/lib/rules/plan/cluster';
+import { moveAsAsked } from '@/lib/rules/plan/planner';
+import { isRollback, judgePath, judgeStep } from '@/lib/rules/plan/step';
+import { INSTALLER_KINDS, isIncomplete } from '@/lib/rules/state';
+import { assess, worstVerdict } from '@/lib/rules/verdict';
+import { reasonSentence } from '@/lib/views/check/reason';
 import { projectIn, type ViewContext } from '@/lib/views/context';
+import { planSchema, planView } from '@/lib/views/plan/plan';
 import { vendorGaps } from '@/lib/views/search/pasted';
-import { journeyIn, type UpgradeQuery } from './question';
+import { ALL_CLEAR, nameOf, worstSentence } from './headline';
+import { questionIn, type Question, type UpgradeQuery } from './question';
+import { adviceOnStep, recommendedStops, wayFor, waySentence } from './way';
 
 const stepSchema = z.object({
   from: z.string(),
@@ -41,7 +47,7 @@ const arrivalSchema = z.object({
     .array(z.object({ kubernetes: z.string(), version: z.string().nullable() }))
     .describe("Where `client` is not kube-apiserver's: the client of each Kubernetes release"),
   kubernetes: z.array(z.string()),
-  installer: z.enum(INSTALLERS).nullable(),
+  installer: z.enum(INSTALLER_KINDS).nullable(),
   etcdAuth: z.boolean(),
 });
 
@@ -57,107 +63,126 @@ export const upgradeSchema = z.object({
   headline: z
     .array(z.string())
     .describe('The summary in parts: the move, the arrival, and what was not checked'),
+  obstacle: z.string().nullable().describe('The worst thing about the move, in a sentence'),
   findings: z.array(findingSchema),
-  steps: z.array(stepSchema),
-  recommended: z.array(z.string()).describe('The safest stops to pass through, the start included'),
+  plan: planSchema,
+  steps: z.array(stepSchema).describe('The move as it was asked'),
+  recommended: z.array(z.string()).describe('The stops of the plan, the start included'),
   gaps: z.array(z.string()).describe('What could not be checked'),
   between: z.enum(['releases', 'etcd']).describe('What `from`, `to` and the stops name'),
   rollback: z.boolean(),
-  kubernetes: z.string().nullable().describe('The Kubernetes version that the cluster stays on'),
+  kubernetes: z.string().nullable().describe('The Kubernetes version that the cluster runs'),
+  toKubernetes: z.string().nullable().describe('The one that it ends on, if that is another'),
+  override: z.boolean().describe("Whether `etcd` is set in the installer's config"),
   arrival: arrivalSchema.describe('What the cluster then runs, judged as `/verdict` does'),
   overall: verdictSchema.describe('The worse of the move and the arrival'),
 });
 export type Upgrade = z.infer<typeof upgradeSchema>;
 
-function arrivalSentence(index: FactIndex, to: Stop, arrival: Judged, headline: string): string {
-  if (arrival.verdict === 'ok') return `On arrival at ${to.name}: nothing counts against it.`;
-  // The advice on the move already says what to do about anything known-bad at its end.
-  const detail =
-    arrival.verdict === 'caution'
-      ? adviceSentence(index, to.state, arrival)
-      : reasonSentence(index, to.state, arrival);
+/** How the cluster ends up: after the plan, if that leaves another etcd than the move as it was asked. */
+function arrivalSentence(index: FactIndex, asked: Cluster, planned = asked): string {
+  const isAsAsked = etcdOf(planned) === etcdOf(asked);
+  const { state, ...arrival } = judgeCluster(index, isAsAsked ? asked : planned);
+  const where = isAsAsked
+    ? `On arrival at ${nameOf(asked)}`
+    : `After the plan, on etcd ${etcdOf(planned) ?? ''}`;
+  const verdict =
+    arrival.verdict === 'ok'
+      ? 'nothing counts against it'
+      : VERDICT_LABELS[arrival.verdict].toLowerCase();
+  // What is known-bad or unknown at the end is part of the move, and has been told with it.
   return sentences(
-    `On arrival at ${to.name}: ${VERDICT_LABELS[arrival.verdict].toLowerCase()}.`,
-    !headline.includes(detail) && detail,
+    `${where}: ${verdict}.`,
+    arrival.verdict === 'caution' && reasonSentence(index, state, arrival),
   );
 }
 
-/** Where etcd depends on the Kubernetes version, the answer covers them all and is the worst of them. */
-const choiceSentence = ({ steps }: Plan): string =>
-  steps.some(
-    ({ from, to, verdict }) => verdict !== 'ok' && replacementsOf(from.state, to.state).length > 1,
-  )
-    ? 'The etcd depends on the Kubernetes version: name the one that you stay on for its own answer.'
-    : '';
-
 /** For a release that states only its default Kubernetes, another one can be neither refused nor vouched for. */
-function kubernetesGaps({ index, project, from, to, cluster }: Journey): Gap[] {
-  return [from, to].flatMap(({ name }): Gap[] => {
-    const release = index.release(project ?? '', name);
-    const isVouchedFor =
-      !release ||
-      cluster.kubernetes === null ||
-      (minorsOffered(release) ?? release.kubernetes.map(minorOf)).includes(cluster.kubernetes);
-    return isVouchedFor ? [] : [{ kind: 'kubernetes', subject: name }];
-  });
+const kubernetesGaps = ({ from, goal }: Question): Gap[] =>
+  [from, goal].flatMap(({ release, kubernetes }): Gap[] =>
+    release &&
+    kubernetes &&
+    !(minorsOffered(release) ?? release.kubernetes.map(minorOf)).includes(kubernetes)
+      ? [{ kind: 'kubernetes', subject: release.ref }]
+      : [],
+  );
+
+function arrivalOf(index: FactIndex, end: Cluster): Upgrade['arrival'] {
+  const { state, verdict, findings } = judgeCluster(index, end);
+  const { servers, client, apiserverClients, kubernetes, installer, kubeadm, etcdAuth } = state;
+  return {
+    verdict,
+    findings,
+    servers: servers.map(({ version }) => version),
+    client: client ?? null,
+    apiserverClients: [...apiserverClients],
+    kubernetes: [...kubernetes],
+    installer: kubeadm || installer === null ? installer : 'other',
+    etcdAuth,
+  };
 }
 
 export function upgradeView(context: ViewContext, query: UpgradeQuery): Upgrade {
   const { index } = context;
   const project = projectIn(context, query.project);
-  const journey = journeyIn(index, project, query);
-  const plan = planUpgrade(journey);
-  const { from, cluster } = journey;
-  const to = plan.end;
-  const advice = adviseOn(journey, plan);
-  const { verdict, findings, gaps: pathGaps } = judgePath(index, plan.steps, from, to);
-  const arrival = judgeState(index, to.state);
-  const gaps = [...vendorGaps(query.from, query.to), ...kubernetesGaps(journey), ...pathGaps];
+  const question = questionIn(index, project, query);
+  const { from, goal } = question;
+  const steps = moveAsAsked(index, from, goal).map((step) => ({
+    ...step,
+    ...judgeStep(index, step),
+  }));
+  const end = steps.at(-1)?.to ?? from;
+  const path = judgePath(index, steps);
+  const ofVendor = isApart(from) ? [] : vendorGaps(query.from, query.to);
+  const gaps = [...ofVendor, ...kubernetesGaps(question), ...path.gaps];
+  const { verdict, findings } = assess(
+    index,
+    [...path.findings, ...findingsOfGaps(ofVendor)],
+    path.verdict === 'unknown',
+  );
+  const way = ofVendor.length > 0 ? null : wayFor(index, question);
+  const obstacle = sentences(...explainGaps(ofVendor), worstSentence(index, steps)) || null;
+  const move = sentences(obstacle, way && waySentence(index, way)) || ALL_CLEAR;
   const headline = [
-    sentences(advice.headline, choiceSentence(plan)),
-    arrivalSentence(index, to, arrival, advice.headline),
+    move,
+    arrivalSentence(index, end, way?.steps?.at(-1)?.to),
     gapSentence(gaps),
   ].filter(Boolean);
-  const { servers, client, kubernetes, installer, kubeadm, etcdAuth } = to.state;
+  const arrival = arrivalOf(index, end);
   return {
     project: project.id,
-    from: from.name,
-    to: to.name,
-    etcd: cluster.ownEtcd,
+    from: nameOf(from),
+    to: nameOf(end),
+    etcd: from.release && from.etcd,
     verdict,
     summary: sentences(...headline),
     headline,
+    obstacle,
     findings,
-    steps: advice.steps.map(({ step, ...advised }) => ({
-      from: step.from.name,
-      to: step.to.name,
-      before: step.from.state.servers[0]?.version ?? null,
-      after: step.to.state.servers[0]?.version ?? null,
-      client: step.to.state.client ?? null,
-      externalMinimum: step.to.state.kubeadm?.minimum ?? null,
-      verdict: step.verdict,
-      findings: step.findings,
-      ...advised,
-      complete: step.isComplete,
-    })),
-    recommended: [
-      from.name,
-      ...[...plan.steps.slice(0, -1), ...plan.detour].map((step) => step.to.name),
-    ],
+    plan: way?.steps ? planView(index, { goal, steps: way.steps }) : [],
+    steps: steps.map((step, at) => {
+      const { state } = judgeCluster(index, step.to);
+      return {
+        from: nameOf(step.from),
+        to: nameOf(step.to),
+        before: etcdOf(step.from),
+        after: etcdOf(step.to),
+        client: state.client ?? null,
+        externalMinimum: state.kubeadm?.minimum ?? null,
+        verdict: step.verdict,
+        findings: step.findings,
+        ...adviceOnStep(index, way?.steps ?? null, step, steps[at + 1]),
+        complete: etcdOf(step.from) !== null && !isIncomplete(state),
+      };
+    }),
+    recommended: recommendedStops(way?.steps ?? way?.instead ?? steps),
     gaps: explainGaps(gaps),
-    between: journey.kind,
-    rollback: !journey.isForward,
-    kubernetes: cluster.kubernetes,
-    arrival: {
-      verdict: arrival.verdict,
-      findings: arrival.findings,
-      servers: servers.map(({ version }) => version),
-      client: client ?? null,
-      apiserverClients: [...to.state.apiserverClients],
-      kubernetes: [...kubernetes],
-      installer: kubeadm || installer === null ? installer : 'other',
-      etcdAuth,
-    },
+    between: from.release ? 'releases' : 'etcd',
+    rollback: isRollback(index, { action: 'upgrade', from, to: end }),
+    kubernetes: from.kubernetes,
+    toKubernetes: goal.kubernetes === from.kubernetes ? null : goal.kubernetes,
+    override: from.isSet,
+    arrival,
     overall: worstVerdict([verdict, arrival.verdict]),
   };
 }

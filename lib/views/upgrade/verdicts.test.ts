@@ -47,14 +47,38 @@ describe('from one etcd version to another', () => {
     ]);
   });
 
+  test.each([
+    ['v3.4.13', 'v3.5.13', ['shell-lost']],
+    ['v3.4.23', 'v3.4.24', ['shell-lost']],
+    ['v3.4.24', 'v3.5.13', []],
+  ])("etcd's own images from %s to %s are compared though neither was read", (from, to, lost) => {
+    const { findings } = upgrade(`quay.io/coreos/etcd:${from}`, `quay.io/coreos/etcd:${to}`);
+    expect(idsOf(findings.filter(({ about }) => about === 'image'))).toEqual(lost);
+  });
+
+  test.each(['3.6', '3.6.x'])('%s is the newest patch of that minor', (to) => {
+    expect(upgrade('3.5.27', to).to).toBe('3.6.14');
+  });
+
   test('a version past the catalogue is not reviewed', () => {
-    const { arrival, summary } = upgrade('3.7.1', '3.8.0');
+    const { arrival, summary, overall } = upgrade('3.7.1', '3.8.0');
     expect([arrival.verdict, idsOf(arrival.findings)]).toEqual(['caution', ['not-reviewed']]);
-    expect(summary).toContain('Not checked: the upgrade rules');
+    expect([overall, summary]).toEqual([
+      'unknown',
+      expect.stringContaining('rules have not been reviewed for etcd 3.8'),
+    ]);
   });
 });
 
 describe('who installs etcd', () => {
+  test('does not hide the step at which the image loses platforms', () => {
+    const losing = (etcd?: string) =>
+      upgrade('1.27', '1.36', { etcd }).steps.flatMap((step) =>
+        findingIn(step, 'platform-lost') ? step.to : [],
+      );
+    expect([losing('3.5.9'), losing()]).toEqual([['v1.31.14'], ['v1.31.14']]);
+  });
+
   test('a distribution puts its pin in place of a newer etcd, and kubeadm does not', () => {
     const kubespray = upgrade('v2.27.1', 'v2.28.0', { project: 'kubespray', etcd: '3.5.21' });
     expect(kubespray).toMatchObject({ verdict: 'caution', steps: [{ after: '3.5.16' }] });
@@ -73,7 +97,11 @@ describe('who installs etcd', () => {
   });
 
   test("kubeadm's flags stop etcd 3.7 only where kubeadm starts it", () => {
-    const answer = ownVerdict(baseline, { server: '3.7.1', kubernetes: '1.28' });
+    const answer = ownVerdict(baseline, {
+      server: '3.7.1',
+      kubernetes: '1.28',
+      installer: 'kubeadm',
+    });
     expect([answer.verdict, findingIn(answer, 'kubeadm-flags')?.subjects]).toEqual([
       'known-bad',
       ['--experimental-initial-corrupt-check', '--experimental-watch-progress-notify-interval'],
@@ -136,7 +164,7 @@ describe('where an upgrade arrives', () => {
     ]);
     expect(idsOf(answer.arrival.findings)).toContain(id);
     const markdown = toMarkdown({
-      ...upgradeReport('Kubernetes', answer),
+      ...upgradeReport('Kubernetes', answer, String),
       provenance: '',
       permalink: null,
     });

@@ -1,26 +1,17 @@
 import { isOfApiserver, type Finding } from '@/lib/domain/finding';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
-import { isOlder, isPrerelease, minorOf, newestVersion } from '@/lib/domain/version';
-import { kubeadmGaps } from '@/lib/rules/checks/kubeadm';
+import { compareRanks, isOlder, isPrerelease, minorOf, newestVersion } from '@/lib/domain/version';
+import { minimumGaps } from '@/lib/rules/checks/external-minimum';
 import { apiserverClientsIn, type ApiserverClient } from './apiserver';
 import type { FactIndex } from './fact-index';
 import { judgeState } from './judge-state';
-import {
-  apiserverClientName,
-  kubernetesWith,
-  withKubernetes,
-  withServer,
-  type Role,
-  type State,
-} from './state';
+import { kubernetesWith, withKubernetes, withServer, type Role, type State } from './state';
 import { counts, findingsNewIn, isKnownBad } from './verdict';
-
-export const orLaterPatch = (version: string): string =>
-  `${version} or a later ${minorOf(version)} patch`;
 
 /** Whether a finding comes from the version itself, so that a later version can clear it. */
 export const isAboutVersion = (index: FactIndex, { id }: Finding): boolean =>
-  id === 'external-minimum' || index.advisory(id) !== undefined;
+  ['external-minimum', 'kubeadm-flags', 'installer-flags'].includes(id) ||
+  index.advisory(id) !== undefined;
 
 /** What would count against one part of a state if that part had another version. */
 function findingsWith(index: FactIndex, state: State, role: Role, version: string): Finding[] {
@@ -29,6 +20,9 @@ function findingsWith(index: FactIndex, state: State, role: Role, version: strin
     (each) => each.about === role && counts(each) && !isOfApiserver(each),
   );
 }
+
+export const isSound = (index: FactIndex, state: State, role: Role, version: string): boolean =>
+  !findingsWith(index, state, role, version).some(isKnownBad);
 
 /** The stable etcd releases after a version, oldest first. */
 const releasesAfter = (index: FactIndex, version: string): string[] =>
@@ -46,16 +40,14 @@ export function lowestSound(
   role: Role,
   version: string,
 ): string | null {
-  const isSound = (candidate: string): boolean =>
-    !findingsWith(index, state, role, candidate).some(isKnownBad);
-  const lowest = releasesAfter(index, version).find(
-    (candidate) =>
-      isSound(candidate) && index.newerPatches(candidate).every((each) => isSound(each.version)),
+  const lowest = releasesAfter(index, version).find((candidate) =>
+    [candidate, ...index.newerPatches(candidate).map((each) => each.version)].every((each) =>
+      isSound(index, state, role, each),
+    ),
   );
   if (lowest === undefined) return null;
   // kubeadm may refuse any patch but the newest, for all that is known of its minimum.
-  const isMinimumUnknown =
-    role === 'server' && kubeadmGaps(state).some(({ kind }) => kind === 'minimum');
+  const isMinimumUnknown = role === 'server' && minimumGaps(state).length > 0;
   return (isMinimumUnknown ? index.newerPatches(lowest).at(-1)?.version : undefined) ?? lowest;
 }
 
@@ -70,7 +62,7 @@ export function soundKubernetes(
 ): ApiserverClient | null {
   const current = newestVersion(kubernetesWith(state, client)) ?? '0';
   const others = judgeState(index, state).findings.filter((each) => !isOfApiserver(each));
-  const isSound = ({ kubernetes, version }: ApiserverClient): boolean => {
+  const clears = ({ kubernetes, version }: ApiserverClient): boolean => {
     const { findings } = judgeState(index, withKubernetes(index, state, kubernetes));
     return version !== null && !findingsNewIn(findings, others).some(isKnownBad);
   };
@@ -79,45 +71,33 @@ export function soundKubernetes(
       index,
       stable.flatMap(({ kubernetes }) => kubernetes).filter((each) => isOlder(current, each)),
     );
-    const first = later[later.findLastIndex((each) => !isSound(each)) + 1];
+    const first = later[later.findLastIndex((each) => !clears(each)) + 1];
     if (first) return first;
   }
   return null;
 }
 
-/** Says that no bump of a distribution's own pins changes this client, and what does. */
-export function apiserverAdvice(index: FactIndex, state: State, client: string): string {
-  const sound = soundKubernetes(index, state, client);
-  const isBad = findingsWith(index, state, 'client', client).some(isKnownBad);
-  const way =
-    isBad && sound?.version ? `; Kubernetes ${sound.kubernetes} has client ${sound.version}` : '';
-  return `${apiserverClientName(state, client)} is ${client}, and only another Kubernetes release changes it${way}.`;
+/** Of a version and its later patches, the lowest with the fewest findings. A known-bad one comes last. */
+export function bestPatch(index: FactIndex, state: State, role: Role, version: string): string {
+  const [best] = [version, ...index.newerPatches(version).map((each) => each.version)]
+    .map((patch) => {
+      const findings = findingsWith(index, state, role, patch);
+      return { patch, rank: [Number(findings.some(isKnownBad)), findings.length] };
+    })
+    .sort((a, b) => compareRanks(a.rank, b.rank));
+  return best?.patch ?? version;
 }
 
-export interface BestPatch {
-  version: string;
-  /** How many findings it clears, and how many it still has. */
-  clears: number;
-  leaves: number;
-}
-
-/** The lowest later patch of the same minor with the fewest findings, if it has fewer. */
-export function bestPatch(
-  index: FactIndex,
-  state: State,
-  role: Role,
-  version: string,
-): BestPatch | null {
-  const now = findingsWith(index, state, role, version);
-  const [best] = index
-    .newerPatches(version)
-    .map((patch) => ({
-      version: patch.version,
-      leaves: findingsWith(index, state, role, patch.version),
-    }))
-    .filter(({ leaves }) => leaves.length < now.length && !leaves.some(isKnownBad))
-    .sort((a, b) => a.leaves.length - b.leaves.length);
-  if (!best) return null;
-  const cleared = now.filter(({ id }) => !best.leaves.some((each) => each.id === id));
-  return { version: best.version, clears: cleared.length, leaves: best.leaves.length };
+/** The one version to move to: the best patch, or a later minor's if that clears a fault which no patch fixes. */
+export function bestVersion(index: FactIndex, state: State, role: Role, version: string): string {
+  const patch = bestPatch(index, state, role, version);
+  const left = findingsWith(index, state, role, patch);
+  const nextMinor = releasesAfter(index, patch).find((each) => minorOf(each) !== minorOf(patch));
+  if (!nextMinor || !left.some((each) => isAboutVersion(index, each) && each.fixedIn === null))
+    return patch;
+  const later = bestVersion(index, state, role, nextMinor);
+  const isBetter =
+    isSound(index, state, role, later) &&
+    (left.some(isKnownBad) || findingsWith(index, state, role, later).length < left.length);
+  return isBetter ? later : patch;
 }

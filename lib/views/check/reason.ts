@@ -1,0 +1,71 @@
+import { uniqueBy } from '@/lib/domain/collections';
+import {
+  explainsUnknown,
+  isOfApiserver,
+  PIN_NOT_BUNDLED,
+  roleName,
+  type Assessment,
+  type Finding,
+} from '@/lib/domain/finding';
+import { sentences } from '@/lib/domain/wording';
+import { isAboutVersion } from '@/lib/rules/better-versions';
+import type { FactIndex } from '@/lib/rules/fact-index';
+import { describeRange, knownBadRanges, rangeHolding } from '@/lib/rules/ranges';
+import { apiserverClientName, type Role, type State } from '@/lib/rules/state';
+import { counts, isKnownBad } from '@/lib/rules/verdict';
+
+type Fault = Finding & { about: Role; version: string };
+
+/** Whether a finding is one that a later version of the client or the server can clear. */
+const isFault = (index: FactIndex, finding: Finding): finding is Fault =>
+  finding.version !== null &&
+  (finding.about === 'client' || finding.about === 'server') &&
+  isAboutVersion(index, finding);
+
+/** The worst fault of each client and each server. */
+export const faultsIn = (index: FactIndex, findings: readonly Finding[]): Fault[] =>
+  uniqueBy(
+    findings.filter((finding) => isFault(index, finding)),
+    (fault) => `${roleName(fault)} ${fault.version}`,
+  );
+
+export function reasonFor(index: FactIndex, state: State, finding: Finding): string {
+  if (finding.about === 'upgrade' && index.advisory(finding.id))
+    return `That move ${isKnownBad(finding) ? 'is known-bad' : 'has a caution'}: ${finding.label}.`;
+  if (!isFault(index, finding) || !index.advisory(finding.id)) return finding.message;
+  const { about, version, label } = finding;
+  const range =
+    isKnownBad(finding) && rangeHolding(version, knownBadRanges(index.advisories, about));
+  const stretch = range ? describeRange(range) : null;
+  const bad = stretch === version ? 'is known-bad' : `is in the known-bad range ${stretch ?? ''}`;
+  const where = stretch ? bad : 'has an advisory';
+  const name = isOfApiserver(finding) ? apiserverClientName(state, version) : `The ${about}`;
+  return `${name}, ${version}, ${where}: ${label}.`;
+}
+
+/** Why a state has its verdict: the worst finding, and the worst of each other known-bad version. */
+export function reasonSentence(
+  index: FactIndex,
+  state: State,
+  { verdict, findings }: Assessment,
+): string {
+  const counting = findings.filter((each) => counts(each) && each.id !== PIN_NOT_BUNDLED);
+  const worst = (verdict === 'unknown' && counting.find(explainsUnknown)) || counting[0];
+  // The headline ends with the client that was not checked, so it is not told here as well.
+  if (!worst && findings.some(({ id }) => id === PIN_NOT_BUNDLED))
+    return 'No advisory or check counts against its server.';
+  if (!worst)
+    return verdict === 'unknown'
+      ? 'The client or the server could not be read.'
+      : 'No advisory or check counts against it.';
+  const told = new Set([worst, ...faultsIn(index, counting.filter(isKnownBad))]);
+  const others = uniqueBy(counting, ({ id }) => id).filter(
+    ({ id }) => ![...told].some((each) => each.id === id),
+  );
+  const [next] = others;
+  return sentences(
+    ...[...told].map((finding) => reasonFor(index, state, finding)),
+    next &&
+      (others.length > 1 ? `There are ${others.length} more findings.` : `Also: ${next.label}.`),
+  );
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { isPresent } from '@/lib/domain/collections';
+import { sentences } from '@/lib/domain/wording';
+import type { FactIndex } from '@/lib/rules/fact-index';
+import { etcdOf, type Cluster } from '@/lib/rules/plan/cluster';
+import { explainSteps } from '@/lib/rules/plan/explain';
+import { flagsToDrop, preparationsFor, type Preparation } from '@/lib/rules/plan/preparations';
+import type { Remedy } from '@/lib/rules/plan/remedy';
+import { removesSetting } from '@/lib/rules/plan/step';
+import type { State } from '@/lib/rules/state';
+import { questionPath } from './question-path';
+import { preparationWords, settingLeftSentence, stepWords, type Words } from './step-words';
+import { capital } from './summary';
+
+const planStepSchema = z.object({
+  action: z.enum(['upgrade', 'set-etcd', 'downgrade-etcd', 'prepare']),
+  release: z.string().nullable().describe('The release that the cluster runs after the step'),
+  etcd: z.string().nullable().describe('The etcd that it runs after the step'),
+  kubernetes: z.string().nullable().describe('Its Kubernetes, where the release does not say'),
+  override: z.boolean().describe("Whether that etcd is then set in the installer's config"),
+  removesOverride: z.literal(true).optional().describe('The user takes their own etcd setting out'),
+  title: z.string(),
+  details: z.array(z.string()).describe('Why, and how. Backticks mark what is typed'),
+  text: z.string().describe('The title and the details together'),
+  clears: z.array(z.string()).describe('The ids of the findings that it clears or avoids'),
+  path: z.string().nullable().describe('The page that asks for the rest of the plan'),
+});
+export type PlanStep = z.infer<typeof planStepSchema>;
+
+export const planSchema = z
+  .array(planStepSchema)
+  .describe('The steps to take, in order. Empty if there is nothing to do, or no safe way');
+
+function planStep(action: PlanStep['action'], after: Cluster, words: Words): PlanStep {
+  const title = capital(words.title);
+  const details = words.details.filter((each): each is string => Boolean(each));
+  return {
+    action,
+    release: after.release?.ref ?? null,
+    etcd: etcdOf(after),
+    kubernetes: after.kubernetes,
+    override: after.isSet,
+    title,
+    details,
+    text: sentences(`${title}.`, ...details),
+    clears: [],
+    path: null,
+  };
+}
+
+export const prepareStep = (
+  index: FactIndex,
+  cluster: Cluster,
+  preparation: Preparation,
+): PlanStep => planStep('prepare', cluster, preparationWords(index, preparation));
+
+/** A plan in words, each step after what it needs first. `seen` has the flags that members were seen with. */
+export function planView(index: FactIndex, { goal, steps }: Remedy, seen?: State): PlanStep[] {
+  const end = steps.at(-1)?.to;
+  if (!end) return [];
+  return explainSteps(index, steps).flatMap((explained) => {
+    const { step, next, findings, clears, avoids } = explained;
+    const { from, to } = step;
+    const flags = seen ? flagsToDrop(seen, etcdOf(from) ?? '0', etcdOf(to) ?? '0') : [];
+    const words = stepWords(index, explained);
+    const details = [...words.details, !next && settingLeftSentence(index, end)];
+    return [
+      ...[...preparationsFor(index, findings), ...flags].map((each) =>
+        prepareStep(index, from, each),
+      ),
+      {
+        ...planStep(step.action, to, { ...words, details }),
+        ...(removesSetting(step) && { removesOverride: true as const }),
+        clears: [...clears, ...avoids].map(({ id }) => id),
+        path: next ? questionPath(to, end, isPresent(goal.etcd)) : null,
+      },
+    ];
+  });
+}
