@@ -10,10 +10,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { groupBy } from '@/lib/domain/collections';
-import { readExportFile } from '@/lib/store/export-file';
+import { lossInReplacing, readExportFile } from '@/lib/store/export-file';
 import { temporaryFolder } from './support/folders';
 import { backupOf, copyOf, installWithHistory } from './support/history';
 import { closeDatabases, closeInstalls, Install, QUICKEST } from './support/install';
@@ -140,7 +141,7 @@ describe('a damaged embedded database', () => {
     for (const args of [
       ['matrix'],
       ['ingest'],
-      ['export', nightly],
+      ['export', nightly, '--force'],
       ['import', backupOf(install)],
       ['serve'],
     ]) {
@@ -176,6 +177,50 @@ describe('a damaged embedded database', () => {
     if (how === 'is gone') rmSync(install.folder, { recursive: true });
     await expect(install.ingest()).rejects.toThrow(`lacks snapshot ${original.ids[2]}`);
     expect(readFileSync(backupOf(install))).toEqual(readFileSync(backupOf(original.install)));
+  });
+});
+
+describe('a damaged backup', () => {
+  const rewrite = (file: string, from: string, to: string) =>
+    writeFileSync(file, gzipSync(String(gunzipSync(readFileSync(file))).replace(from, to)));
+  const faultOf = async (install: Install) =>
+    (await lossInReplacing(backupOf(install), original.ids)).fault;
+  const setAside = ({ env }: Install) =>
+    readdirSync(env.ETCD_SKEW_DATA_DIR).filter((name) => name.includes('.gz.damaged-'));
+
+  it('is noticed and written again by the next run, though that makes no snapshot', async () => {
+    const install = copyOf(original.install);
+    const [service, backup] = [await install.open(), backupOf(install)];
+    const request = {
+      config: install.settings.config,
+      project: null,
+      acceptWithdrawals: false,
+      dueAt: null,
+    };
+    for (const [harm, kept] of [
+      [() => HARMS.cut(backup), 0],
+      [() => truncateSync(backup, statSync(backup).size - 1), 0],
+      [() => truncateSync(backup), 0],
+      [() => rewrite(backup, '3.6.5', '3.6.6'), 0],
+      // Its first line no longer shows that the database has all that it had.
+      [() => rewrite(backup, '"newest":"', '"newest":"0'), 1],
+      [() => writeFileSync(backup, 'noise'), 2],
+    ] as const) {
+      harm();
+      const lines: string[] = [];
+      await service.ingest(request, (line) => lines.push(line));
+      expect(lines.at(-1)).toMatch(/^the backup did not load \(.+\), so it was written again/);
+      expect([await faultOf(install), setAside(install).length]).toEqual([null, kept]);
+    }
+    expect((await service.status()).snapshot).toBe(original.ids[2]);
+  });
+
+  it('is not replaced when the database is gone too', async () => {
+    const install = copyOf(original.install);
+    rmSync(install.folder, { recursive: true });
+    writeFileSync(backupOf(install), 'noise');
+    await expect(install.ingest()).rejects.toThrow('the backup beside it cannot be read');
+    expect(readFileSync(backupOf(install), 'utf8')).toBe('noise');
   });
 });
 

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
@@ -103,6 +103,37 @@ describe('an export', () => {
 
   it('from an empty database writes nothing', async () => {
     await expectRefusal((await Install.create('embedded', { baseline: true })).env, 'is empty');
+  });
+
+  it('does not replace a file that has snapshots which the database lacks, unless forced', async () => {
+    const behind = await Install.create('embedded');
+    await cli(['import', earlyFile], behind.env);
+    const nightly = join(temporaryFolder(), 'nightly');
+    copyFileSync(file, nightly);
+    const { code, stderr } = await cli(['export', nightly], behind.env);
+    expect([code, stderr]).toEqual([
+      2,
+      expect.stringContaining(`1 snapshot that the database lacks, such as ${ids[2]}`),
+    ]);
+    expect(readFileSync(nightly).equals(readFileSync(file))).toBe(true);
+    expect(await cli(['export', nightly, '--force'], behind.env)).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('exported 2 snapshots'),
+    });
+  });
+
+  it('replaces a file only if it can tell that nothing is lost', async () => {
+    const [service, whole] = [await source.open(), readFileSync(file, 'utf8')];
+    const onto = (text: string) => {
+      const target = join(temporaryFolder(), 'nightly');
+      writeFileSync(target, text);
+      return service.exportTo(target);
+    };
+    const cut = whole.slice(0, whole.length >> 1);
+    for (const text of ['', readFileSync(earlyFile, 'utf8'), whole, cut])
+      expect(await onto(text)).toBe(3);
+    await expect(onto('my notes')).rejects.toThrow('it is not an etcd-skew export');
+    await expect(onto(cut.replace(ids[2] ?? '', 'another'))).rejects.toThrow('Will not replace');
   });
 
   it('replaces nothing but an ordinary file', async () => {

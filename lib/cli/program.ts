@@ -76,6 +76,7 @@ function addRunCommands(program: Command): void {
   program
     .command('export <file>')
     .description('write all stored data to a file, compressed if it ends in .gz')
+    .option('--force', 'replace a file that has snapshots which the database lacks', false)
     .action(running('exportCommand'));
   program
     .command('import <file>')

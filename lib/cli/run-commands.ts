@@ -70,10 +70,10 @@ export async function publishCommand(
   process.exitCode = run?.outcome === 'partial' ? 1 : 0;
 }
 
-export async function exportCommand(file: string): Promise<void> {
+export async function exportCommand(file: string, { force }: { force: boolean }): Promise<void> {
   const options = { prepare: false, mustExist: true, say };
   const count = await withDataService(loadSettings(process.env), options, (service) =>
-    service.exportTo(resolve(file)),
+    service.exportTo(resolve(file), force),
   );
   say(`exported ${counted(count, 'snapshot')} to ${file}`);
 }

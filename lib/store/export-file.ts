@@ -21,6 +21,10 @@ const firstLineSchema = z.object({
   /** The id of the file's last snapshot. Release 0.1.0 did not write it. */
   newest: z.string().optional(),
 });
+const snapshotLineSchema = z.object({
+  type: z.literal('snapshot'),
+  header: z.object({ id: z.string() }),
+});
 const lastLineSchema = z.strictObject({ sha256: z.string() });
 
 async function syncFolder(folder: string): Promise<void> {
@@ -133,6 +137,35 @@ async function* verifiedRecords(file: string): AsyncGenerator {
   }
   if (stated === undefined) throw new Error(number === 0 ? 'it is empty' : 'it is cut short');
   if (stated !== hash.digest('hex')) throw new Error('it is damaged: its checksum does not match');
+}
+
+/** What replacing a file would lose. */
+export interface Loss {
+  /** The file's snapshots that are not among those kept, as far as it can be read. */
+  lacked: string[];
+  /** Why the file does not load, if it does not. */
+  fault: string | null;
+  /** Whether the part that cannot be read may have more. */
+  isUnsure: boolean;
+}
+
+/** Reads the whole file, and compares its snapshots with the ids of those that are kept. */
+export async function lossInReplacing(file: string, kept: readonly string[]): Promise<Loss> {
+  const stats = await stat(file).catch(() => null);
+  if (!stats?.isFile()) return { lacked: [], fault: null, isUnsure: false };
+  const known = new Set(kept);
+  const lacked: string[] = [];
+  try {
+    for await (const record of verifiedRecords(file)) {
+      const id = snapshotLineSchema.safeParse(record).data?.header.id;
+      if (id !== undefined && !known.has(id)) lacked.push(id);
+    }
+    return { lacked, fault: null, isUnsure: false };
+  } catch (error) {
+    // Snapshots form one chain, so whoever has the last has them all.
+    const isKept = stats.size === 0 || known.has((await newestInExport(file)) ?? '');
+    return { lacked: isKept ? [] : lacked, fault: errorMessage(error), isUnsure: !isKept };
+  }
 }
 
 export const refusedImport = (file: string, reason: string): UserError =>

@@ -8,11 +8,11 @@ import {
   type Collection,
 } from '@/lib/domain/facts';
 import { runSchema, sourceHealthSchema, type Run, type SourceHealth } from '@/lib/domain/source';
-import { printable } from '@/lib/domain/wording';
+import { counted, printable } from '@/lib/domain/wording';
 import { canonicalJson } from './checksums';
 import type { Database } from './database';
 import { DiskFullError } from './errors';
-import { readExportFile, refusedImport, writeExportFile } from './export-file';
+import { lossInReplacing, readExportFile, refusedImport, writeExportFile } from './export-file';
 import { Journal } from './journal';
 import type { Revision } from './revision';
 import { Snapshots } from './snapshots';
@@ -53,8 +53,23 @@ export function* attemptRecords({ runs, sources }: Attempts): Generator<ExportRe
   for (const source of sources) yield { type: 'source', source };
 }
 
-/** Writes every snapshot and the run log. Returns the number of snapshots. */
-export async function exportData(database: Database, file: string): Promise<number> {
+async function refuseLoss(file: string, ids: readonly string[]): Promise<void> {
+  const { lacked, fault, isUnsure } = await lossInReplacing(file, ids);
+  if (lacked.length === 0 && !isUnsure) return;
+  const reason =
+    lacked.length > 0
+      ? `it has ${counted(lacked.length, 'snapshot')} that the database lacks, such as ${printable(lacked.at(-1) ?? '', 80)}`
+      : `what it holds cannot be told (${fault ?? ''})`;
+  throw new UserError(
+    `Will not replace ${file}: ${reason}. Check ETCD_SKEW_DATA_DIR or DATABASE_URL, name another file, or give --force to lose this one.`,
+  );
+}
+
+/**
+ * Writes every snapshot and the run log, and returns the number of snapshots. Without `force`, it
+ * replaces a file only if the database has all of that file's snapshots.
+ */
+export async function exportData(database: Database, file: string, force = false): Promise<number> {
   const [journal, snapshots] = [new Journal(database), new Snapshots(database)];
   // The runs are read first, so that none of them names a snapshot that the file lacks.
   const [runs, sources, ids] = [
@@ -64,6 +79,7 @@ export async function exportData(database: Database, file: string): Promise<numb
   ];
   if (ids.length === 0)
     throw new UserError('The database is empty, so there is nothing to export.');
+  if (!force) await refuseLoss(file, ids);
   async function* records(): AsyncGenerator<ExportRecord> {
     for await (const revision of snapshots.revisions(ids.length)) yield* revisionRecords(revision);
     yield* attemptRecords({ runs, sources });

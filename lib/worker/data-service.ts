@@ -27,7 +27,7 @@ export interface DataService {
   /** Makes a run once any run in progress has ended. Returns null if the run was skipped. */
   ingest(request: IngestRequest, onLine: (line: string) => void): Promise<Run | null>;
   /** Both of these return the number of snapshots that they wrote. */
-  exportTo(file: string): Promise<number>;
+  exportTo(file: string, force?: boolean): Promise<number>;
   importFrom(file: string): Promise<number>;
   /** Stops any run in progress, and closes the database. */
   close(): Promise<void>;

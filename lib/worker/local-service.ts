@@ -8,7 +8,7 @@ import type { DatedEvent, EventFilter, Snapshot } from '@/lib/domain/facts';
 import type { Run } from '@/lib/domain/source';
 import { ConcurrentWriteError, Publisher } from '@/lib/ingest/publisher';
 import { runIngest } from '@/lib/ingest/run';
-import { isBackupCurrent, updateBackup } from '@/lib/store/backup';
+import { examineBackup, updateBackup } from '@/lib/store/backup';
 import type { Database } from '@/lib/store/database';
 import { hasRoom } from '@/lib/store/disk-space';
 import { DamagedError, DiskFullError } from '@/lib/store/errors';
@@ -107,8 +107,8 @@ export class LocalDataService implements DataService {
     });
   }
 
-  exportTo(file: string): Promise<number> {
-    return this.explained(() => exportData(this.database, file));
+  exportTo(file: string, force = false): Promise<number> {
+    return this.explained(() => exportData(this.database, file, force));
   }
 
   importFrom(file: string): Promise<number> {
@@ -129,7 +129,7 @@ export class LocalDataService implements DataService {
     await this.snapshots.addMissingChecksums();
     const isEmpty = (await this.snapshots.newestId()) === null;
     // An empty database may lack what its backup has only while it waits for an import.
-    if (isEmbedded && (prepare || !isEmpty)) await isBackupCurrent(database, backup);
+    if (isEmbedded && (prepare || !isEmpty)) await examineBackup(database, backup);
     if (!prepare) return;
     await this.prepare(isEmpty).catch((error: unknown) => {
       // Replicas that start together all try to fill the database, and one of them has.
@@ -179,7 +179,9 @@ export class LocalDataService implements DataService {
         // The embedded database needs no lease, since only the holder of its folder can reach it.
         const lease = this.isEmbedded ? null : await waitForLease(this.database, signal, onLine);
         const result = await work().finally(() => lease?.release());
-        if (this.isEmbedded) await updateBackup(this.database, backupFile(this.settings.dataDir));
+        const backup = backupFile(this.settings.dataDir);
+        const repair = this.isEmbedded && (await updateBackup(this.database, backup, true));
+        if (repair) onLine(repair);
         return result;
       }),
     );

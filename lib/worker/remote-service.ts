@@ -44,7 +44,7 @@ export function offerService(service: Promise<DataService>, channel: Channel): (
     events: async (filter) => (await service).events(filter),
     ingest: async (request, logId) =>
       (await service).ingest(request, (line) => void caller.line(logId, line)),
-    exportTo: async (file) => (await service).exportTo(file),
+    exportTo: async (file, force) => (await service).exportTo(file, force),
     importFrom: async (file) => (await service).importFrom(file),
     close: async () => (await service).close(),
   };

@@ -32,11 +32,13 @@ export function edited(text: string, edits: readonly PinEdit[], probes: readonly
 /** What the edited lines still say of the old version outside their comments, as a download URL may. */
 export function leftovers(path: string, text: string, edits: readonly PinEdit[]): ManualStep[] {
   const lines = text.split('\n');
-  const steps = edits.flatMap(({ pin: { lineNumber, version }, to }): ManualStep[] => {
+  const steps = edits.flatMap(({ pin: { lineNumber, version }, from, to }): ManualStep[] => {
     const [code = ''] = (lines[(lineNumber ?? 0) - 1] ?? '').split(/\s(?:#|\/\/)/);
     const old = new RegExp(String.raw`(?<![\d.])${escapeRegExp(version ?? '')}(?!\d)`);
     if (code.includes(`${to}@sha`))
       return [{ path, lineNumber, what: 'Replace the digest, which still names the old image.' }];
+    if (from.includes('@sha') && !to.includes('@sha'))
+      return [{ path, lineNumber, what: "Add the new image's digest. The old one was taken out." }];
     return old.test(code) && !old.test(to)
       ? [{ path, lineNumber, what: `The line also has ${version ?? ''} outside the pin.` }]
       : [];
