@@ -219,10 +219,16 @@ describe('in a work tree', () => {
     execFileSync('git', ['clone', '-q', '--branch', 'at-3.5.13', repository.path, directory]);
   });
 
-  test('bump warns of the rules that its move breaks, and check of edits that it did not read', async () => {
+  test('bump warns of the rules that its move breaks, and no gate passes edits that it did not read', async () => {
     const bump = await cli(['bump', directory, '--to', '3.7.1', '--write']);
     expect(bump.stderr).toMatch(/warning: .*\(upgrade-one-minor-at-a-time\)/);
-    const { stderr } = await cli(['check', directory, '--base', 'HEAD', '--no-registry']);
-    expect(stderr).toMatch(/uncommitted changes to .*constants\.go.* were not read/);
+    for (const gate of [
+      ['check', directory, '--base', 'HEAD', '--no-registry'],
+      ['inspect', directory, '--fail-on', 'known-bad'],
+    ])
+      expect(await cli(gate)).toMatchObject({
+        code: 2,
+        stderr: expect.stringMatching(/uncommitted changes to .*constants\.go.* were not read/),
+      });
   });
 });

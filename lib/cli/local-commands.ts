@@ -3,12 +3,12 @@ import { UserError } from '@/lib/domain/errors';
 import type { Finding } from '@/lib/domain/finding';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import type { Release } from '@/lib/domain/release';
-import { counted, listed, shortCommit } from '@/lib/domain/wording';
+import { counted, shortCommit } from '@/lib/domain/wording';
 import { baseSettings, type BaseSettings } from '@/lib/cli/local/base-settings';
 import { bumpRemarks } from '@/lib/cli/local/bump-remarks';
 import { openCheckout, resolveCommit } from '@/lib/cli/local/checkout';
 import { checkChange, type CheckOptions } from '@/lib/cli/local/check';
-import { editedSince } from '@/lib/cli/local/work-tree';
+import { uncommittedEdits } from '@/lib/cli/local/unread-edits';
 import { inspectRef, referenceFacts, type LocalTarget } from '@/lib/cli/local/workspace';
 import { forkSuffix } from '@/lib/rules/bump';
 import { FactIndex } from '@/lib/rules/fact-index';
@@ -23,7 +23,6 @@ import { toMarkdown } from '@/lib/reports/markdown';
 import { inspectionReport } from '@/lib/reports/release-reports';
 import type { Report } from '@/lib/reports/report';
 import { toTerminal } from '@/lib/reports/terminal';
-import { repositoryRoot } from '@/lib/sources/git/local-repository';
 import { etcdSpellingIn } from '@/lib/views/search/pasted';
 import { pinsSentence } from '@/lib/views/release/sentence';
 import {
@@ -93,13 +92,6 @@ const judged = (
     releaseObject(index, project, release, judgeRelease(index, release, previous)),
   );
 
-/** Commits are what is read, so a pass must not seem to cover edits that are not in one. */
-function warnOfEdits({ directory, project }: LocalTarget, ref: string, read: Release): void {
-  const paths = ref === 'HEAD' ? editedSince(repositoryRoot(directory), project, read) : [];
-  if (paths.length > 0)
-    say(`warning: the uncommitted changes to ${listed(paths)} were not read. Commit them first.`);
-}
-
 function printAs(format: string, json: unknown, report: Report, annotations: string[]): void {
   if (format === 'json') printJson(json);
   else if (format === 'github') reportToGitHub(report, annotations);
@@ -138,8 +130,9 @@ export async function inspectCommand(directory: string, options: InspectOptions)
   printAs(options.format, release, report, annotations);
   if (options.format === 'json')
     for (const each of altered) say(`warning: ${alteredSentence(each)}`);
-  warnOfEdits(target, ref, read);
-  applyGate(index, objections, options);
+  const edits = await uncommittedEdits(target, ref, read);
+  for (const each of edits) say(`warning: ${each}`);
+  applyGate(index, { ...objections, isUnknown: objections.isUnknown || edits.length > 0 }, options);
 }
 
 export async function checkCommand(directory: string, options: CheckCommandOptions): Promise<void> {
@@ -164,7 +157,6 @@ export async function checkCommand(directory: string, options: CheckCommandOptio
     ),
   ];
   printAs(options.format, outcome, checkReport(outcome, exitCode), annotations);
-  warnOfEdits(target, options.head, result.head);
   if (exitCode === 2) say(`etcd-skew: could not check: ${result.couldNotCheck.join('; ')}`);
   process.exitCode = exitCode;
 }

@@ -160,3 +160,15 @@ it('names the lines that the new image breaks as work to do first', async () => 
     `${PATHS.testImages}:8`,
   ]);
 });
+
+it('could not check a change to the file of a client that was unreadable already', async () => {
+  const base = on134('3.6.14-0', { client: 'next' });
+  expect(await check(changing(base, on134('3.6.14-0', { client: 'next' })))).toMatchObject({
+    exitCode: 0,
+  });
+  const edited = { [PATHS.goMod]: `${base[PATHS.goMod] ?? ''}// Anything.\n` };
+  expect(await check(changing(base, edited))).toMatchObject({
+    exitCode: 2,
+    couldNotCheck: [expect.stringContaining('cannot be read, at go.mod')],
+  });
+});

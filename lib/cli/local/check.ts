@@ -17,6 +17,7 @@ import { counts, sortFindings } from '@/lib/rules/verdict';
 import type { BaseSettings } from './base-settings';
 import { linesOfPair, openCheckout, resolveRevision, type Revision } from './checkout';
 import { hiddenPins } from './hidden-pins';
+import { uncommittedEdits, unreadableEdits } from './unread-edits';
 import { readRevisions, referenceFacts, type LocalTarget } from './workspace';
 
 export interface CheckOptions {
@@ -206,7 +207,13 @@ export async function checkChange(
     couldNotCheck.push('the server pin is unreadable in both the base and the head');
   else if (before === null)
     couldNotCheck.push('the server pin of the base is unreadable, so the move cannot be judged');
-  if (after !== null) couldNotCheck.push(...unreadableInBoth(base, head));
+  else if (!serverPin(head)) couldNotCheck.push('the head has no server pin');
+  if (after !== null)
+    couldNotCheck.push(
+      ...unreadableInBoth(base, head),
+      ...(await unreadableEdits(target, base, head)),
+    );
+  couldNotCheck.push(...(await uncommittedEdits(target, options.head, head)));
   const isImageUnknown = after !== null && !serverPin(head)?.image;
   if (isImageUnknown && before !== after && target.project.packaging === 'image')
     skipped.push("the image: its name could not be told from the head's files");
