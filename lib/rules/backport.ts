@@ -81,12 +81,15 @@ function apiserverVersions(index: FactIndex, release: Release, goal: Goal): (str
 }
 
 /**
- * The bundled data lacks kubeadm's map. Its entry for the previous minor counts as unknown only if
- * that minor's own line has the fault, on an etcd minor that this line has left.
+ * The bundled data lacks kubeadm's map. Its entries count as unknown only if the last map that was
+ * read on the line has the fault, or if the previous line has it on an etcd minor that this one has left.
  */
 export function lacksEntry(index: FactIndex, release: Release, goal: Goal): boolean {
   if (goal.role !== 'server' || !goal.entries || release.project !== DEFAULT_PROJECT) return false;
   if (release.origin !== 'baseline' || previousMinorPin(release)) return false;
+  const stable = index.line(release.project, release.line)?.stable ?? [];
+  const read = stable.slice(0, stable.indexOf(release)).findLast(previousMinorPin);
+  if (read && entriesFor(read, goal).some(({ version }) => isInGoal(version, goal))) return true;
   const previous = index.line(release.project, previousMinor(release) ?? '')?.newest;
   const [own, theirs] = [serverVersion(release), previous ? serverVersion(previous) : null];
   if (!own || !theirs || !isOlder(minorOf(theirs), minorOf(own))) return false;

@@ -18,7 +18,7 @@ export function minimumRaised(before: Pinned, after: Pinned): Finding[] {
       level: 'note',
       about: 'release',
       label: `kubeadm will now refuse an external etcd below ${version}`,
-      message: `kubeadm will now refuse an external etcd below ${version}, where it took ${from} and later (MinExternalEtcdVersion). Users with such an etcd must upgrade it before they create a cluster or join a control plane node.`,
+      message: `kubeadm will now refuse an external etcd below ${version}, where it took ${from} and later (MinExternalEtcdVersion). "kubeadm init" then fails on such an etcd.`,
       version,
       subjects: [site],
     }),

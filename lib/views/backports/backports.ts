@@ -2,12 +2,14 @@ import { z } from 'zod';
 import { unique } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import { PIN_NOT_BUNDLED } from '@/lib/domain/finding';
-import { previousMinor } from '@/lib/domain/kubeadm-map';
+import { entriesText } from '@/lib/domain/kubeadm-map';
 import { paths } from '@/lib/domain/links';
+import { serverVersion } from '@/lib/domain/pins';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { sentences } from '@/lib/domain/wording';
 import {
   advisoryGoal,
+  entriesFor,
   isInGoal,
   lacksEntry,
   orderWarnings,
@@ -98,7 +100,7 @@ export type Backports = z.infer<typeof backportsSchema>;
 
 /** What was asked for. With no advisory or version, a line's goal is all that a patch would clear. */
 interface Aim extends Pick<Backports, 'advisory' | 'etcd' | 'subject'> {
-  goalsOf(line: Line): Goal[];
+  goalsOf(line: Line, isOver: boolean): Goal[];
 }
 
 function aimOf(context: ViewContext, query: BackportsQuery): Aim {
@@ -117,7 +119,10 @@ function aimOf(context: ViewContext, query: BackportsQuery): Aim {
       advisory: id,
       etcd: null,
       subject: advisoryLabel(advisory),
-      goalsOf: () => [{ ...advisoryGoal(advisory), entries: 'installed' }],
+      // A line that is over is told as on the advisory's page, by what it shipped itself.
+      goalsOf: (_, isOver) => [
+        { ...advisoryGoal(advisory), ...(!isOver && { entries: 'installed' }) },
+      ],
     };
   }
   if (query.etcd === undefined)
@@ -183,6 +188,9 @@ function apiserverNote({ index }: ViewContext, { line, goal }: Entry): string {
 function reasonFor(context: ViewContext, aim: Aim, entry: Entry): string | null {
   const { line, standing, goal, moves, picked, dormant } = entry;
   const { state, current, target } = standing;
+  const inMap = entriesFor(line.newest, goal).filter(({ version }) => version === current);
+  if (inMap.length > 0)
+    return `It is on etcd ${minorOf(serverVersion(line.newest) ?? '0')} itself, and has ${current ?? ''} in ${entriesText(inMap.flatMap(({ kubernetes }) => kubernetes))}.`;
   if (picked) return null;
   const inherited = apiserverNote(context, entry);
   if (inherited && moves.length === 0) return inherited;
@@ -190,7 +198,7 @@ function reasonFor(context: ViewContext, aim: Aim, entry: Entry): string | null 
   if (state === 'needed' && target !== null && moves.length === 0)
     return `The etcd on ${line.branch?.ref ?? line.name} could not be read, or no patch fixes it.`;
   if (state === 'unknown' && lacksEntry(context.index, line.newest, goal))
-    return `Its kubeadm also installs an etcd for ${previousMinor(line.newest) ?? ''}, which may need this bump. An ingest reads it, and so does "etcd-skew bump" in a checkout.`;
+    return `Its kubeadm's map may have that etcd minor for an older Kubernetes. An ingest reads it, and so does "etcd-skew bump" in a checkout.`;
   if (state !== 'released' && state !== 'not-affected') return null;
   const { findings } = context.index.assessment(line.newest);
   if (goal === NOTHING_TO_FIX) {
@@ -225,12 +233,7 @@ interface Entry extends PlannedLine {
 function entryFor(context: ViewContext, aim: Aim, line: Line, chosen: readonly string[]): Entry {
   const { index, day } = context;
   const hasEnded = supportState(index, line, day) === 'ended';
-  // A line that is over is judged by what it shipped itself, unless it is proposed.
-  const goals = aim
-    .goalsOf(line)
-    .map((each) =>
-      hasEnded && !chosen.includes(line.name) ? { role: each.role, ranges: each.ranges } : each,
-    );
+  const goals = aim.goalsOf(line, hasEnded && !chosen.includes(line.name));
   const standingFor = (each: Goal): Standing => standingOf(index, line, each, hasEnded);
   // A line is not merged while its branch has the server's fix and lacks the client's.
   const unmet = goals.find((each) => standingFor(each).state === 'needed');
@@ -294,6 +297,9 @@ export function backportsView(context: ViewContext, query: BackportsQuery): Back
           ? [`${line.name} was proposed, but this bump would not change it.`]
           : []),
         ...(state === 'merged' ? badBranchWarning(context, line) : []),
+        ...(isChosen && state === 'unknown' && supportState(index, line, day) === 'ended'
+          ? [`${line.name} was proposed, but it is not known what it needs.`]
+          : []),
         ...(order.get(line.name) ?? []),
         ...inFlight.warnings,
       ],

@@ -81,6 +81,22 @@ test('an entry that the bundled data lacks is unknown while the previous line ha
   ]);
 });
 
+test('a bundled release does not pass for the fix of an entry that was read before it', () => {
+  const bundled = bundledFacts(true).releases.filter(
+    ({ project, ref }) => project === 'kubernetes' && ['v1.33.6', 'v1.34.2'].includes(ref),
+  );
+  const context = contextWith(on134('v1.34.1', '3.5.21-0'), ...bundled);
+  expect(ask(context, TO_3_5_24).state).toBe('unknown');
+});
+
+test('a line that ended with its entry behind is not said to be on another etcd minor', () => {
+  const context = contextOf({ releases: [on134('v1.34.1', '3.5.21-0')] }, '2026-12-31');
+  expect(ask(context, TO_3_5_24)).toMatchObject({
+    state: 'ended',
+    reason: "It is on etcd 3.6 itself, and has 3.5.21 in kubeadm's entries for 1.32 and 1.33.",
+  });
+});
+
 test('a plan names the work to do first, and the minimum as a decision', () => {
   const { plan } = ask(contextWith(), TO_3_5_24, '1.33');
   expect(plan?.first.map(fileLocation)).toEqual([
