@@ -124,7 +124,7 @@ export const OtherLinesSection = ({
   otherLines.length > 0 && (
     <Section
       title="What its kubeadm gives other lines"
-      aside="against what each line pinned itself at the time"
+      aside="against what each line pinned itself at the time; it installs none before the previous minor"
     >
       <Table
         label="Other lines"
