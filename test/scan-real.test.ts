@@ -107,7 +107,7 @@ test.skipIf(skipsWithout('etcd', 'etcdctl', 'sh'))(
   async () => {
     const etcd = await startEtcd(['etcd', 'etcd', 'etcd']);
     const manual = readFileSync(join(PACKAGE_ROOT, 'docs/scan.md'), 'utf8');
-    const command = /^```sh\n(.+)$/m.exec(manual)?.[1] ?? '';
+    const [command = '', withList = ''] = manual.match(/(?<=^```sh\n).+$/gm) ?? [];
     const [asked, , lost] = etcd.members;
     // The packaged versions of etcd are known-bad, which would decide the answer by itself.
     const advisories = temporaryFolder();
@@ -131,15 +131,17 @@ test.skipIf(skipsWithout('etcd', 'etcdctl', 'sh'))(
     expect(await run(command, gate)).toMatchObject({ seen: 3, unseen: [], code: 0 });
 
     await lost?.process.stop('SIGKILL');
-    const [plain, gated, withoutErrors] = await Promise.all([
+    const [plain, gated, withoutErrors, listed] = await Promise.all([
       run(command),
       run(command, gate),
       run(command.replace('2>&1', ''), gate),
+      run(withList),
     ]);
     const answer = { verdict: 'unknown', seen: 2 };
     expect(plain).toMatchObject({ ...answer, code: 0 });
     expect(gated).toMatchObject({ ...answer, code: 2 });
     expect(gated.unseen).toEqual([lost?.client.replace('http://', '')]);
+    expect(listed).toMatchObject({ ...answer, unseen: ['cp-2'], code: 2 });
     expect(withoutErrors).toMatchObject({ ...answer, code: 2 });
   },
 );

@@ -32,7 +32,7 @@ export default page(async (request) => {
       <h1>Check my versions</h1>
       {scan.view && <ScanAnswer scan={scan.view} />}
       {(scan.view ?? (scan.problem && searchParams.has('members'))) && (
-        <Section title="Say what the output does not">
+        <Section title="Add what you know">
           <SettleForm query={searchParams} />
         </Section>
       )}

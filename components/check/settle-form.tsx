@@ -22,7 +22,7 @@ export const SettleForm = ({ query }: { query: URLSearchParams }): ReactNode => 
           <input key={name} type="hidden" name={name} value={query.get(name) ?? ''} />
         ),
     )}
-    <Field name="members" label="Number of members" placeholder="3" />
+    <Field name="members" label="Number of members" placeholder="not sure" />
     <InstallerField initial={query.get('installer')} />
     <button>Check again</button>
   </QueryForm>

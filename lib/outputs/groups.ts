@@ -23,15 +23,23 @@ export function groupMembers(sightings: readonly MemberSighting[]): Map<string, 
     each.group === null ? [] : place([each], each.group),
   );
   const loose = sightings.filter(({ group }) => group === null);
-  const outputs = [...groupBy(loose, ({ peers }) => peers)].filter(([peers]) => peers !== null);
+  const isStatus = ({ source, peers }: MemberSighting): boolean =>
+    peers !== null && source !== 'member-list';
+  const outputs = [...groupBy(loose.filter(isStatus), ({ peers }) => peers)];
   const taken = new Set(outputs.map(([, members]) => knownGroup(members)));
   const together = outputs.flatMap(([, members]) => {
     const group = knownGroup(members) ?? (taken.has(MAIN) ? (members[0]?.name ?? MAIN) : MAIN);
     taken.add(group);
     return place(members, group);
   });
-  const alone = loose
-    .filter(({ peers }) => peers === null)
-    .map((each) => ({ ...each, group: knownGroup([each]) ?? MAIN }));
+  // The rows of a member list stay together, but do not make a cluster of their own.
+  const rest = groupBy(
+    loose.filter((each) => !isStatus(each)),
+    (each) => each.peers ?? each,
+  );
+  const alone = [...rest.values()].flatMap((members) => {
+    const group = knownGroup(members) ?? MAIN;
+    return members.map((each) => ({ ...each, group }));
+  });
   return groupBy([...placed, ...together, ...alone], ({ group }) => group ?? MAIN);
 }

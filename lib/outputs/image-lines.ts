@@ -1,5 +1,6 @@
 import { isEtcdImage } from '@/lib/domain/cluster';
 import { uniqueBy } from '@/lib/domain/collections';
+import { UserError } from '@/lib/domain/errors';
 import { imageTag } from '@/lib/domain/image-reference';
 import { LIMITS } from '@/lib/domain/limits';
 import { apiserverTags, readCache, repositoryOf } from './image-cache';
@@ -116,6 +117,8 @@ function readOtherLines(lines: readonly string[], known: readonly string[]): Sig
   const fresh = found.filter(
     ({ image }) => !known.includes(image) && (!isTagged || imageTag(image) !== null),
   );
+  if (fresh.filter(({ line }) => WORKLOAD_ROW.test(line)).length > LIMITS.clusters)
+    throw new UserError(`It shows more than ${LIMITS.clusters} etcd clusters, which is the limit.`);
   const cached = fresh.filter(({ line }) => CACHED.test(line)).map(({ image }) => image);
   return [
     ...(cached.length > 0 ? readCache(cached) : []),
@@ -135,11 +138,13 @@ function installerIn(text: string, sightings: readonly Sighting[]): Sighting[] {
 
 /** The images in some text, which describes one pod at most. */
 export function readImageLines(text: string): Sighting[] {
+  if (!/etcd|kube-apiserver|hardened-kubernetes/i.test(text)) return [];
   const [, pod, podNamespace] = DESCRIBED_POD.exec(text) ?? [];
   const isFinished = pod !== undefined && FINISHED.test(text);
   const isWhole = podNamespace !== undefined && /^ *Containers:$/m.test(text);
   const [plain, others]: [ImageLine[], string[]] = [[], []];
-  for (const line of text.replace(BETWEEN_IMAGES, '\n').split('\n')) {
+  for (const line of new Set(text.replace(BETWEEN_IMAGES, '\n').split('\n'))) {
+    if (!line.includes('/')) continue;
     const isDescribed = /^\s*Image(?: ID)?:/.test(line);
     if (isDescribed && isFinished) continue;
     const [, namespace, name, image] = IMAGE_LINE.exec(line) ?? [];

@@ -1,4 +1,5 @@
 import { listAt, textAt, textsAt, valueAt } from './documents';
+import { inTables } from './rows';
 import {
   addressKeys,
   addressOf,
@@ -8,16 +9,23 @@ import {
   member,
   nameKeys,
   plainName,
+  type MemberSighting,
   type Sighting,
 } from './sighting';
 
 // These outputs have no versions, but they tell a status of some members from one of all.
 
-const listedAs = (id: string, name: string | null | undefined, clients: string[]): Sighting =>
+const listedAs = (
+  id: string,
+  name: string | null | undefined,
+  clients: string[],
+  peers: string | null,
+): MemberSighting =>
   member('member-list', {
     name: plainName(name) ?? id,
     // Further addresses may be a Service's, which all members share.
     keys: [idKey(id), ...nameKeys(name), ...addressKeys(clients.slice(0, 1))],
+    peers,
   });
 
 /** The id, the status, the name, and then the peer and client addresses. */
@@ -26,16 +34,21 @@ const MEMBER_ROW =
 
 /** `etcdctl member list`, as a table or in the simple format. */
 export const readMemberRows = (text: string): Sighting[] =>
-  [...text.matchAll(MEMBER_ROW)].map(([, id = '', name, client = '']) =>
-    listedAs(id, name, [client]),
+  inTables(text, MEMBER_ROW, ([id = '', name, client = ''], peers) =>
+    listedAs(id, name, [client], peers),
   );
 
 /** `etcdctl member list -w json`. */
 export const readMemberJson = (document: unknown): Sighting[] =>
-  listAt(document, 'members').flatMap((each) => {
+  listAt(document, 'members').flatMap((each, _, [first]) => {
     const id = hexId(textAt(each, 'ID'));
     return id && valueAt(each, 'peerURLs')
-      ? listedAs(id, textAt(each, 'name'), textsAt(each, 'clientURLs'))
+      ? listedAs(
+          id,
+          textAt(each, 'name'),
+          textsAt(each, 'clientURLs'),
+          `list ${textAt(first, 'ID') ?? ''}`,
+        )
       : [];
   });
 
@@ -45,7 +58,7 @@ const TALOS_ROW =
 
 const readTalosMembers = (text: string): Sighting[] =>
   [...text.matchAll(TALOS_ROW)].flatMap(([, id = '', name, client = '']) => [
-    listedAs(id, name, [client]),
+    listedAs(id, name, [client], null),
     managedBy('talos'),
   ]);
 

@@ -8,11 +8,15 @@ const readRows = (text: string): Sighting[] => [...readStatusRows(text), ...read
 const isRow = (line: string): boolean => /^[\s>`]{0,40}[|│]/.test(line);
 const isRule = (line: string | undefined): boolean => /[+├└┼][-─]{3}/.test(line ?? '');
 
+/** What etcdctl prints of a status that no endpoint gave. */
+const EMPTY_TABLE = / ENDPOINT [^\n]{0,600}(?:\n[^\na-z]{0,40}[-─]{3}[^\na-z]{0,2000}){2}$/im;
+
 /**
  * The rows of etcdctl's status and member list. It draws a rule above and below the rows of a table, so
  * rows that lack one went through `head`, `tail` or `grep`, and at least one more is taken to be lost.
  */
 export function readTables(text: string): Sighting[] {
+  if (!/[|│]/.test(text)) return readRows(text);
   const lines = text.split('\n');
   const cut: Sighting[] = [];
   let above: string | undefined;
@@ -26,5 +30,6 @@ export function readTables(text: string): Sighting[] {
     }
     if (lines[at]?.trim()) above = lines[at];
   }
-  return [...readRows(lines.join('\n')), ...cut];
+  const empty: Sighting[] = EMPTY_TABLE.test(text) ? [{ kind: 'unread' }] : [];
+  return [...readRows(lines.join('\n')), ...cut, ...empty];
 }

@@ -105,6 +105,13 @@ describe('a member that the input implies is unseen', () => {
     expect(rowOf(texts, { members: 3 })?.unseen).toHaveLength(2);
   });
 
+  test("a hosted cluster's member list is not split between it and its host", () => {
+    const pods = asYaml(list(hostedPod('a', SOUND, 0, 'cp'), hostedPod('a', SOUND, 1, 'cp')));
+    expect(scanOf([pods, memberList(3)]).clusters).toMatchObject([
+      { name: 'c/a/cp', unseen: ['cp-2'] },
+    ]);
+  });
+
   test('nodes that are marked for etcd are the only ones to run it', () => {
     const nodes = nodesWithRoles('etcd', ...times(3, 'control-plane'));
     expect(rowOf([nodes, sound(1)])?.complete).toBe(true);
@@ -125,6 +132,7 @@ describe('a doubt stands until the members are counted', () => {
     ['an even number of members', [sound(2)], 2],
     ['a learner', [learner], 3],
     ['a file that is not recognised', [sound(3), 'Calico 3.29.1'], 3],
+    ['a table with no rows', [sound(1) + sound(0)], 1],
     ['an error among the output', [`${sound(3)}ssh: connect to host cp-3: timed out\n`], 3],
   ])('%s', (_, texts, count) => {
     expect(rowOf(texts)).toMatchObject({ verdict: 'unknown', unseen: [], complete: false });
