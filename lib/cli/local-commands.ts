@@ -20,6 +20,7 @@ import { counts } from '@/lib/rules/verdict';
 import { annotation, findingAnnotation, type Severity } from '@/lib/reports/annotations';
 import { alteredSentence, checkReport, type AlteredSetting } from '@/lib/reports/check-report';
 import { toMarkdown } from '@/lib/reports/markdown';
+import { worthTelling } from '@/lib/reports/phrases';
 import { inspectionReport } from '@/lib/reports/release-reports';
 import type { Report } from '@/lib/reports/report';
 import { toTerminal } from '@/lib/reports/terminal';
@@ -146,12 +147,13 @@ export async function checkCommand(directory: string, options: CheckCommandOptio
   const shown = await shownPins(target, options.format, result.head);
   const annotate = (severity: Severity, findings: readonly Finding[]): string[] =>
     findings.map((each) => findingAnnotation(severity, each, head, { base, shown }));
+  const notes = worthTelling(result.introduced).filter((each) => !counts(each));
   const annotations = [
     ...annotate('error', result.introduced.filter(counts)),
     ...result.first.map((step) => annotation('warning', 'Do first', step.what, step)),
     ...result.altered.map(alteredAnnotation),
     ...annotate('warning', result.notReviewed),
-    ...annotate('notice', result.accepted),
+    ...annotate('notice', [...notes, ...result.accepted]),
     ...result.couldNotCheck.map((reason) =>
       annotation(exitCode === 2 ? 'error' : 'warning', 'Could not check', reason),
     ),

@@ -6,7 +6,7 @@ import { compareVersions } from '@/lib/domain/version';
 import { counted, LEVEL_LABELS, listed, shortCommit } from '@/lib/domain/wording';
 import type { BumpPlan } from '@/lib/views/backports/bump-plan';
 import type { ReleaseObject } from '@/lib/views/release/release-object';
-import { detailOf, findingNames, titlePhrase, versionPhrase } from './phrases';
+import { detailOf, findingNames, titlePhrase, versionPhrase, worthTelling } from './phrases';
 import { code, strong, type Phrase, type Report, type ReportRow } from './report';
 
 /** A config, a catalogue or a mirror that lies in the repository, and that the change alters. */
@@ -139,7 +139,6 @@ function headline(outcome: CheckOutcome, exitCode: 0 | 1 | 2): string {
 
 export function checkReport(outcome: CheckOutcome, exitCode: 0 | 1 | 2): Report {
   const { base, head, resolved, accepted, couldNotCheck, skipped } = outcome;
-  const blocking = outcome.introduced.filter(({ level }) => level !== 'note');
   const moves = [
     ...pinPhrase('server', outcome),
     ...otherServersPhrase(outcome),
@@ -156,7 +155,7 @@ export function checkReport(outcome: CheckOutcome, exitCode: 0 | 1 | 2): Report 
     ],
     columns: null,
     rows: [
-      ...blocking.map(findingItem(false)),
+      ...worthTelling(outcome.introduced).map(findingItem(false)),
       ...accepted.map(findingItem(true)),
       ...outcome.first.map(firstItem),
     ],

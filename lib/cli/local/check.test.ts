@@ -14,7 +14,12 @@ import { openCheckout } from './checkout';
 const on134 = (server: string, pins: Partial<KubernetesPins> = {}): Files =>
   kubernetesFiles({ line: '1.34', client: '3.6.14', server, ...pins });
 
-async function check(repository: TestRepository, head = 'change', line?: string) {
+async function check(
+  repository: TestRepository,
+  head = 'change',
+  line?: string,
+  accept: string[] = [],
+) {
   const directory = repository.path;
   const commits = { base: repository.commitOf('master'), head: repository.commitOf(head) };
   const env = { ETCD_SKEW_CONFIG: '/dev/null', ETCD_SKEW_OFFLINE: '1' };
@@ -22,7 +27,7 @@ async function check(repository: TestRepository, head = 'change', line?: string)
   const project = projectNamed(settings.config, 'kubernetes');
   const result = await checkChange(
     { ...settings, directory, project, line },
-    { base: 'master', head, accept: [], registry: false },
+    { base: 'master', head, accept, registry: false },
   );
   const [before, after] = [result.base, result.head].map((release) =>
     releaseObject(result.index, project, release, judgeRelease(result.index, release)),
@@ -171,4 +176,19 @@ it('could not check a change to the file of a client that was unreadable already
     exitCode: 2,
     couldNotCheck: [expect.stringContaining('cannot be read, at go.mod')],
   });
+});
+
+it('could not check a move to a minor whose upgrade rules are not reviewed, unless that is accepted', async () => {
+  const repository = changing(on134('3.7.1-0'), on134('3.8.0-0'));
+  const accepting = (...ids: string[]) => check(repository, 'change', undefined, ids);
+  expect(await accepting('not-reviewed')).toMatchObject({
+    exitCode: 2,
+    couldNotCheck: [expect.stringMatching(/upgrade rules .* \(not-checked\)$/)],
+  });
+  expect((await accepting('not-reviewed', 'not-checked')).exitCode).toBe(0);
+});
+
+it('shows a note that can stop etcd from starting, though the change passes', async () => {
+  const { exitCode, rows } = await check(changing(on134('3.5.32-0'), on134('3.6.14-0')));
+  expect([exitCode, JSON.stringify(rows)]).toEqual([0, expect.stringMatching(/"Note".*v2/)]);
 });

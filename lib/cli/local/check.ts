@@ -1,6 +1,7 @@
 import { isPresent, unique } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import type { Facts } from '@/lib/domain/facts';
+import { NOT_CHECKED } from '@/lib/domain/finding';
 import { canonicalImage, imageHost } from '@/lib/domain/image-reference';
 import { previousMinorPin } from '@/lib/domain/kubeadm-map';
 import { isShippedServer, pinLocation, serverPin, serverVersion } from '@/lib/domain/pins';
@@ -199,7 +200,10 @@ export async function checkChange(
     ...(await hiddenPins(target, base, head)),
   ]);
   const accepted = found.filter((each) => isAccepted(index, each, options.accept));
-  const introduced = found.filter((each) => !accepted.includes(each));
+  const open = found.filter((each) => !accepted.includes(each));
+  const introduced = open.filter(({ id }) => id !== NOT_CHECKED);
+  for (const { id, message } of open)
+    if (id === NOT_CHECKED) couldNotCheck.push(`${message} (${id})`);
 
   const [before, after] = [serverVersion(base), serverVersion(head)];
   const blocks = introduced.some(counts);
