@@ -115,7 +115,8 @@ async function baseConfig(sides: Sides, env: Environment): Promise<Config> {
   const place = await sides.base.find(path);
   if (!place || !(place.tracked ?? (isNamed || existsSync(place.path))))
     return parseConfig(env, '');
-  return parseConfig(env, await sides.base.read(place), nameAtBase(sides, place));
+  const name = place.tracked ? nameAtBase(sides, place) : path;
+  return parseConfig(env, await sides.base.read(place), name);
 }
 
 /** An earlier step of the job may have written its own config over the head's. No link is followed. */
