@@ -63,7 +63,7 @@ describe.skipIf(skipsWithout('openssl'))('over TLS', () => {
     const credentials = Object.fromEntries(
       Object.values(mirrors).map((url) => [new URL(url).host, login]),
     );
-    const config = { projects: ['kubernetes'], images: [], mirrors, credentials };
+    const config = { projects: ['kubernetes'], baseline: false, images: [], mirrors, credentials };
     const env = { ...installation(config), TOKEN: LOGIN.password };
 
     const untrusted = await cli(['ingest'], env);
@@ -111,7 +111,10 @@ it('reads a repository through the ssh command', async () => {
   const ssh = join(temporaryFolder(), 'ssh');
   writeFileSync(ssh, '#!/bin/sh\nfor command; do :; done\neval "$command"\n', { mode: 0o755 });
   const mirrors = { [SOURCE]: `ssh://git@127.0.0.1${repository.path}` };
-  const env = { ...installation({ projects: ['kubernetes'], mirrors }), GIT_SSH_COMMAND: ssh };
+  const env = {
+    ...installation({ projects: ['kubernetes'], baseline: false, mirrors }),
+    GIT_SSH_COMMAND: ssh,
+  };
   expect(await cli(['ingest'], env)).toMatchObject({ code: 0 });
   expect(await releaseIn(env, 'v1.34.2')).toMatchObject({
     commit: repository.commitOf('v1.34.2'),
