@@ -15,11 +15,11 @@ const LAYERS = {
   config: ['projects'],
   ingest: ['sources', 'projects', 'rules', 'store', 'config'],
   worker: ['store', 'config', 'ingest'],
-  views: ['rules', 'outputs'],
-  reports: ['views'],
-  api: ['views', 'reports'],
-  server: ['rules', 'config', 'worker', 'views', 'api'],
-  publish: ['store', 'config', 'ingest', 'worker', 'views', 'api'],
+  document: [],
+  answers: ['rules', 'outputs', 'document'],
+  api: ['rules', 'answers', 'document'],
+  server: ['rules', 'config', 'worker', 'answers', 'api'],
+  publish: ['store', 'config', 'ingest', 'worker', 'answers', 'api'],
   cli: [
     'sources',
     'projects',
@@ -28,8 +28,8 @@ const LAYERS = {
     'config',
     'ingest',
     'worker',
-    'views',
-    'reports',
+    'answers',
+    'document',
     'api',
     'server',
     'publish',
@@ -43,7 +43,7 @@ const OWNERS = [
 ];
 
 /** These must also run in a browser. */
-const PORTABLE = ['rules', 'outputs', 'views', 'reports'];
+const PORTABLE = ['rules', 'outputs', 'answers', 'document'];
 const NO_NODE = {
   regex: `^(node:|(${builtinModules.join('|')})$|@/lib/domain/hash$)`,
   message: 'This code must also run in a browser.',
@@ -93,7 +93,7 @@ export default defineConfig(
   ),
   restrictImports(
     ['app/**', 'components/**'],
-    [{ regex: '^@/(?!components/|lib/(domain|views|reports|api)/)' }, NO_NODE],
+    [{ regex: '^@/(?!components/|lib/(domain|answers|document|api)/)' }, NO_NODE],
   ),
   {
     files: [`lib/{${PORTABLE.join()}}/**`, 'components/**'],

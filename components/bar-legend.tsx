@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { VERDICT_LABELS } from '@/lib/domain/wording';
-import type { Risk } from '@/lib/views/matrix/risk';
+import type { Risk } from '@/lib/answers/shared/risk';
 import { markStyle } from './patch-strip';
 
 const SAMPLES: readonly Risk[] = [

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
-import { currentRequest } from '@/lib/api/request-context';
+import { currentRequest } from '@/lib/answers/request-context';
 import { uniqueBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import { counted } from '@/lib/domain/wording';
-import { capitalized, worthTelling } from '@/lib/reports/phrases';
+import { capitalized, worthTelling } from '@/lib/answers/shared/phrases';
 import {
   explain,
   type ExplainedFinding,
   type FindingGroups,
-} from '@/lib/views/advisories/finding-groups';
+} from '@/lib/answers/shared/finding-groups';
 import { Empty, Section, Separated } from './layout-parts';
 import { AdvisoryLink, EtcdLink, Outside } from './link';
 import { LevelLabel, Unknown } from './verdict';

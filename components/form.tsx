@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { currentRequest } from '@/lib/api/request-context';
+import { currentRequest } from '@/lib/answers/request-context';
 import type { Project } from '@/lib/domain/facts';
 import { momentQuery } from '@/lib/domain/links';
-import { newestEtcdIn } from '@/lib/views/search/pasted';
-import { releaseChoices } from '@/lib/views/upgrade/choices';
+import { newestEtcdIn } from '@/lib/answers/arguments/words';
+import { releaseChoices } from '@/lib/answers/upgrade/choices';
 import { hrefOf } from './link';
 import type { TextReading } from './read-text';
 import { TextInput } from './text-input';

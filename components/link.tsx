@@ -1,5 +1,5 @@
 import type { ComponentProps, PropsWithChildren, ReactNode } from 'react';
-import { currentRequest } from '@/lib/api/request-context';
+import { currentRequest } from '@/lib/answers/request-context';
 import { hrefFrom, liveHref, paths } from '@/lib/domain/links';
 
 export const hrefOf = (path: string): string => hrefFrom(currentRequest(), path);

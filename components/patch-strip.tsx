@@ -1,8 +1,8 @@
 import type { CSSProperties, ReactNode } from 'react';
 import { runsOf } from '@/lib/domain/collections';
-import type { Batch } from '@/lib/views/matrix/matrix';
-import type { Risk } from '@/lib/views/matrix/risk';
-import { riskText } from '@/lib/views/matrix/wording';
+import type { Batch } from '@/lib/answers/matrix/matrix';
+import type { Risk } from '@/lib/answers/shared/risk';
+import { riskText } from '@/lib/answers/matrix/wording';
 
 /** In pixels. It grows with the open findings, and a known-bad bar is taller than any other. */
 export function barHeight({ verdict, open }: Risk): number {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { paths } from '@/lib/domain/links';
-import type { PinnedBy } from '@/lib/views/release/pinned-by';
+import type { PinnedBy } from '@/lib/answers/shared/pinned-by';
 import { Empty, Section, Separated, Table } from './layout-parts';
 import { Link, ReleaseLink } from './link';
 

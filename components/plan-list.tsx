@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { PlanStep } from '@/lib/views/plan/plan';
+import type { PlanStep } from '@/lib/answers/shared/plan/plan';
 import { Link } from './link';
 
 const WithCode = ({ text }: { text: string }): ReactNode =>

@@ -3,8 +3,8 @@ import { fetchJson } from '@/components/shell/fetch-json';
 import { UserError } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
 import { SENDABLE } from '@/lib/domain/sendable';
-import { faultTerms, fieldTerms, searchTerms, type Vocabulary } from '@/lib/views/search/terms';
-import { isAboutOneThing, toolOutputIn } from '@/lib/views/search/tool-output';
+import { faultTerms, fieldTerms, searchTerms, type Vocabulary } from '@/lib/answers/search/terms';
+import { isAboutOneThing, toolOutputIn } from '@/lib/answers/arguments/tool-output';
 
 export interface TextReading {
   newestEtcd: string;

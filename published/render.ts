@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import routes from 'app:route';
 import { previewImage } from '@/components/shell/preview-image';
 import { FILE_ENDPOINTS, filesOf, type ApiFile } from '@/lib/api/files';
-import { requestSource } from '@/lib/api/request-context';
+import { requestSource } from '@/lib/answers/request-context';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
 import { remembered, uniqueBy } from '@/lib/domain/collections';
 import { errorMessage } from '@/lib/domain/errors';
@@ -21,10 +21,10 @@ import {
   type SiteFile,
 } from '@/lib/domain/site-files';
 import type { Renderer, SiteContent } from '@/lib/publish/renderer';
-import { SnapshotIndex, type ViewContext } from '@/lib/views/context';
-import { pack } from '@/lib/views/packed';
-import { pagePaths } from '@/lib/views/page-paths';
-import { PRODUCT } from '@/lib/views/page-summary';
+import { SnapshotIndex, type ViewContext } from '@/lib/answers/context';
+import { pack } from '@/lib/answers/packed';
+import { pagePaths } from '@/lib/api/page-paths';
+import { PRODUCT } from '@/lib/api/page-summary';
 import { emptyHtml, htmlOf } from './html';
 import { Redirect } from './stand-ins/next-navigation';
 import { contentOf, encodedParams, pageAt, requestFor, type Site } from './request';

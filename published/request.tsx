@@ -3,12 +3,12 @@ import pages from 'app:page';
 import type { ReactNode } from 'react';
 import { Link } from '@/components/link';
 import { Shell } from '@/components/shell/shell';
-import { chooseSnapshot, parseAddress } from '@/lib/api/address';
-import { requestSource, type Lookups, type RequestContext } from '@/lib/api/request-context';
+import { chooseSnapshot, parseAddress } from '@/lib/answers/address';
+import { requestSource, type Lookups, type RequestContext } from '@/lib/answers/request-context';
 import { UserError } from '@/lib/domain/errors';
 import { paramsIn, routeOf } from '@/lib/domain/routes';
 import type { SiteState } from '@/lib/domain/site-files';
-import { liveContext } from '@/lib/views/context';
+import { liveContext } from '@/lib/answers/context';
 
 export interface Site {
   state: SiteState;

@@ -6,8 +6,8 @@ import { snapshotHeaderSchema, type Snapshot } from '@/lib/domain/facts';
 import { SITE_FILES, type SiteState } from '@/lib/domain/site-files';
 import type { Run } from '@/lib/domain/source';
 import { dayOf } from '@/lib/domain/wording';
-import { SnapshotIndex } from '@/lib/views/context';
-import { unpack } from '@/lib/views/packed';
+import { SnapshotIndex } from '@/lib/answers/context';
+import { unpack } from '@/lib/answers/packed';
 import { requestFor, type Site } from './request';
 
 /** The site's own path on its host, which is empty at the root. */

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { backportsView } from '@/lib/views/backports/backports';
-import { projectIn } from '@/lib/views/context';
-import { pullsView } from '@/lib/views/pulls/pulls';
+import { backportsView } from '@/lib/answers/backports/backports';
+import { projectIn } from '@/lib/answers/context';
+import { pullsView } from '@/lib/answers/pulls/pulls';
 import { contextOf } from './support/contexts';
 import { Flight, KUBERNETES, pinning, pushPull } from './support/flight';
 import { startGitServer } from './support/git-server';

@@ -4,10 +4,10 @@ import type { Image } from '@/lib/domain/image';
 import { etcdSupportTier } from '@/lib/domain/platform';
 import { freshContext } from '@/lib/ingest/context';
 import { readImages } from '@/lib/ingest/read-images';
-import { compare } from '@/lib/views/compare/compare';
-import { imageIn } from '@/lib/views/images/image-lookup';
-import { imagesView, imageView } from '@/lib/views/images/images';
-import { projectIn } from '@/lib/views/context';
+import { compare } from '@/lib/answers/compare/compare';
+import { imageIn } from '@/lib/answers/arguments/image';
+import { imagesView, imageView } from '@/lib/answers/images/images';
+import { projectIn } from '@/lib/answers/context';
 import {
   skipsDockerRegistry,
   startDockerRegistry,

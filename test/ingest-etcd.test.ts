@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { afterAll, afterEach, expect, it, onTestFinished } from 'vitest';
 import { ETCD_REPOSITORY } from '@/lib/domain/source';
 import { VULNDB_REPOSITORY } from '@/lib/domain/vulnerability';
-import { ownVerdict } from '@/lib/views/check/own-versions';
-import { frozenContext, SnapshotIndex } from '@/lib/views/context';
-import { etcdObject, etcdView } from '@/lib/views/etcd/etcd';
+import { ownVerdict } from '@/lib/answers/verdict/own-versions';
+import { frozenContext, SnapshotIndex } from '@/lib/answers/context';
+import { etcdObject, etcdView } from '@/lib/answers/etcd/etcd';
 import { idsOf } from './support/contexts';
 import {
   ETCD_RECORD,

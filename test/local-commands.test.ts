@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { releaseObjectSchema } from '@/lib/views/release/release-object';
+import { releaseObjectSchema } from '@/lib/answers/shared/release-object';
 import { COZYSTACK_OVERRIDE, cozystackFiles } from '@/lib/projects/cozystack/samples.test';
 import { temporaryFolder } from './support/folders';
 import { TestRepository, type Files } from './support/git';

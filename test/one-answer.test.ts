@@ -1,23 +1,23 @@
 // The properties that tie every kind of answer together, swept over the bundled data and seeded.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { upgradeEndpoint, compareEndpoint, verdictEndpoint } from '@/lib/api/question-endpoints';
-import { matrixEndpoint } from '@/lib/api/project-endpoints';
+import { upgradeEndpoint, compareEndpoint, verdictEndpoint } from '@/lib/answers/images/endpoint';
+import { matrixEndpoint } from '@/lib/answers/matrix/endpoint';
 import { remembered, unique, uniqueBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import { serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { isOlder, isPrerelease, minorOf } from '@/lib/domain/version';
-import { toMarkdown } from '@/lib/reports/markdown';
-import { toTerminal } from '@/lib/reports/terminal';
+import { toMarkdown } from '@/lib/document/markdown';
+import { toTerminal } from '@/lib/document/terminal';
 import { judgeChange } from '@/lib/rules/judge-change';
 import { stateOf } from '@/lib/rules/state';
 import { counts, isKnownBad, worstVerdict } from '@/lib/rules/verdict';
-import { ownVerdict, type OwnVerdict } from '@/lib/views/check/own-versions';
-import { compare } from '@/lib/views/compare/compare';
-import { momentOf, type ViewContext } from '@/lib/views/context';
-import type { UpgradeQuery } from '@/lib/views/upgrade/question';
-import { upgradeView, type Upgrade } from '@/lib/views/upgrade/upgrade';
+import { ownVerdict, type OwnVerdict } from '@/lib/answers/verdict/own-versions';
+import { compare } from '@/lib/answers/compare/compare';
+import { momentOf, type ViewContext } from '@/lib/answers/context';
+import type { UpgradeQuery } from '@/lib/answers/upgrade/question';
+import { upgradeView, type Upgrade } from '@/lib/answers/upgrade/upgrade';
 import { baselineContext, contextOf, idsOf, kubernetesRelease } from './support/contexts';
 
 fc.configureGlobal({ ...fc.readConfigureGlobal(), numRuns: 40 });

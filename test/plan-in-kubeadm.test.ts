@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { ownVerdict } from '@/lib/views/check/own-versions';
-import type { PlanStep } from '@/lib/views/plan/plan';
-import { upgradeView } from '@/lib/views/upgrade/upgrade';
+import { ownVerdict } from '@/lib/answers/verdict/own-versions';
+import type { PlanStep } from '@/lib/answers/shared/plan/plan';
+import { upgradeView } from '@/lib/answers/upgrade/upgrade';
 import { baselineContext } from './support/contexts';
 import { skipsWithout } from './support/programs';
 import { kubeadmManifest } from './support/real-cluster';

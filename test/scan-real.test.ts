@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
-import type { Scan } from '@/lib/views/scan/scan';
+import type { Scan } from '@/lib/answers/scan/scan';
 import { temporaryFolder } from './support/folders';
 import { cli, installation, isolated, running, type Env } from './support/product';
 import { skipsWithout } from './support/programs';

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, symlinkSync, truncateSync, writeFileSync } from
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { LIMITS } from '@/lib/domain/limits';
-import type { Scan } from '@/lib/views/scan/scan';
+import type { Scan } from '@/lib/answers/scan/scan';
 import { temporaryFolder } from './support/folders';
 import { kubeconfig, startFakeCluster, type FakeCluster } from './support/kubeconfig';
 import { cli, start, type Finished } from './support/product';

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { basicAuthorization } from '@/lib/domain/source';
-import type { ReleaseObject } from '@/lib/views/release/release-object';
+import type { ReleaseObject } from '@/lib/answers/shared/release-object';
 import { temporaryFolder } from './support/folders';
 import { startGitServer, tagsAt } from './support/git-server';
 import { ETCD_BUILD_PLATFORMS } from './support/images';

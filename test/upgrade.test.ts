@@ -5,7 +5,7 @@ import { PGlite } from '@electric-sql/pglite';
 import { afterAll, afterEach, describe, expect, it } from 'vitest';
 import { COLLECTIONS } from '@/lib/domain/fact-keys';
 import { PGLITE_MINOR } from '@/lib/store/embedded';
-import type { ReleaseObject } from '@/lib/views/release/release-object';
+import type { ReleaseObject } from '@/lib/answers/shared/release-object';
 import manifest from '../package.json';
 import { etcdMirrors, etcdRepository, vulndbRepository } from './support/etcd-sources';
 import { Flight } from './support/flight';

@@ -10,8 +10,8 @@ import {
   advisoryRows,
   outstandingRecords,
   type AdvisoryRow,
-} from '@/lib/views/advisories/advisory';
-import { projectAsked } from '@/lib/views/context';
+} from '@/lib/answers/advisories/advisory';
+import { projectAsked } from '@/lib/answers/context';
 
 function Lines({ advisory, affectedLines, unknownLines }: AdvisoryRow): ReactNode {
   if (advisory.ranges.length === 0) return <span className="muted">any, on such a move</span>;

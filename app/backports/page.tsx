@@ -6,11 +6,11 @@ import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
 import { answered } from '@/lib/api/answered';
-import { backportsEndpoint } from '@/lib/api/question-endpoints';
+import { backportsEndpoint } from '@/lib/answers/images/endpoint';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
-import { toMarkdown } from '@/lib/reports/markdown';
-import { projectAsked } from '@/lib/views/context';
-import { pullsView } from '@/lib/views/pulls/pulls';
+import { toMarkdown } from '@/lib/document/markdown';
+import { projectAsked } from '@/lib/answers/context';
+import { pullsView } from '@/lib/answers/pulls/pulls';
 
 export default page(async (request) => {
   const { context, searchParams } = request;

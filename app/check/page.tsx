@@ -11,9 +11,9 @@ import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
 import { Answer } from '@/components/verdict';
 import { answered } from '@/lib/api/answered';
-import { verdictEndpoint } from '@/lib/api/question-endpoints';
-import { scanEndpoint } from '@/lib/api/scan-endpoint';
-import { groupFindings } from '@/lib/views/advisories/finding-groups';
+import { verdictEndpoint } from '@/lib/answers/images/endpoint';
+import { scanEndpoint } from '@/lib/answers/scan/endpoint';
+import { groupFindings } from '@/lib/answers/shared/finding-groups';
 
 export default page(async (request) => {
   const { context, searchParams } = request;

@@ -5,10 +5,10 @@ import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
 import { answered } from '@/lib/api/answered';
-import { compareEndpoint } from '@/lib/api/question-endpoints';
+import { compareEndpoint } from '@/lib/answers/images/endpoint';
 import { paths } from '@/lib/domain/links';
-import { subjectsOf } from '@/lib/views/compare/compare';
-import { projectAsked } from '@/lib/views/context';
+import { subjectsOf } from '@/lib/answers/compare/compare';
+import { projectAsked } from '@/lib/answers/context';
 
 export default page(async (request) => {
   const { context, searchParams } = request;

@@ -1,4 +1,4 @@
-import { feedOf } from '@/lib/api/feeds';
+import { feedOf } from '@/lib/answers/feed/endpoint';
 import { route, textResponse } from '@/lib/api/respond';
 
 export const GET = route(async (request) =>

@@ -8,11 +8,11 @@ import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Unknown } from '@/components/verdict';
 import { answered } from '@/lib/api/answered';
-import { imagesEndpoint } from '@/lib/api/question-endpoints';
+import { imagesEndpoint } from '@/lib/answers/images/endpoint';
 import { formatDay } from '@/lib/domain/wording';
-import { imagesView } from '@/lib/views/images/images';
-import { projectAsked } from '@/lib/views/context';
-import { storedImages } from '@/lib/views/status/sources';
+import { imagesView } from '@/lib/answers/images/images';
+import { projectAsked } from '@/lib/answers/context';
+import { storedImages } from '@/lib/answers/sources';
 
 export default page(async (request) => {
   const { context, searchParams } = request;

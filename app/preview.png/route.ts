@@ -1,8 +1,8 @@
 import { previewImage } from '@/components/shell/preview-image';
 import { route } from '@/lib/api/respond';
 import { UserError } from '@/lib/domain/errors';
-import { pageSummary } from '@/lib/views/page-summary';
-import { snapshotFreshness } from '@/lib/views/status/status';
+import { pageSummary } from '@/lib/api/page-summary';
+import { snapshotFreshness } from '@/lib/answers/freshness';
 
 export const GET = route(({ context, url }) => {
   const page = URL.parse(url.searchParams.get('page') ?? '/', url.origin);

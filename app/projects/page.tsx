@@ -4,12 +4,12 @@ import { Link } from '@/components/link';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Unknown, VerdictLabel } from '@/components/verdict';
-import { permalinker, signed } from '@/lib/api/sharing';
+import { permalinker, signed } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
 import { listed } from '@/lib/domain/wording';
-import { overviewReport } from '@/lib/reports/lookup-reports';
-import { overviewOf, type Overview, type OverviewCell } from '@/lib/views/matrix/overview';
-import { harmText, riskText } from '@/lib/views/matrix/wording';
+import { overviewReport } from '@/lib/answers/images/document';
+import { overviewOf, type Overview, type OverviewCell } from '@/lib/answers/projects/overview';
+import { harmText, riskText } from '@/lib/answers/matrix/wording';
 
 function projectCell(
   { id, name, hasData }: Overview['projects'][number],

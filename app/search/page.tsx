@@ -4,10 +4,10 @@ import { page, redirectTo } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { VerdictLabel } from '@/components/verdict';
 import { listed } from '@/lib/domain/wording';
-import { quoted } from '@/lib/views/context';
-import { recordsCredit } from '@/lib/views/etcd/scanner';
-import { unknownIdsIn } from '@/lib/views/search/faults';
-import { search } from '@/lib/views/search/search';
+import { quoted } from '@/lib/answers/context';
+import { recordsCredit } from '@/lib/answers/shared/scanner';
+import { unknownIdsIn } from '@/lib/answers/search/faults';
+import { search } from '@/lib/answers/search/search';
 
 export default page(({ context, searchParams }) => {
   const text = searchParams.get('q') ?? '';

@@ -6,10 +6,10 @@ import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
 import { answered } from '@/lib/api/answered';
-import { upgradeEndpoint } from '@/lib/api/question-endpoints';
+import { upgradeEndpoint } from '@/lib/answers/images/endpoint';
 import { paths } from '@/lib/domain/links';
-import { projectAsked } from '@/lib/views/context';
-import { offersSeveralKubernetes } from '@/lib/views/upgrade/choices';
+import { projectAsked } from '@/lib/answers/context';
+import { offersSeveralKubernetes } from '@/lib/answers/upgrade/choices';
 
 export default page(async (request) => {
   const { context, searchParams } = request;

@@ -4,7 +4,7 @@ import { hrefOf, liveHrefOf } from '@/components/link';
 import { CopyButton } from '@/components/share/copy-button';
 import type { RouteExample } from '@/lib/api/examples';
 import { MOMENT, type JsonSchema, type Operation } from '@/lib/api/openapi';
-import { currentRequest } from '@/lib/api/request-context';
+import { currentRequest } from '@/lib/answers/request-context';
 import { fieldsOf, FieldTable, referenceOf } from './fields';
 
 function Example({ request, isOfData, answer }: RouteExample): ReactNode {

@@ -10,7 +10,7 @@ import {
   type TooltipContentProps,
 } from 'recharts';
 import { formatDay } from '@/lib/domain/wording';
-import type { StepChart as Chart } from '@/lib/views/release/line';
+import type { StepChart as Chart } from '@/lib/answers/line/line';
 import { timeAxis } from './time-axis';
 
 function pointTooltip(

@@ -12,9 +12,9 @@ import {
 import { BarLegend } from '@/components/bar-legend';
 import { barHeight } from '@/components/patch-strip';
 import { formatDay } from '@/lib/domain/wording';
-import type { Risk } from '@/lib/views/matrix/risk';
-import { harmText, riskText } from '@/lib/views/matrix/wording';
-import type { DatedRelease, HistoryView } from '@/lib/views/release/history';
+import type { Risk } from '@/lib/answers/shared/risk';
+import { harmText, riskText } from '@/lib/answers/matrix/wording';
+import type { DatedRelease, HistoryView } from '@/lib/answers/history/history';
 import { timeAxis } from './time-axis';
 
 const ROW_HEIGHT = 26;

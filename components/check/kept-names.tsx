@@ -2,7 +2,7 @@
 
 import { useSyncExternalStore, type ReactNode } from 'react';
 import { orNull } from '@/lib/domain/errors';
-import type { Kept } from '@/lib/views/scan/pasted-output';
+import type { Kept } from '@/lib/answers/scan/pasted-output';
 
 // Names never leave the browser. The tab keeps them under the versions that it sent, so an answer
 // shows them here, and says "cluster 1" and "member 1" to anyone else who opens its link.

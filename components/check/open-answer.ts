@@ -1,5 +1,5 @@
 import { withQuery } from '@/lib/domain/links';
-import { partClusters, readFiles, type Saved } from '@/lib/views/scan/pasted-output';
+import { partClusters, readFiles, type Saved } from '@/lib/answers/scan/pasted-output';
 import { keepNames } from './kept-names';
 
 /** Reads tools' output here in the browser, and goes to the Check page with its versions alone. */
@@ -13,6 +13,6 @@ export async function openAnswer(
   location.assign(withQuery(checkHref, { clusters, etcdAuth: etcdAuth ? '1' : null }));
 }
 
-export { isOutput } from '@/lib/views/scan/pasted-output';
+export { isOutput } from '@/lib/answers/scan/pasted-output';
 
 export const pastedFile = (text: string): File => new File([text], 'Pasted text');

@@ -4,8 +4,8 @@ import { Commands, Table } from '@/components/layout-parts';
 import { Link } from '@/components/link';
 import { PlanList } from '@/components/plan-list';
 import { Answer, Unknown, VerdictLabel } from '@/components/verdict';
-import { memberGroups, SCAN_COLUMNS, targetText, upgradeText } from '@/lib/reports/scan-report';
-import { upgradeSentence, type Scan, type ScannedCluster } from '@/lib/views/scan/scan';
+import { memberGroups, SCAN_COLUMNS, targetText, upgradeText } from '@/lib/answers/scan/document';
+import { upgradeSentence, type Scan, type ScannedCluster } from '@/lib/answers/scan/scan';
 import { Caveats, ClusterName, MemberNames } from './kept-names';
 
 function ClusterRow({

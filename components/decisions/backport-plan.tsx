@@ -11,11 +11,11 @@ import { Unknown } from '@/components/verdict';
 import { paths } from '@/lib/domain/links';
 import { fileLocation } from '@/lib/domain/pins';
 import { formatDay } from '@/lib/domain/wording';
-import { isPast, movesText, SHELL_CHANGES } from '@/lib/reports/backport-report';
+import { isPast, movesText, SHELL_CHANGES } from '@/lib/answers/backports/document';
 import { unique } from '@/lib/domain/collections';
-import { describeStanding, type BackportState } from '@/lib/views/advisories/advisory';
-import type { BumpPlan } from '@/lib/views/backports/bump-plan';
-import type { BackportLine, Backports } from '@/lib/views/backports/backports';
+import { describeStanding, type BackportState } from '@/lib/answers/advisories/advisory';
+import type { BumpPlan } from '@/lib/answers/backports/bump-plan';
+import type { BackportLine, Backports } from '@/lib/answers/backports/backports';
 
 const LOOKS: Readonly<Record<BackportState, string>> = {
   'not-affected': 'note',

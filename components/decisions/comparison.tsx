@@ -8,9 +8,9 @@ import { Answer, Unknown, VerdictLabel } from '@/components/verdict';
 import { unique } from '@/lib/domain/collections';
 import { BASIS_LABELS, KIND_LABELS } from '@/lib/domain/images';
 import { formatDay, listed } from '@/lib/domain/wording';
-import { shellText } from '@/lib/reports/phrases';
-import { describeFile } from '@/lib/reports/release-reports';
-import type { Comparison, Side } from '@/lib/views/compare/compare';
+import { shellText } from '@/lib/answers/shared/phrases';
+import { describeFile } from '@/lib/answers/release/document';
+import type { Comparison, Side } from '@/lib/answers/compare/compare';
 
 function ShellChange({ from, to }: Comparison['shell']): ReactNode {
   if (from === null || to === null) return <Unknown>not inspected</Unknown>;

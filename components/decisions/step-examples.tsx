@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { Empty, Separated } from '@/components/layout-parts';
 import { Link } from '@/components/link';
-import { currentRequest } from '@/lib/api/request-context';
+import { currentRequest } from '@/lib/answers/request-context';
 import type { Project } from '@/lib/domain/facts';
-import { exampleSteps } from '@/lib/views/upgrade/choices';
+import { exampleSteps } from '@/lib/answers/upgrade/choices';
 
 export function StepExamples({
   project,

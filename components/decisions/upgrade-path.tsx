@@ -4,13 +4,13 @@ import { Section, Separated } from '@/components/layout-parts';
 import { EtcdLink, Link, ReleaseLink } from '@/components/link';
 import { PlanList } from '@/components/plan-list';
 import { Answer, Unknown, VerdictLabel } from '@/components/verdict';
-import { currentRequest } from '@/lib/api/request-context';
+import { currentRequest } from '@/lib/answers/request-context';
 import { unique } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
-import { CLEAR_STEP } from '@/lib/reports/upgrade-report';
-import { groupFindings } from '@/lib/views/advisories/finding-groups';
-import { checkPath } from '@/lib/views/check/own-versions';
-import type { Upgrade } from '@/lib/views/upgrade/upgrade';
+import { CLEAR_STEP } from '@/lib/answers/upgrade/document';
+import { groupFindings } from '@/lib/answers/shared/finding-groups';
+import { checkPath } from '@/lib/answers/verdict/own-versions';
+import type { Upgrade } from '@/lib/answers/upgrade/upgrade';
 
 const StopLink = ({ view, name }: { view: Upgrade; name: string }): ReactNode =>
   view.between === 'etcd' ? (

@@ -1,12 +1,17 @@
 import type { ReactNode } from 'react';
 import { Separated } from '@/components/layout-parts';
 import { Link } from '@/components/link';
-import { currentRequest } from '@/lib/api/request-context';
+import { currentRequest } from '@/lib/answers/request-context';
 import { groupBy } from '@/lib/domain/collections';
 import { paths } from '@/lib/domain/links';
 import { isOlder } from '@/lib/domain/version';
-import { bumpContents, countEntries, type Bump, type BumpContents } from '@/lib/views/etcd/bump';
-import { moduleName, NO_VERDICT, OWN_BUILD, type ScannerRow } from '@/lib/views/etcd/scanner';
+import {
+  bumpContents,
+  countEntries,
+  type Bump,
+  type BumpContents,
+} from '@/lib/answers/shared/bump-contents';
+import { moduleName, NO_VERDICT, OWN_BUILD, type ScannerRow } from '@/lib/answers/shared/scanner';
 import { Changelog } from './changelog';
 import { VulnerabilityLink } from './vulnerabilities';
 

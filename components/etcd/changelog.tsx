@@ -6,7 +6,7 @@ import type { ChangelogEntry } from '@/lib/domain/etcd-build';
 import { pullRequestUrl } from '@/lib/domain/links';
 import { ETCD_REPOSITORY } from '@/lib/domain/source';
 import { counted, formatDay } from '@/lib/domain/wording';
-import type { ReleaseNotes } from '@/lib/views/etcd/bump';
+import type { ReleaseNotes } from '@/lib/answers/shared/bump-contents';
 
 const Pulls = ({ numbers }: { numbers: readonly number[] }): ReactNode => (
   <Separated

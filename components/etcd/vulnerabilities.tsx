@@ -3,7 +3,7 @@ import { Section, Table } from '@/components/layout-parts';
 import { EtcdLink, Link } from '@/components/link';
 import { paths } from '@/lib/domain/links';
 import { vulnerabilityName, type Vulnerability } from '@/lib/domain/vulnerability';
-import { moduleName, type ScannerRow } from '@/lib/views/etcd/scanner';
+import { moduleName, type ScannerRow } from '@/lib/answers/shared/scanner';
 
 export const VulnerabilityLink = ({
   record,

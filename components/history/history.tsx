@@ -7,9 +7,9 @@ import type { Href } from '@/components/matrix/cells';
 import { VerdictLabel } from '@/components/verdict';
 import { hrefFrom, paths, type LinkBase } from '@/lib/domain/links';
 import { formatDay } from '@/lib/domain/wording';
-import { harmText } from '@/lib/views/matrix/wording';
-import { unpack, type Packed } from '@/lib/views/packed';
-import type { HistoryView } from '@/lib/views/release/history';
+import { harmText } from '@/lib/answers/matrix/wording';
+import { unpack, type Packed } from '@/lib/answers/packed';
+import type { HistoryView } from '@/lib/answers/history/history';
 
 interface TableProps {
   view: HistoryView;

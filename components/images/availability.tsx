@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { AVAILABILITY_LABELS, type Availability } from '@/lib/views/images/images';
+import { AVAILABILITY_LABELS, type Availability } from '@/lib/answers/images/images';
 
 const LOOKS: Readonly<Record<Availability, string>> = {
   pullable: 'ok',

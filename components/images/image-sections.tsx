@@ -7,7 +7,7 @@ import { BASIS_LABELS } from '@/lib/domain/images';
 import { withQuery } from '@/lib/domain/links';
 import { platformsContradict } from '@/lib/domain/platform';
 import { counted, formatBytes, formatInstant, shortDigest } from '@/lib/domain/wording';
-import type { ImageView } from '@/lib/views/images/images';
+import type { ImageView } from '@/lib/answers/images/images';
 import { tierText } from './repository-table';
 import { Source } from './shell-fact';
 

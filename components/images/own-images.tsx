@@ -2,12 +2,12 @@ import type { ReactNode } from 'react';
 import { Section, Table } from '@/components/layout-parts';
 import { EtcdLink, ImageLink, ReleaseLink } from '@/components/link';
 import { Unknown } from '@/components/verdict';
-import { currentRequest } from '@/lib/api/request-context';
+import { currentRequest } from '@/lib/answers/request-context';
 import { unique } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
 import { platformFamily } from '@/lib/domain/platform';
-import type { OwnImage } from '@/lib/views/images/images';
-import { forKubernetes, noPlatformsText } from '@/lib/views/release/servers';
+import type { OwnImage } from '@/lib/answers/images/images';
+import { forKubernetes, noPlatformsText } from '@/lib/answers/shared/servers';
 
 /** Only an image that is in the data has a page to link to. */
 export function ImageName({ reference }: { reference: string }): ReactNode {

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { Separated } from '@/components/layout-parts';
 import { Unknown } from '@/components/verdict';
 import { BASIS_LABELS } from '@/lib/domain/images';
-import type { Comparison } from '@/lib/views/compare/compare';
-import type { PlatformCells } from '@/lib/views/matrix/cells';
+import type { Comparison } from '@/lib/answers/compare/compare';
+import type { PlatformCells } from '@/lib/answers/shared/cells';
 
 const Names = ({ platforms }: { platforms: readonly string[] }): ReactNode => (
   <Separated

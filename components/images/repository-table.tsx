@@ -6,7 +6,7 @@ import { Unknown } from '@/components/verdict';
 import { platformsOf } from '@/lib/domain/images';
 import { etcdSupportTier } from '@/lib/domain/platform';
 import { formatDay, missingText, shortDigest } from '@/lib/domain/wording';
-import type { ImageRow } from '@/lib/views/images/images';
+import type { ImageRow } from '@/lib/answers/images/images';
 import { ShellFact } from './shell-fact';
 
 export function tierText(platform: string): string {

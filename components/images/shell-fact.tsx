@@ -4,7 +4,7 @@ import { Unknown } from '@/components/verdict';
 import type { Image } from '@/lib/domain/image';
 import { hasShell, shellBasis } from '@/lib/domain/images';
 import { missingText } from '@/lib/domain/wording';
-import { shellText } from '@/lib/reports/phrases';
+import { shellText } from '@/lib/answers/shared/phrases';
 
 /** Evidence for a bundled fact is an address or only a name. */
 export const Source = ({

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { Unknown, VerdictLabel } from '@/components/verdict';
 import { paths } from '@/lib/domain/links';
 import { platformFamily } from '@/lib/domain/platform';
-import type { CaptionedCells } from '@/lib/views/matrix/captions';
-import type { PlatformCells, VersionCell } from '@/lib/views/matrix/cells';
-import { platformState, unreadLabel, type PlatformState } from '@/lib/views/matrix/rows';
-import { harmText } from '@/lib/views/matrix/wording';
+import type { CaptionedCells } from '@/lib/answers/matrix/captions';
+import type { PlatformCells, VersionCell } from '@/lib/answers/shared/cells';
+import { platformState, unreadLabel, type PlatformState } from '@/lib/answers/matrix/rows';
+import { harmText } from '@/lib/answers/matrix/wording';
 
 export type Href = (path: string) => string;
 

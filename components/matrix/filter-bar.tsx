@@ -2,8 +2,8 @@ import { useState, type MouseEvent, type ReactNode } from 'react';
 import { groupBy } from '@/lib/domain/collections';
 import type { Query } from '@/lib/domain/links';
 import { VERDICT_LABELS } from '@/lib/domain/wording';
-import type { Matrix } from '@/lib/views/matrix/matrix';
-import { NO_FILTERS, type MatrixFilters } from '@/lib/views/matrix/rows';
+import type { Matrix } from '@/lib/answers/matrix/matrix';
+import { NO_FILTERS, type MatrixFilters } from '@/lib/answers/matrix/rows';
 import type { FilterControl } from './use-filters';
 
 const FORM_ID = 'filters';

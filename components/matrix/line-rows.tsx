@@ -1,10 +1,10 @@
 import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
 import { PatchBars, PatchLinks } from '@/components/patch-strip';
 import { paths } from '@/lib/domain/links';
-import type { Matrix } from '@/lib/views/matrix/matrix';
-import type { NextStep } from '@/lib/views/matrix/next-step';
-import type { MatrixRow, Run } from '@/lib/views/matrix/rows';
-import { headText } from '@/lib/views/matrix/wording';
+import type { Matrix } from '@/lib/answers/matrix/matrix';
+import type { NextStep } from '@/lib/answers/matrix/next-step';
+import type { MatrixRow, Run } from '@/lib/answers/matrix/rows';
+import { headText } from '@/lib/answers/matrix/wording';
 import { CellColumns, type Href } from './cells';
 
 interface LineRowsProps {

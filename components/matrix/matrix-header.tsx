@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Matrix } from '@/lib/views/matrix/matrix';
+import type { Matrix } from '@/lib/answers/matrix/matrix';
 import { ArchitectureHeaders, SystemHeaders } from './platform-header';
 
 const heading = (className: string, name: string): ReactNode => (

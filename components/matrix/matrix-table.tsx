@@ -4,7 +4,7 @@ import { useMemo, type ReactNode } from 'react';
 import { useCopyLink } from '@/components/share/clipboard';
 import { frozenPath, hrefFrom, momentQuery, withQuery, type LinkBase } from '@/lib/domain/links';
 import { counted, listed } from '@/lib/domain/wording';
-import type { Matrix } from '@/lib/views/matrix/matrix';
+import type { Matrix } from '@/lib/answers/matrix/matrix';
 import {
   filterQuery,
   isCompactRow,
@@ -13,9 +13,9 @@ import {
   shownRuns,
   type MatrixFilters,
   type MatrixRow,
-} from '@/lib/views/matrix/rows';
-import { leftOutText, noMatchText } from '@/lib/views/matrix/wording';
-import { unpack, type Packed } from '@/lib/views/packed';
+} from '@/lib/answers/matrix/rows';
+import { leftOutText, noMatchText } from '@/lib/answers/matrix/wording';
+import { unpack, type Packed } from '@/lib/answers/packed';
 import { FilterBar, FilterLink, KnownBadRanges } from './filter-bar';
 import { columnCount, LineRows } from './line-rows';
 import { useFilters } from './use-filters';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { MatrixFilters } from '@/lib/views/matrix/rows';
+import type { MatrixFilters } from '@/lib/answers/matrix/rows';
 
 export interface FilterControl {
   filters: MatrixFilters;

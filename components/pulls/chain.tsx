@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Separated } from '@/components/layout-parts';
 import { Link, Outside } from '@/components/link';
-import type { BackportLine } from '@/lib/views/backports/backports';
-import type { Step } from '@/lib/views/pulls/chain';
+import type { BackportLine } from '@/lib/answers/backports/backports';
+import type { Step } from '@/lib/answers/pulls/chain';
 
 const STATE_WORDS: Readonly<Record<Step['state'], string>> = {
   done: 'done',

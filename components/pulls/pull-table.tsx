@@ -2,12 +2,12 @@ import type { ReactNode } from 'react';
 import { Section, Table } from '@/components/layout-parts';
 import { Link } from '@/components/link';
 import { Unknown } from '@/components/verdict';
-import { currentRequest } from '@/lib/api/request-context';
+import { currentRequest } from '@/lib/answers/request-context';
 import { paths } from '@/lib/domain/links';
 import { GITHUB_API } from '@/lib/domain/pull';
 import { formatInstant } from '@/lib/domain/wording';
-import type { Listing } from '@/lib/views/pulls/listing';
-import { STAGE_LABELS, type PullObject, type Pulls } from '@/lib/views/pulls/pulls';
+import type { Listing } from '@/lib/answers/pulls/listing';
+import { STAGE_LABELS, type PullObject, type Pulls } from '@/lib/answers/pulls/pulls';
 
 const LOOKS: Readonly<Record<PullObject['stage'], string>> = {
   draft: 'note',

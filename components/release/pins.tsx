@@ -11,9 +11,9 @@ import {
   unknownText,
 } from '@/lib/domain/pins';
 import { counted, NOT_BUNDLED } from '@/lib/domain/wording';
-import type { ReleaseView } from '@/lib/views/release/release';
-import type { ReleaseObject } from '@/lib/views/release/release-object';
-import { minorsText } from '@/lib/views/release/servers';
+import type { ReleaseView } from '@/lib/answers/release/release';
+import type { ReleaseObject } from '@/lib/answers/shared/release-object';
+import { minorsText } from '@/lib/answers/shared/servers';
 
 type ShownPin = ReleaseObject['pins'][number];
 

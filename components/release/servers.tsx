@@ -7,8 +7,8 @@ import { EtcdLink } from '@/components/link';
 import { Unknown } from '@/components/verdict';
 import { unknownText } from '@/lib/domain/pins';
 import type { Pin } from '@/lib/domain/release';
-import { versionText } from '@/lib/views/matrix/cells';
-import { minorsText, noPlatformsText, type ShippedServer } from '@/lib/views/release/servers';
+import { versionText } from '@/lib/answers/shared/cells';
+import { minorsText, noPlatformsText, type ShippedServer } from '@/lib/answers/shared/servers';
 
 export const Pinned = ({ pin }: { pin: Pin }): ReactNode =>
   pin.version ? (

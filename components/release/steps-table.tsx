@@ -4,9 +4,9 @@ import { Outside, ReleaseLink } from '@/components/link';
 import { Unknown } from '@/components/verdict';
 import { commitUrl, pullRequestUrl } from '@/lib/domain/links';
 import { formatDay, shortCommit } from '@/lib/domain/wording';
-import { pinName } from '@/lib/reports/line-report';
-import type { LineView } from '@/lib/views/release/line';
-import type { Step } from '@/lib/views/release/steps';
+import { pinName } from '@/lib/answers/line/document';
+import type { LineView } from '@/lib/answers/line/line';
+import type { Step } from '@/lib/answers/shared/pin-changes';
 
 interface StepProps {
   view: LineView;

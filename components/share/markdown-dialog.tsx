@@ -2,8 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { fetchJson } from '@/components/shell/fetch-json';
 import { queryClient } from '@/components/shell/query-client';
-import { toMarkdown } from '@/lib/reports/markdown';
-import type { Report } from '@/lib/reports/report';
+import { toMarkdown } from '@/lib/document/markdown';
+import type { Report } from '@/lib/document/report';
 import { copyText } from './clipboard';
 import { ReportPreview } from './report-preview';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { plainText, type Phrase, type Report, type ReportRow } from '@/lib/reports/report';
+import { plainText, type Phrase, type Report, type ReportRow } from '@/lib/document/report';
 
 const Text = ({ phrase }: { phrase: Phrase }): ReactNode =>
   phrase.map((inline, at) => {

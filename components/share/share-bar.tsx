@@ -11,7 +11,7 @@ import {
   type Moment,
   type Query,
 } from '@/lib/domain/links';
-import type { Report } from '@/lib/reports/report';
+import type { Report } from '@/lib/document/report';
 import { useCopyLink } from './clipboard';
 
 const MarkdownDialog = lazy(async () => ({

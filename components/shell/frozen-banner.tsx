@@ -6,7 +6,7 @@ import { VerdictLabel } from '@/components/verdict';
 import { LIMITS } from '@/lib/domain/limits';
 import { liveHref, NO_MOMENT, paths, withQuery, type Moment } from '@/lib/domain/links';
 import { formatDay, formatInstant } from '@/lib/domain/wording';
-import type { ChangedSince } from '@/lib/views/status/changed-since';
+import type { ChangedSince } from '@/lib/answers/changes/changed-since';
 import { useCurrentSearch } from './current-search';
 import { fetchJson } from '@/components/shell/fetch-json';
 import { queryClient } from './query-client';

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { currentRequest } from '@/lib/api/request-context';
+import { currentRequest } from '@/lib/answers/request-context';
 import { frozenPath, hostedPath, liveHref, withQuery } from '@/lib/domain/links';
 import { IS_PUBLISHED } from '@/lib/domain/published';
 import { previewFile } from '@/lib/domain/site-files';
-import { canonicalPath, fullTitle, pageSummary, type PageSummary } from '@/lib/views/page-summary';
+import { canonicalPath, fullTitle, pageSummary, type PageSummary } from '@/lib/api/page-summary';
 
 /** The title and link preview, which say the verdict. React moves these into the head. */
 export function Head({ feed, isProblem }: { feed: string; isProblem: boolean }): ReactNode {

@@ -1,7 +1,7 @@
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { hrefOf } from '@/components/link';
-import { currentRequest, type Problem, type RequestContext } from '@/lib/api/request-context';
+import { currentRequest, type Problem, type RequestContext } from '@/lib/answers/request-context';
 import { UserError } from '@/lib/domain/errors';
 import { decodeParams } from '@/lib/domain/routes';
 import { ProblemNotice } from './problem-notice';

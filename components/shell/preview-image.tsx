@@ -1,7 +1,7 @@
 import { ImageResponse } from 'next/og';
 import { VERDICT_LABELS } from '@/lib/domain/wording';
-import { VERDICT_COLOURS } from '@/lib/reports/badge';
-import type { PageSummary } from '@/lib/views/page-summary';
+import { VERDICT_COLOURS } from '@/lib/answers/badge/svg';
+import type { PageSummary } from '@/lib/api/page-summary';
 
 const PLAIN_FORMS: Readonly<Record<string, string>> = {
   '→': 'to',

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Separated } from '@/components/layout-parts';
 import { Link, liveHrefOf } from '@/components/link';
-import { currentRequest, type Problem } from '@/lib/api/request-context';
-import { keepingQuestion } from '@/lib/views/query';
+import { currentRequest, type Problem } from '@/lib/answers/request-context';
+import { keepingQuestion } from '@/lib/answers/query';
 
 /** Says what is wrong and what to try, and gives the response that problem's status. */
 export function ProblemNotice({

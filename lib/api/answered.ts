@@ -1,9 +1,9 @@
 import { UserError } from '@/lib/domain/errors';
-import type { Report } from '@/lib/reports/report';
-import type { Endpoint } from './endpoint';
+import type { Report } from '@/lib/document/report';
+import type { Endpoint } from '@/lib/answers/endpoint';
 import { API_ROOT } from './endpoints';
-import type { Problem, RequestContext } from './request-context';
-import type { Asker } from './sharing';
+import type { Problem, RequestContext } from '@/lib/answers/request-context';
+import type { Asker } from '@/lib/answers/sharing';
 
 interface Answered<T> {
   view?: T;

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { UserError } from '@/lib/domain/errors';
 import { paramsIn } from '@/lib/domain/routes';
-import { toMarkdown } from '@/lib/reports/markdown';
-import { quoted } from '@/lib/views/context';
-import { parseQuery } from '@/lib/views/query';
-import type { Answer, Format } from './endpoint';
+import { toMarkdown } from '@/lib/document/markdown';
+import { quoted } from '@/lib/answers/context';
+import { parseQuery } from '@/lib/answers/query';
+import type { Answer, Format } from '@/lib/answers/endpoint';
 import { API_ROOT, ENDPOINTS } from './endpoints';
-import type { RequestContext } from './request-context';
+import type { RequestContext } from '@/lib/answers/request-context';
 
 /** Asks the API route that a request's address names. */
 export function askApi(request: RequestContext): { answer: Answer<unknown>; format: Format } {

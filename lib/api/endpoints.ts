@@ -1,5 +1,5 @@
-import type { Endpoint } from './endpoint';
-import { etcdEndpoint } from './etcd-endpoint';
+import type { Endpoint } from '@/lib/answers/endpoint';
+import { etcdEndpoint } from '@/lib/answers/etcd/endpoint';
 import {
   historyEndpoint,
   matrixEndpoint,
@@ -7,7 +7,7 @@ import {
   pullsEndpoint,
   releaseEndpoint,
   releasesEndpoint,
-} from './project-endpoints';
+} from '@/lib/answers/matrix/endpoint';
 import {
   advisoriesEndpoint,
   backportsEndpoint,
@@ -16,9 +16,9 @@ import {
   searchEndpoint,
   upgradeEndpoint,
   verdictEndpoint,
-} from './question-endpoints';
-import { scanEndpoint } from './scan-endpoint';
-import { changesEndpoint, statusEndpoint } from './status-endpoints';
+} from '@/lib/answers/images/endpoint';
+import { scanEndpoint } from '@/lib/answers/scan/endpoint';
+import { changesEndpoint, statusEndpoint } from '@/lib/answers/status/endpoint';
 
 export const API_ROOT = '/api/v1';
 

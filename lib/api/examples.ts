@@ -3,8 +3,8 @@ import { withQuery, type Query } from '@/lib/domain/links';
 import { API_ROOT, ENDPOINTS } from './endpoints';
 import { jsonExcerpt, textExcerpt } from './excerpt';
 import { OTHER_ROUTES } from './other-routes';
-import type { RequestContext } from './request-context';
-import { samplesOf } from './samples';
+import type { RequestContext } from '@/lib/answers/request-context';
+import { samplesOf } from '@/lib/answers/samples';
 
 export interface RouteExample {
   /** The path and query to ask for. */

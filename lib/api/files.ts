@@ -1,5 +1,5 @@
 import { withQuery } from '@/lib/domain/links';
-import type { Endpoint, Format } from './endpoint';
+import type { Endpoint, Format } from '@/lib/answers/endpoint';
 import { API_ROOT, ENDPOINTS } from './endpoints';
 
 const ENDINGS: Partial<Record<Format, string>> = { json: 'json', csv: 'csv', markdown: 'md' };

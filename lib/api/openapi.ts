@@ -7,9 +7,9 @@ import { z } from 'zod';
 import type { ErrorFields } from '@/lib/domain/errors';
 import { findingSchema } from '@/lib/domain/finding';
 import { listed } from '@/lib/domain/wording';
-import { cellsSchema } from '@/lib/views/matrix/cells';
-import { releaseObjectSchema } from '@/lib/views/release/release-object';
-import { MEDIA_TYPES, type Endpoint, type Format } from './endpoint';
+import { cellsSchema } from '@/lib/answers/shared/cells';
+import { releaseObjectSchema } from '@/lib/answers/shared/release-object';
+import { MEDIA_TYPES, type Endpoint, type Format } from '@/lib/answers/endpoint';
 import { API_ROOT, ENDPOINTS } from './endpoints';
 import { OTHER_ROUTES } from './other-routes';
 

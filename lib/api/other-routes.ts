@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import { badgeOf, badgeQuerySchema, feedOf, feedQuerySchema } from './feeds';
-import type { Probe, RequestContext } from './request-context';
-import type { Example } from './samples';
+import { badgeOf, badgeQuerySchema, feedOf, feedQuerySchema } from '@/lib/answers/feed/endpoint';
+import type { Probe, RequestContext } from '@/lib/answers/request-context';
+import type { Example } from '@/lib/answers/samples';
 
 /** A route whose answer is not JSON. */
 export interface OtherRoute {

@@ -2,11 +2,11 @@ import { Readable } from 'node:stream';
 import { JsonStreamStringify } from 'json-stream-stringify';
 import { errorBody, INTERNAL_ERROR, UserError, type ErrorFields } from '@/lib/domain/errors';
 import type { Params } from '@/lib/domain/routes';
-import { keepingQuestion } from '@/lib/views/query';
+import { keepingQuestion } from '@/lib/answers/query';
 import { askApi, renderAnswer } from './ask';
-import { MEDIA_TYPES } from './endpoint';
+import { MEDIA_TYPES } from '@/lib/answers/endpoint';
 import { API_ROOT, ENDPOINTS } from './endpoints';
-import { currentRequest, type Problem, type RequestContext } from './request-context';
+import { currentRequest, type Problem, type RequestContext } from '@/lib/answers/request-context';
 
 const CHUNK_LENGTH = 64 * 1024;
 

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { unique } from '@/lib/domain/collections';
-import { toMarkdown } from '@/lib/reports/markdown';
-import type { Report } from '@/lib/reports/report';
+import { toMarkdown } from '@/lib/document/markdown';
+import type { Report } from '@/lib/document/report';
 import { print } from './output';
 
 /** `--format github`: annotations go to standard output, and the Markdown to the step's summary. */

@@ -17,20 +17,20 @@ import { judgeRelease } from '@/lib/rules/judge';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOf, withServer } from '@/lib/rules/state';
 import { counts } from '@/lib/rules/verdict';
-import { annotation, findingAnnotation, type Severity } from '@/lib/reports/annotations';
-import { alteredSentence, checkReport, type AlteredSetting } from '@/lib/reports/check-report';
-import { toMarkdown } from '@/lib/reports/markdown';
-import { worthTelling } from '@/lib/reports/phrases';
-import { inspectionReport } from '@/lib/reports/release-reports';
-import type { Report } from '@/lib/reports/report';
-import { toTerminal } from '@/lib/reports/terminal';
-import { etcdSpellingIn } from '@/lib/views/search/pasted';
-import { pinsSentence } from '@/lib/views/release/sentence';
+import { annotation, findingAnnotation, type Severity } from './annotations';
+import { alteredSentence, checkReport, type AlteredSetting } from '@/lib/cli/local/check-document';
+import { toMarkdown } from '@/lib/document/markdown';
+import { worthTelling } from '@/lib/answers/shared/phrases';
+import { inspectionReport } from '@/lib/answers/release/document';
+import type { Report } from '@/lib/document/report';
+import { toTerminal } from '@/lib/document/terminal';
+import { etcdSpellingIn } from '@/lib/answers/arguments/words';
+import { pinsSentence } from '@/lib/answers/shared/pin-sentences';
 import {
   releaseObject,
   releaseObjectSchema,
   type ReleaseObject,
-} from '@/lib/views/release/release-object';
+} from '@/lib/answers/shared/release-object';
 import { applyGate, type GateOptions } from './gate';
 import { pullRequestHead, reportToGitHub } from './github-actions';
 import { print, printJson, say } from './output';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { matrixEndpoint, pullsEndpoint, releasesEndpoint } from '@/lib/api/project-endpoints';
-import { backportsEndpoint, upgradeEndpoint, verdictEndpoint } from '@/lib/api/question-endpoints';
+import { matrixEndpoint, pullsEndpoint, releasesEndpoint } from '@/lib/answers/matrix/endpoint';
+import { backportsEndpoint, upgradeEndpoint, verdictEndpoint } from '@/lib/answers/images/endpoint';
 import { renderAnswer } from '@/lib/api/ask';
 import type { DataService } from '@/lib/worker/data-service';
 import { withDataService } from '@/lib/worker/connect';
@@ -8,7 +8,7 @@ import { enabledProjectIds, projectNamed, type Config } from '@/lib/config/confi
 import { loadSettings } from '@/lib/config/settings';
 import { UserError } from '@/lib/domain/errors';
 import { dayOf } from '@/lib/domain/wording';
-import { toTerminal } from '@/lib/reports/terminal';
+import { toTerminal } from '@/lib/document/terminal';
 import {
   frozenContext,
   liveContext,
@@ -16,7 +16,7 @@ import {
   quoted,
   SnapshotIndex,
   type ViewContext,
-} from '@/lib/views/context';
+} from '@/lib/answers/context';
 import { applyGate, type GateOptions } from './gate';
 import { print, printJson, say } from './output';
 

@@ -1,7 +1,7 @@
 export interface Route {
   /** Its address as Next writes it, which for a page is also its folder in `app/`. */
   path: string;
-  /** A page's title, unless lib/views/page-summary.ts has a better one for what it shows. */
+  /** A page's title, unless lib/api/page-summary.ts has a better one for what it shows. */
   title?: string;
   /** The header's link that it belongs under. That link leads to the first route that names it. */
   section?: string;

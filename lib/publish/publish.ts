@@ -11,7 +11,7 @@ import { Publisher } from '@/lib/ingest/publisher';
 import { runIngest } from '@/lib/ingest/run';
 import { HistoryFile } from '@/lib/store/history-file';
 import { memoInFile } from '@/lib/store/memo-file';
-import { calendarOf, SnapshotIndex } from '@/lib/views/context';
+import { calendarOf, SnapshotIndex } from '@/lib/answers/context';
 import { refusedFolder } from './manifest';
 import { publicAttempts } from './public-log';
 import { loadRenderer, type Renderer, type SiteContent } from './renderer';

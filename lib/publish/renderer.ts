@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Lookups } from '@/lib/api/request-context';
+import type { Lookups } from '@/lib/answers/request-context';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
 import { UserError } from '@/lib/domain/errors';
 import type { Snapshot } from '@/lib/domain/facts';

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { isOfApiserver, type Finding } from '@/lib/domain/finding';
 import type { Release } from '@/lib/domain/release';
-import { backportsView } from '@/lib/views/backports/backports';
-import { ownVerdict } from '@/lib/views/check/own-versions';
-import { compare } from '@/lib/views/compare/compare';
-import { upgradeView } from '@/lib/views/upgrade/upgrade';
+import { backportsView } from '@/lib/answers/backports/backports';
+import { ownVerdict } from '@/lib/answers/verdict/own-versions';
+import { compare } from '@/lib/answers/compare/compare';
+import { upgradeView } from '@/lib/answers/upgrade/upgrade';
 import { baselineContext, bundledFacts, contextOf, idsOf, viewOf } from '@/test/support/contexts';
 import { judgeChange } from './judge-change';
 import { judgeState } from './judge-state';

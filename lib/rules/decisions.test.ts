@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { remembered } from '@/lib/domain/collections';
 import type { Release } from '@/lib/domain/release';
 import { isOlder, isPrerelease, minorOf } from '@/lib/domain/version';
-import { backportsView } from '@/lib/views/backports/backports';
+import { backportsView } from '@/lib/answers/backports/backports';
 import {
   baselineContext,
   bundledFacts,

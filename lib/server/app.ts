@@ -1,13 +1,13 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chooseSnapshot, parseAddress } from '@/lib/api/address';
-import type { Lookups, Probe } from '@/lib/api/request-context';
+import { chooseSnapshot, parseAddress } from '@/lib/answers/address';
+import type { Lookups, Probe } from '@/lib/answers/request-context';
 import { enabledProjectIds } from '@/lib/config/config';
 import type { Settings } from '@/lib/config/settings';
 import { errorMessage, INTERNAL_ERROR, UserError } from '@/lib/domain/errors';
 import { SHOWS_RUNS } from '@/lib/domain/routes';
 import { dayOf } from '@/lib/domain/wording';
-import { liveContext, type ViewContext } from '@/lib/views/context';
+import { liveContext, type ViewContext } from '@/lib/answers/context';
 import { originOf } from './address';
 import type { LiveData } from './live-data';
 import type { Logger } from './logger';

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import type { Lookups } from '@/lib/api/request-context';
+import type { Lookups } from '@/lib/answers/request-context';
 import { snapshotHeaderSchema } from '@/lib/domain/facts';
 import { hashOf } from '@/lib/domain/hash';
 import type { SourceHealth } from '@/lib/domain/source';
 import { dayOf } from '@/lib/domain/wording';
-import { SnapshotIndex } from '@/lib/views/context';
+import { SnapshotIndex } from '@/lib/answers/context';
 import type { DataService } from '@/lib/worker/data-service';
 import { SilenceError } from '@/lib/worker/remote-service';
 

@@ -1,8 +1,8 @@
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import type { SourceHealth } from '@/lib/domain/source';
 import { maintainedLines } from '@/lib/rules/support';
-import type { ViewContext } from '@/lib/views/context';
-import { sourceStates } from '@/lib/views/status/status';
+import type { ViewContext } from '@/lib/answers/context';
+import { sourceStates } from '@/lib/answers/freshness';
 
 const processMetrics = new Registry();
 collectDefaultMetrics({ register: processMetrics });

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import { join } from 'node:path';
-import { requestSource, type RequestContext } from '@/lib/api/request-context';
+import { requestSource, type RequestContext } from '@/lib/answers/request-context';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
 import { UserError } from '@/lib/domain/errors';
 import { isDataPath } from '@/lib/domain/links';

@@ -7,8 +7,8 @@ import { parseReleaseTag } from '@/lib/domain/release-tag';
 import { withBundledFacts } from '@/lib/ingest/bundled-facts';
 import { kubernetes } from '@/lib/projects/kubernetes/kubernetes';
 import { judgeAll } from '@/lib/rules/judge';
-import { releaseView, type ReleaseView } from '@/lib/views/release/release';
-import { frozenContext, projectIn, SnapshotIndex, type ViewContext } from '@/lib/views/context';
+import { releaseView, type ReleaseView } from '@/lib/answers/release/release';
+import { frozenContext, projectIn, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
 import { kubernetesFiles, type KubernetesPins } from './kubernetes-tree';
 import { releaseFrom } from './trees';
 

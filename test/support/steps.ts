@@ -1,4 +1,4 @@
-import type { PlanStep } from '@/lib/views/plan/plan';
+import type { PlanStep } from '@/lib/answers/shared/plan/plan';
 
 /** The steps that change what a cluster runs. */
 export const movesOf = (plan: readonly PlanStep[]): PlanStep[] =>

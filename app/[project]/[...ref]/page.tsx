@@ -2,9 +2,9 @@ import { linePage } from '@/components/release/line-page';
 import { releasePage } from '@/components/release/release-page';
 import { page, redirectTo } from '@/components/shell/page';
 import { paths } from '@/lib/domain/links';
-import { lineView } from '@/lib/views/release/line';
-import { lineNamed, refWord, releaseIn } from '@/lib/views/search/pasted';
-import { projectIn } from '@/lib/views/context';
+import { lineView } from '@/lib/answers/line/line';
+import { lineNamed, refWord, releaseIn } from '@/lib/answers/arguments/words';
+import { projectIn } from '@/lib/answers/context';
 
 export default page<'project' | 'ref'>((request) => {
   const { context, params } = request;

@@ -2,12 +2,12 @@ import { History } from '@/components/history/history';
 import { ViewTabs } from '@/components/matrix/view-tabs';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
-import { signed } from '@/lib/api/sharing';
+import { signed } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
 import { listed } from '@/lib/domain/wording';
-import { historyReport } from '@/lib/reports/lookup-reports';
-import { projectIn } from '@/lib/views/context';
-import { historyView, packedHistoryOf } from '@/lib/views/release/history';
+import { historyReport } from '@/lib/answers/images/document';
+import { projectIn } from '@/lib/answers/context';
+import { historyView, packedHistoryOf } from '@/lib/answers/history/history';
 
 export default page<'project'>((request) => {
   const { context, origin, moment, isFrozen } = request;

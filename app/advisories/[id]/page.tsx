@@ -8,15 +8,15 @@ import { ListingNote } from '@/components/pulls/pull-table';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { LevelLabel, Unknown } from '@/components/verdict';
-import { signed } from '@/lib/api/sharing';
+import { signed } from '@/lib/answers/sharing';
 import { uniqueBy } from '@/lib/domain/collections';
 import { paths } from '@/lib/domain/links';
 import { counted, formatDay, NOT_BUNDLED } from '@/lib/domain/wording';
-import { advisoryReport } from '@/lib/reports/lookup-reports';
-import { advisoryView, startsText, type AdvisoryView } from '@/lib/views/advisories/advisory';
-import { backportsView, type Backports } from '@/lib/views/backports/backports';
-import { projectAsked } from '@/lib/views/context';
-import { advisoryIn } from '@/lib/views/search/pasted';
+import { advisoryReport } from '@/lib/answers/images/document';
+import { advisoryView, startsText, type AdvisoryView } from '@/lib/answers/advisories/advisory';
+import { backportsView, type Backports } from '@/lib/answers/backports/backports';
+import { projectAsked } from '@/lib/answers/context';
+import { advisoryIn } from '@/lib/answers/arguments/words';
 
 function Details({ advisory, scope, ranges, effects }: AdvisoryView): ReactNode {
   const { appliesTo, condition, disclosed, references, verifiedBy, confidence } = advisory;

@@ -10,13 +10,13 @@ import { PinnedBySection } from '@/components/pinned-by';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Answer, Unknown } from '@/components/verdict';
-import { signed } from '@/lib/api/sharing';
+import { signed } from '@/lib/answers/sharing';
 import { paths, withQuery } from '@/lib/domain/links';
 import { formatDay } from '@/lib/domain/wording';
-import { etcdReport } from '@/lib/reports/etcd-reports';
-import { etcdQuerySchema, etcdView, type EtcdView } from '@/lib/views/etcd/etcd';
-import { NO_VERDICT, OWN_BUILD, recordsCredit } from '@/lib/views/etcd/scanner';
-import { parseQuery } from '@/lib/views/query';
+import { etcdReport } from '@/lib/answers/etcd/document';
+import { etcdQuerySchema, etcdView, type EtcdView } from '@/lib/answers/etcd/etcd';
+import { NO_VERDICT, OWN_BUILD, recordsCredit } from '@/lib/answers/shared/scanner';
+import { parseQuery } from '@/lib/answers/query';
 
 const Changes = ({ version, release, bump, since, isReviewed, earlier }: EtcdView): ReactNode =>
   release && (

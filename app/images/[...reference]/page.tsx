@@ -7,13 +7,13 @@ import { PinnedBySection } from '@/components/pinned-by';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Unknown } from '@/components/verdict';
-import { signed } from '@/lib/api/sharing';
+import { signed } from '@/lib/answers/sharing';
 import { KIND_LABELS } from '@/lib/domain/images';
 import { paths } from '@/lib/domain/links';
 import { formatInstant, missingText } from '@/lib/domain/wording';
-import { imageReport } from '@/lib/reports/lookup-reports';
-import { imageIn } from '@/lib/views/images/image-lookup';
-import { imageView } from '@/lib/views/images/images';
+import { imageReport } from '@/lib/answers/images/document';
+import { imageIn } from '@/lib/answers/arguments/image';
+import { imageView } from '@/lib/answers/images/images';
 
 export default page<'reference'>((request) => {
   const { context, params } = request;

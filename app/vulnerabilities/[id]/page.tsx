@@ -4,17 +4,17 @@ import { AdvisoryLink, EtcdLink, Outside } from '@/components/link';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Answer, Unknown } from '@/components/verdict';
-import { signed } from '@/lib/api/sharing';
+import { signed } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
 import { recordUrl } from '@/lib/domain/vulnerability';
-import { vulnerabilityReport } from '@/lib/reports/etcd-reports';
-import { moduleName, NO_VERDICT, OWN_BUILD, recordsCredit } from '@/lib/views/etcd/scanner';
+import { vulnerabilityReport } from '@/lib/answers/etcd/document';
+import { moduleName, NO_VERDICT, OWN_BUILD, recordsCredit } from '@/lib/answers/shared/scanner';
 import {
   EXPOSURE_LABELS,
   recordIn,
   vulnerabilityView,
   type Stretch,
-} from '@/lib/views/etcd/vulnerability';
+} from '@/lib/answers/vulnerability/vulnerability';
 
 const Stretches = ({ stretches }: { stretches: readonly Stretch[] }): ReactNode => (
   <Table label="etcd versions" onPhone="stack" columns={['etcd', 'A scanner', 'Built with']}>

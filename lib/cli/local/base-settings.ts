@@ -13,7 +13,7 @@ import type { Catalogue } from '@/lib/domain/advisory';
 import { errorMessage, orNull, UserError } from '@/lib/domain/errors';
 import { shortCommit } from '@/lib/domain/wording';
 import { isCatalogueFile, loadCatalogue, parseCatalogue } from '@/lib/ingest/bundled/catalogue';
-import type { AlteredSetting } from '@/lib/reports/check-report';
+import type { AlteredSetting } from './check-document';
 import type { Checkout } from './checkout';
 import { CommitFiles, type Place } from './commit-files';
 

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { projectNamed } from '@/lib/config/config';
-import { findingAnnotation } from '@/lib/reports/annotations';
-import { checkReport } from '@/lib/reports/check-report';
+import { findingAnnotation } from '@/lib/cli/annotations';
+import { checkReport } from './check-document';
 import { judgeRelease } from '@/lib/rules/judge';
-import { releaseObject } from '@/lib/views/release/release-object';
+import { releaseObject } from '@/lib/answers/shared/release-object';
 import { idsOf } from '@/test/support/contexts';
 import { TestRepository, type Files } from '@/test/support/git';
 import { kubernetesFiles, mapOf, PATHS, type KubernetesPins } from '@/test/support/kubernetes-tree';

@@ -9,7 +9,7 @@ import type { Pin, Release } from '@/lib/domain/release';
 import { freshContext } from '@/lib/ingest/context';
 import { readImages } from '@/lib/ingest/read-images';
 import { DEPENDENCIES_SITES } from '@/lib/projects/kubernetes/ref-paths';
-import type { CheckOutcome } from '@/lib/reports/check-report';
+import type { CheckOutcome } from './check-document';
 import { FactIndex } from '@/lib/rules/fact-index';
 import { nameGaps } from '@/lib/rules/gaps';
 import { isAccepted } from '@/lib/rules/gate';

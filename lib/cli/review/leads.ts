@@ -9,7 +9,7 @@ import { recordUrl, vulnerabilityName, type Vulnerability } from '@/lib/domain/v
 import { gapInReview } from '@/lib/rules/checks/not-reviewed';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { claimedRanges } from '@/lib/rules/reported';
-import { releaseNotes, type ReleaseNotes } from '@/lib/views/etcd/bump';
+import { releaseNotes, type ReleaseNotes } from '@/lib/answers/shared/bump-contents';
 import type { History, Landing } from './history';
 
 /** Something that may deserve an advisory: a record, or a fix in a changelog. */

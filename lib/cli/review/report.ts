@@ -2,8 +2,15 @@ import { pullRequestUrl } from '@/lib/domain/links';
 import { ETCD_REPOSITORY } from '@/lib/domain/source';
 import { recordUrl, vulnerabilityName } from '@/lib/domain/vulnerability';
 import { counted, formatDay, listed } from '@/lib/domain/wording';
-import { code, joined, link, type Phrase, type Report, type ReportRow } from '@/lib/reports/report';
-import type { ReleaseNotes } from '@/lib/views/etcd/bump';
+import {
+  code,
+  joined,
+  link,
+  type Phrase,
+  type Report,
+  type ReportRow,
+} from '@/lib/document/report';
+import type { ReleaseNotes } from '@/lib/answers/shared/bump-contents';
 import type { Draft } from './drafts';
 import type { FixCheck } from './fix-versions';
 

@@ -8,11 +8,11 @@ import { applyGate, type GateOptions } from '@/lib/cli/gate';
 import { print, printJson, say } from '@/lib/cli/output';
 import { withBundledFacts } from '@/lib/ingest/bundled-facts';
 import { checkAnyRead } from '@/lib/outputs/saved-files';
-import { toMarkdown } from '@/lib/reports/markdown';
-import { scanCsv, scanReport, scanText } from '@/lib/reports/scan-report';
-import { frozenContext, SnapshotIndex, type ViewContext } from '@/lib/views/context';
-import { withGiven, type Given } from '@/lib/views/scan/given';
-import { objectionsToScan, scanSchema, scanView, type Scan } from '@/lib/views/scan/scan';
+import { toMarkdown } from '@/lib/document/markdown';
+import { scanCsv, scanReport, scanText } from '@/lib/answers/scan/document';
+import { frozenContext, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
+import { withGiven, type Given } from '@/lib/answers/scan/given';
+import { objectionsToScan, scanSchema, scanView, type Scan } from '@/lib/answers/scan/scan';
 import { readContexts, type LiveOptions } from './contexts';
 import { readInput } from './files';
 

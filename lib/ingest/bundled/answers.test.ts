@@ -9,10 +9,10 @@ import { isOlder } from '@/lib/domain/version';
 import { withBundledFacts } from '@/lib/ingest/bundled-facts';
 import { knownImageFaults } from '@/lib/rules/checks/image-faults';
 import { blockingFindings, objectionsTo } from '@/lib/rules/gate';
-import { backportsView } from '@/lib/views/backports/backports';
-import { ownVerdict } from '@/lib/views/check/own-versions';
-import { compare } from '@/lib/views/compare/compare';
-import { upgradeView } from '@/lib/views/upgrade/upgrade';
+import { backportsView } from '@/lib/answers/backports/backports';
+import { ownVerdict } from '@/lib/answers/verdict/own-versions';
+import { compare } from '@/lib/answers/compare/compare';
+import { upgradeView } from '@/lib/answers/upgrade/upgrade';
 import { baselineContext, findingIn, idsOf, viewOf } from '@/test/support/contexts';
 
 const baseline = baselineContext();

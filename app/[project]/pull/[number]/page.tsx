@@ -8,11 +8,11 @@ import { ListingNote, StageLabel } from '@/components/pulls/pull-table';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Answer } from '@/components/verdict';
-import { signed } from '@/lib/api/sharing';
+import { signed } from '@/lib/answers/sharing';
 import { paths, withQuery } from '@/lib/domain/links';
-import { pullReport } from '@/lib/reports/pull-reports';
-import { projectIn } from '@/lib/views/context';
-import { pullPage, type OpenPullView } from '@/lib/views/pulls/pull-page';
+import { pullReport } from '@/lib/answers/pulls/document';
+import { projectIn } from '@/lib/answers/context';
+import { pullPage, type OpenPullView } from '@/lib/answers/pulls/pull-page';
 
 const OpenPull = ({ project, view }: { project: string; view: OpenPullView }): ReactNode => (
   <>

@@ -1,0 +1,70 @@
+import { orNull, UserError } from '@/lib/domain/errors';
+import { LIMITS } from '@/lib/domain/limits';
+import type { Moment } from '@/lib/domain/links';
+import { IS_PUBLISHED } from '@/lib/domain/published';
+import { daySchema } from '@/lib/domain/scalars';
+import { frozenContext, momentOf, quoted, type ViewContext } from './context';
+import type { Lookups, RequestContext } from './request-context';
+
+export interface Address {
+  /** Without its `/at/SNAPSHOT` prefix. */
+  url: URL;
+  /** The snapshot that it asks for, by that prefix or by `?at=`. */
+  at: string | null;
+}
+
+export function parseAddress(target: string): Address {
+  if (target.length > LIMITS.urlLength)
+    throw new UserError(`The address is too long: the limit is ${LIMITS.urlLength} characters.`);
+  const url = target.startsWith('/') ? URL.parse(`http://localhost${target}`) : null;
+  if (!url || orNull(() => decodeURIComponent(url.pathname)) === null)
+    throw new UserError('The address is not a valid URL.');
+
+  const [, snapshot, rest = '/'] = /^\/at\/([^/]+)(\/.*)?$/.exec(url.pathname) ?? [];
+  // Next would answer stray slashes with a redirect that drops the snapshot.
+  url.pathname = (snapshot ? rest : url.pathname).replace(/\/+/g, '/').replace(/(?<=.)\/$/, '');
+  return { url, at: snapshot ?? (url.searchParams.get('at') || null) };
+}
+
+/** The context of a permalink, or why there is none. */
+export async function frozenAt(
+  lookups: Pick<Lookups, 'snapshot'>,
+  { snapshot: id, on, failing }: Moment,
+): Promise<ViewContext | UserError> {
+  if (on !== null && !daySchema.safeParse(on).success)
+    return new UserError(`on: ${quoted(on)} is not a date such as 2026-08-23.`);
+  // An outage must not read as "this link is dead".
+  const index = await lookups.snapshot(id).catch(() => undefined);
+  if (index === undefined)
+    return new UserError(
+      `${IS_PUBLISHED ? 'Its data could not be loaded' : 'The database cannot be reached'}, so this snapshot cannot be read now. Try again shortly.`,
+      'unavailable',
+    );
+  if (!index)
+    return new UserError(
+      `There is no snapshot ${quoted(id)} here. The link may be cut short, or from another installation.`,
+      'not-found',
+    );
+  try {
+    return frozenContext(index, on, failing);
+  } catch (error) {
+    if (error instanceof UserError) return error;
+    throw error;
+  }
+}
+
+/** The snapshot that an address shows: the one that it names, or else the live one. */
+export async function chooseSnapshot(
+  { url, at }: Address,
+  lookups: Pick<Lookups, 'snapshot'>,
+  live: () => ViewContext | Promise<ViewContext>,
+): Promise<Pick<RequestContext, 'url' | 'context' | 'moment' | 'isFrozen' | 'problem'>> {
+  const asked = { on: url.searchParams.get('on'), failing: url.searchParams.get('failing') };
+  const frozen = at === null ? null : await frozenAt(lookups, { snapshot: at, ...asked });
+  if (frozen === null || frozen instanceof UserError) {
+    const context = await live();
+    return { url, context, moment: momentOf(context), isFrozen: false, problem: frozen };
+  }
+  const moment = { snapshot: frozen.index.facts.id, ...asked };
+  return { url, context: frozen, moment, isFrozen: true, problem: null };
+}

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import type { Report } from '@/lib/document/report';
+import type { Objections } from './objections';
+import { parseArguments } from './query';
+import type { Example } from './samples';
+import type { Asker } from './sharing';
+import type { RequestContext } from './request-context';
+
+export type Format = 'json' | 'markdown' | 'csv' | 'report';
+
+export const MEDIA_TYPES: Readonly<Record<Format, string>> = {
+  json: 'application/json',
+  report: 'application/json',
+  markdown: 'text/markdown',
+  csv: 'text/csv',
+};
+
+/** One answer in each form that its route offers. Only the one asked for is worked out. */
+export interface Answer<T> {
+  json(): T | Promise<T>;
+  /** For JSON of many megabytes: the same, with items that are made only as they are written. */
+  lazyJson?(): object;
+  report?(): Report;
+  /** For a terminal, where the report is too wide for one. */
+  text?(): string;
+  csv?(): string;
+  /** What `--fail-on` judges. */
+  objections?(): Objections;
+}
+
+type Arguments = Readonly<Record<string, string | undefined>>;
+
+export interface Endpoint<Who = RequestContext, T = unknown> {
+  /** Under `/api/v1`, with `{name}` for a parameter. */
+  path: string;
+  summary: string;
+  /** The arguments of the request that the reference shows. */
+  example: Example;
+  /** The page whose form asks the same question. */
+  page?: string | undefined;
+  /** Path and query parameters together. */
+  input: z.ZodObject;
+  output: z.ZodType;
+  formats: readonly Format[];
+  answer(who: Who, values: Arguments): Answer<T>;
+}
+
+interface Definition<Who, I, O extends z.ZodObject> extends Pick<
+  Endpoint,
+  'path' | 'summary' | 'example' | 'page'
+> {
+  input: z.ZodObject & z.ZodType<I>;
+  output: O;
+  formats?: readonly Format[];
+  answer(who: Who, input: I): Answer<z.infer<O>>;
+}
+
+/** The same schemas check the request, check the response and generate the reference. */
+export function endpoint<I, O extends z.ZodObject, Who extends Asker = Asker>(
+  definition: Definition<Who, I, O>,
+): Endpoint<Who, z.infer<O>> {
+  const { input, formats = [] } = definition;
+  const output = z.object({
+    snapshot: z.string().describe('The id to give as `at` for this same answer'),
+    ...definition.output.shape,
+  });
+  return {
+    ...definition,
+    output,
+    formats: ['json', ...formats],
+    answer(who, values) {
+      const answer = definition.answer(who, parseArguments<I>(input, values));
+      // Parsing also puts keys in the schema's order, so equal data gives equal bytes.
+      const snapshot = who.context.index.facts.id;
+      return {
+        ...answer,
+        ...(answer.lazyJson && { lazyJson: () => ({ snapshot, ...answer.lazyJson?.() }) }),
+        json: async () => output.parse({ snapshot, ...(await answer.json()) }) as z.infer<O>,
+      };
+    },
+  };
+}

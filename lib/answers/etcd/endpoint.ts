@@ -1,0 +1,22 @@
+import { paths, withQuery } from '@/lib/domain/links';
+import { etcdReport } from './document';
+import { etcdObject, etcdObjectSchema, etcdQuerySchema, etcdView } from './etcd';
+import { endpoint } from '@/lib/answers/endpoint';
+import { signed } from '@/lib/answers/sharing';
+
+export const etcdEndpoint = endpoint({
+  path: '/etcd/{version}',
+  summary: "One etcd's Go and dependency vulnerabilities, and what has changed since another",
+  example: ({ server }) => ({ version: server }),
+  input: etcdQuerySchema,
+  output: etcdObjectSchema,
+  formats: ['markdown'],
+  answer(asker, input) {
+    const view = etcdView(asker.context, input);
+    const path = withQuery(paths.etcd(view.version), { since: view.since });
+    return {
+      json: () => etcdObject(view),
+      report: () => signed(asker, etcdReport(view), path, asker.context.projects),
+    };
+  },
+});

@@ -1,0 +1,45 @@
+import { Feed } from 'feed';
+import { frozenPath, paths } from '@/lib/domain/links';
+import type { FeedEntry } from './feed';
+
+export interface FeedSource {
+  title: string;
+  origin: string;
+  /** The feed's own path, and that of the page it follows. */
+  path: string;
+  pagePath: string;
+  updated: string;
+}
+
+/** The library puts titles and summaries in as HTML. */
+const asHtml = (text: string): string =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+export function toAtom(
+  { title, origin, path, pagePath, updated }: FeedSource,
+  entries: readonly FeedEntry[],
+): string {
+  const feed = new Feed({
+    id: origin + path,
+    title,
+    link: origin + pagePath,
+    feedLinks: { atom: origin + path },
+    author: { name: 'etcd-skew' },
+    generator: 'etcd-skew',
+    updated: new Date(updated),
+  });
+  for (const { snapshot, position, project, ref, kind, happenedAt, ...event } of entries) {
+    const page =
+      kind === 'pull-request' ? paths.pull(project, Number(ref)) : paths.release(project, ref);
+    feed.addItem({
+      // The id is not a URL, so that feed readers still recognise the entry if the site moves.
+      id: `urn:etcd-skew:${snapshot}:${position}`,
+      title: asHtml(event.title),
+      description: asHtml(event.summary),
+      link: origin + frozenPath(page, { snapshot, on: null }),
+      category: [{ name: kind, term: kind }],
+      date: new Date(happenedAt),
+    });
+  }
+  return feed.atom1();
+}

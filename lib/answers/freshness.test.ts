@@ -1,0 +1,76 @@
+import { describe, expect, it } from 'vitest';
+import type { SourceHealth } from '@/lib/domain/source';
+import { frozenContext, momentOf, projectIn, type ViewContext } from './context';
+import { baselineContext, contextOf, kubernetesRelease } from '@/test/support/contexts';
+import { sourcesBehind } from './sources';
+import { liveFreshness, snapshotFreshness } from './freshness';
+
+const baseline = baselineContext();
+const KUBERNETES = 'github.com/kubernetes/kubernetes';
+const source = (id: string, state: SourceHealth['state']): SourceHealth => ({
+  ...{ id, state },
+  ...{ lastSuccess: null, lastAttempt: null, error: null },
+});
+const ageOf = (context: ViewContext, project: string, ...health: SourceHealth[]) =>
+  liveFreshness(context, [projectIn(context, project)], health);
+
+describe('a live page', () => {
+  it("names Kubernetes' repository where kube-apiserver's client comes from it", () => {
+    const releases = baseline.index
+      .line('talos', '1.11')
+      ?.tags.map((each) => ({ ...each, origin: 'ingest' as const }));
+    const read = contextOf({ releases: releases ?? [] });
+    expect(ageOf(read, 'talos').tone).toBe('fresh');
+    expect(ageOf(read, 'talos', source(KUBERNETES, 'failing'))).toMatchObject({
+      tone: 'stale',
+      text: expect.stringContaining(`${KUBERNETES} is failing`),
+    });
+    expect(ageOf(read, 'k3s', source(KUBERNETES, 'failing')).text).not.toContain('failing');
+  });
+
+  it('does not call a failing registry skipped while it shows bundled data', () => {
+    const health = [source(KUBERNETES, 'skipped'), source('registry.k8s.io', 'failing')];
+    expect(ageOf(baseline, 'kubernetes', ...health).text).toMatch(
+      /^Showing bundled data from [^;]+; registry\.k8s\.io is failing$/,
+    );
+  });
+
+  it('names every failing source, however many', () => {
+    const sources = sourcesBehind(baseline, baseline.projects);
+    const health = sources.map((id) => source(id, 'failing'));
+    const { text } = liveFreshness(baseline, baseline.projects, health);
+    expect(sources.length).toBeGreaterThan(10);
+    expect(sources.filter((id) => !text.includes(id))).toEqual([]);
+  });
+});
+
+describe('a link', () => {
+  const releases = [kubernetesRelease('v1.36.0', '3.6.8-0')];
+  const followed = (context: ViewContext) => {
+    const { on, failing } = momentOf(context);
+    const frozen = frozenContext(context.index, on, failing);
+    return snapshotFreshness(frozen, [projectIn(frozen, 'kubernetes')]).text;
+  };
+
+  it('made during a failure keeps the warning, though the snapshot is older', () => {
+    const during = { ...contextOf({ releases }), failingSources: ['registry.k8s.io'] };
+    // Links that have been shared hold this code.
+    expect(momentOf(during).failing).toBe('xmay');
+    expect(followed(during)).toContain('registry.k8s.io was failing');
+  });
+
+  it('made after a failure has no warning, though the snapshot was taken during it', () => {
+    const during = contextOf({ releases }, undefined, ['registry.k8s.io']);
+    expect(momentOf(during).failing).toBeNull();
+    expect(followed(during)).toContain('was failing');
+    expect(followed({ ...during, failingSources: [] })).not.toContain('failing');
+  });
+
+  it('tells each bundled source from the others, and refuses a code that names none', () => {
+    for (const id of sourcesBehind(baseline, baseline.projects)) {
+      const { failing } = momentOf({ ...baseline, failingSources: [id] });
+      expect(frozenContext(baseline.index, null, failing).failingSources).toEqual([id]);
+    }
+    expect(() => frozenContext(baseline.index, null, 'zz')).toThrow('"zz" names no source');
+  });
+});

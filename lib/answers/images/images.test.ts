@@ -1,0 +1,79 @@
+import { describe, expect, it } from 'vitest';
+import { blankImage } from '@/lib/domain/images';
+import { serverPins } from '@/lib/domain/pins';
+import { minorOf } from '@/lib/domain/version';
+import { candidatesReport } from './document';
+import { plainText } from '@/lib/document/report';
+import { compare } from '@/lib/answers/compare/compare';
+import { projectIn, type ViewContext } from '@/lib/answers/context';
+import { baselineContext, contextOf, kubernetesRelease, viewOf } from '@/test/support/contexts';
+import { imagesView } from './images';
+
+const baseline = baselineContext();
+const imagesOf = (context: ViewContext, project: string) =>
+  imagesView(context, projectIn(context, project));
+
+describe("a project's own images", () => {
+  const releases = [kubernetesRelease('v1.36.0', '3.6.8-0')];
+
+  it('are called not read when they are not, on the page and in Markdown', () => {
+    const view = imagesOf(contextOf({ releases }), 'kubernetes');
+    expect(view.summary).toMatch(/^Not read: 1 of the 1 image/);
+    expect(candidatesReport('Kubernetes', view).lead.map(plainText)).toEqual([
+      view.summary,
+      expect.stringMatching(/^v1\.36\.0 ships registry\.k8s\.io\/etcd:3\.6\.8-0: not read/),
+    ]);
+  });
+
+  it('name the registry that is failing, and tell a 404 from it', () => {
+    expect(
+      imagesOf(contextOf({ releases }, undefined, ['registry.k8s.io']), 'kubernetes').summary,
+    ).toContain('registry.k8s.io is failing');
+    const images = [blankImage('registry.k8s.io/etcd:3.6.8-0', 'missing')];
+    expect(imagesOf(contextOf({ releases, images }), 'kubernetes').summary).toMatch(
+      /^Missing from the registry/,
+    );
+  });
+
+  it.each(['kops', 'kubespray'])('cover each server of a %s release', (project) => {
+    const { own, candidates } = imagesOf(baseline, project);
+    const { release, servers } = viewOf(baseline, own[0].ref, project);
+    const pins = serverPins(release);
+    const images = pins.map(({ image }) => image);
+    expect(pins.length).toBeGreaterThan(1);
+    expect(own.filter(({ ref }) => ref === release.ref).map(({ image }) => image)).toEqual(images);
+    expect(servers.map(({ pin }) => pin.image)).toEqual(images);
+    const offered = candidates.filter(({ lines }) => lines.includes(release.line));
+    expect(new Set(offered.map(({ version }) => minorOf(version)))).toEqual(
+      new Set(pins.map(({ version }) => minorOf(version ?? ''))),
+    );
+  });
+});
+
+describe('comparing two bare versions', () => {
+  it('finds the images that Kubernetes ships', () => {
+    const { from, to, platforms } = compare(baseline, { from: '3.6.4', to: '3.6.5' });
+    expect([from.ref, to.ref]).toEqual([
+      'registry.k8s.io/etcd:3.6.4-0',
+      'registry.k8s.io/etcd:3.6.5-0',
+    ]);
+    expect(platforms.lost).toContain('linux/arm/v7');
+  });
+
+  it("takes the last revision of a version that no release pins, and another registry's only if it must", () => {
+    const images = [
+      'quay.io/coreos/etcd:v3.6.4',
+      ...['3.6.4-2', '3.6.4-10'].map((tag) => `registry.k8s.io/etcd:${tag}`),
+      'quay.io/coreos/etcd:v3.6.5',
+    ].map((reference) => blankImage(reference, 'found'));
+    const context = contextOf({ images });
+    const { from, to } = compare(context, { from: '3.6.4', to: '3.6.5' });
+    expect([from.ref, to.ref]).toEqual([
+      'registry.k8s.io/etcd:3.6.4-10',
+      'quay.io/coreos/etcd:v3.6.5',
+    ]);
+    expect(() => compare(context, { from: '3.6.4', to: '3.6.6' })).toThrow(
+      '"3.6.6" has not been read',
+    );
+  });
+});

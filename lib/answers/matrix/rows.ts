@@ -1,0 +1,177 @@
+// The browser runs this too, so it imports no schema.
+import { runsOf } from '@/lib/domain/collections';
+import type { Query } from '@/lib/domain/links';
+import { platformFamily } from '@/lib/domain/platform';
+import { NOT_BUNDLED } from '@/lib/domain/wording';
+import type { Batch, Matrix, MatrixLine, VersionFilter } from './matrix';
+import type { CaptionedCells } from './captions';
+import type { Cells, PlatformCells } from '@/lib/answers/shared/cells';
+
+/** Each field is named after its URL parameter. An empty value means no filter. */
+export interface MatrixFilters {
+  support: string;
+  verdict: string;
+  advisory: string;
+  range: string;
+  /** `windows/amd64`, or `no-windows/amd64` for releases that lack it. */
+  platform: string;
+  prereleases: boolean;
+  /** Also list a line whose newest release does not match but an earlier one does. */
+  earlier: boolean;
+  lines: string[];
+  open: string[];
+}
+
+export const NO_FILTERS: MatrixFilters = {
+  support: '',
+  verdict: '',
+  advisory: '',
+  range: '',
+  platform: '',
+  prereleases: false,
+  earlier: false,
+  lines: [],
+  open: [],
+};
+
+export const filterQuery = ({
+  prereleases,
+  earlier,
+  lines,
+  open,
+  ...texts
+}: MatrixFilters): Query => ({
+  ...texts,
+  prereleases: prereleases ? '1' : '',
+  earlier: earlier ? '1' : '',
+  lines: lines.join(),
+  open: open.join(),
+});
+
+/** Consecutive patches that have the same pins and verdict. */
+export interface Run {
+  first: string;
+  last: string;
+  count: number;
+  cells: CaptionedCells;
+  /** Oldest first. */
+  tags: Batch[];
+}
+
+/** A line with only the tags that the filters ask for. */
+export interface MatrixRow extends MatrixLine {
+  /** Only earlier releases match the filters. */
+  matchesEarlier: boolean;
+}
+
+/** A line that a platform filter can neither take nor refuse. */
+export interface LeftOut {
+  line: string;
+  reason: Exclude<PlatformCells['state'], 'read'>;
+}
+
+export interface Selection {
+  rows: MatrixRow[];
+  /** The lines that `earlier` adds. */
+  earlierLines: string[];
+  leftOut: LeftOut[];
+}
+
+export type PlatformState = 'present' | 'absent' | 'lost' | 'partly-lost';
+
+export function platformState({ present, lost }: PlatformCells, column: string): PlatformState {
+  const has = (platforms: readonly string[]): boolean =>
+    platforms.some((platform) => platformFamily(platform) === column);
+  if (has(lost)) return has(present) ? 'partly-lost' : 'lost';
+  return has(present) ? 'present' : 'absent';
+}
+
+export const PLATFORM_STATE_LABELS: Readonly<
+  Record<Exclude<PlatformCells['state'], 'read'>, string>
+> = {
+  'not-read': 'not read yet',
+  'not-an-image': 'not an image',
+  'no-image': 'no etcd image named',
+  missing: 'image missing',
+};
+
+/** What to say in place of platforms that are not known. Empty if they are. */
+export function unreadLabel({ state, notBundled }: PlatformCells): string {
+  if (state === 'read') return '';
+  return notBundled ? NOT_BUNDLED : PLATFORM_STATE_LABELS[state];
+}
+
+function isCovered(cells: Cells, filters: readonly VersionFilter[], id: string): boolean {
+  const filter = filters.find((each) => each.id === id);
+  if (!filter) return id === '';
+  const pinned =
+    filter.role === 'server' ? cells.servers : [cells.client, ...cells.apiserverClients];
+  return pinned.some((cell) => filter.versions.includes(cell?.version ?? ''));
+}
+
+function hasPlatform({ platforms }: Cells, wanted: string): boolean {
+  if (wanted === '') return true;
+  // An image whose platforms were never read matches neither "has" nor "lacks".
+  if (platforms.state !== 'read') return false;
+  const isPresent = platforms.present.some(
+    (platform) => platformFamily(platform) === wanted.replace(/^no-/, ''),
+  );
+  return isPresent !== wanted.startsWith('no-');
+}
+
+const matches = (matrix: Matrix, filters: MatrixFilters, cells: Cells): boolean =>
+  (filters.verdict === '' || cells.verdict === filters.verdict) &&
+  isCovered(cells, matrix.advisories, filters.advisory) &&
+  isCovered(cells, matrix.ranges, filters.range) &&
+  hasPlatform(cells, filters.platform);
+
+export function selectRows(matrix: Matrix, filters: MatrixFilters): Selection {
+  const asked = matrix.lines
+    .filter(({ line }) => filters.lines.length === 0 || filters.lines.includes(line))
+    .filter(
+      ({ support }) =>
+        filters.support === '' || (support.state === 'ended') === (filters.support === 'ended'),
+    );
+  const candidates = asked.flatMap((line): MatrixRow[] => {
+    const showsAll = filters.prereleases || line.newest.isPrerelease;
+    const tags = line.tags.filter(({ isPrerelease }) => showsAll || !isPrerelease);
+    const matchesEarlier = !matches(matrix, filters, line.cells);
+    const row = { ...line, tags, matchesEarlier };
+    return matchesEarlier && runsIn(matrix, filters, row).length === 0 ? [] : [row];
+  });
+  const rows = candidates.filter(({ matchesEarlier }) => filters.earlier || !matchesEarlier);
+  return {
+    rows,
+    earlierLines: candidates.filter(({ matchesEarlier }) => matchesEarlier).map(({ line }) => line),
+    leftOut: asked.flatMap(({ line, cells }): LeftOut[] => {
+      const reason = cells.platforms.state;
+      const isLeftOut =
+        reason !== 'read' &&
+        !rows.some((row) => row.line === line) &&
+        matches(matrix, { ...filters, platform: '' }, cells);
+      return isLeftOut ? [{ line, reason }] : [];
+    }),
+  };
+}
+
+/** A row's patches, newest first. Where only earlier patches match, it is only those. */
+export const runsIn = (matrix: Matrix, filters: MatrixFilters, row: MatrixRow): Run[] =>
+  runsOf(row.tags.toReversed(), ({ runKey }) => runKey)
+    .filter(([{ cells }]) => !row.matchesEarlier || matches(matrix, filters, cells))
+    .map((newestFirst) => {
+      const tags = newestFirst.toReversed();
+      const refs = tags.flatMap((batch) => batch.refs);
+      const [first = '', last = ''] = [refs.at(0), refs.at(-1)];
+      return { first, last, count: refs.length, cells: newestFirst[0].cells, tags };
+    });
+
+const isExpanded = (row: MatrixRow, filters: MatrixFilters): boolean =>
+  row.matchesEarlier || filters.open.includes(row.line);
+
+/** The patches that are listed under a row: none unless it is open. */
+export const shownRuns = (matrix: Matrix, filters: MatrixFilters, row: MatrixRow): Run[] =>
+  isExpanded(row, filters) ? runsIn(matrix, filters, row) : [];
+
+/** A line that is over takes one line of text until it is opened. */
+export const isCompactRow = (row: MatrixRow, filters: MatrixFilters): boolean =>
+  row.over && !isExpanded(row, filters);

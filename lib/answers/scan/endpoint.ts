@@ -1,0 +1,26 @@
+import { withQuery } from '@/lib/domain/links';
+import { scanCsv, scanReport } from './document';
+import { isSet } from '@/lib/answers/matrix/query';
+import { clustersAsked, scanQuerySchema } from './given';
+import { scanSchema, scanView } from './scan';
+import { endpoint } from '@/lib/answers/endpoint';
+import { signed } from '@/lib/answers/sharing';
+
+export const scanEndpoint = endpoint({
+  path: '/scan',
+  page: '/check',
+  summary: 'The verdict and the remedy for clusters, from the versions of their members',
+  example: ({ server }) => ({ clusters: `3*reported:${server}` }),
+  input: scanQuerySchema,
+  output: scanSchema,
+  formats: ['markdown', 'csv'],
+  answer(asker, input) {
+    const { context } = asker;
+    const view = scanView(context, clustersAsked(input), isSet(input.etcdAuth));
+    return {
+      json: () => view,
+      csv: () => scanCsv(view),
+      report: () => signed(asker, scanReport(view), withQuery('/check', input), context.projects),
+    };
+  },
+});

@@ -1,0 +1,49 @@
+import { stringify } from 'csv-stringify/sync';
+import type { ReleaseObject } from './release-object';
+
+const UNKNOWN = 'unknown';
+
+/** A cell that a spreadsheet would run as a formula gets a leading apostrophe. */
+export function toCsv<T>(
+  items: readonly T[],
+  columns: Record<string, (item: T) => unknown>,
+): string {
+  const rows = items.map((item) => Object.values(columns).map((cell) => cell(item)));
+  const options = { escape_formulas: true, record_delimiter: 'windows' };
+  return stringify([Object.keys(columns), ...rows], options);
+}
+
+export const releasesCsv = (releases: readonly ReleaseObject[]): string =>
+  toCsv(releases, {
+    project: ({ project }) => project,
+    line: ({ line }) => line,
+    ref: ({ ref }) => ref,
+    kind: ({ kind }) => kind,
+    date: ({ date }) => date,
+    client: ({ client, pins }) =>
+      client?.version ?? (pins.some(({ role }) => role === 'client') ? UNKNOWN : ''),
+    server: ({ server }) => server?.version ?? UNKNOWN,
+    server_raw: ({ server }) => server?.raw,
+    image: ({ server }) => server?.image,
+    platforms: ({ platforms }) => platforms?.join(' ') ?? UNKNOWN,
+    platforms_basis: ({ platformsBasis }) => platformsBasis,
+    verdict: ({ verdict }) => verdict,
+    findings: ({ findings }) =>
+      findings.flatMap(({ id, level }) => (level === 'note' ? [] : id)).join(' '),
+    origin: ({ origin }) => origin,
+    commit: ({ commit }) => commit,
+  });
+
+export const pinsCsv = ({ ref, pins }: ReleaseObject): string =>
+  toCsv(pins, {
+    ref: () => ref,
+    site: ({ site }) => site,
+    role: ({ role }) => role,
+    audience: ({ audience }) => audience,
+    raw: ({ raw }) => raw,
+    version: ({ version }) => version,
+    path: ({ path }) => path,
+    line_number: ({ lineNumber }) => lineNumber,
+    problem: ({ problem }) => problem,
+    url: ({ url }) => url,
+  });

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { formatDay } from '@/lib/domain/wording';
+import type { Line } from '@/lib/rules/fact-index';
+import { datesOf, hasSchedule, nextDeadline, supportState } from '@/lib/rules/support';
+import type { ViewContext } from '@/lib/answers/context';
+
+export const supportSchema = z.object({
+  state: z.enum(['development', 'supported', 'maintenance', 'ended', 'unknown']),
+  text: z.string().describe('Empty where the project publishes no dates'),
+  released: z.string().nullable(),
+  maintenanceFrom: z.string().nullable(),
+  endOfLife: z.string().nullable(),
+  nextDeadline: z.string().nullable().describe('The next cherry-pick deadline'),
+});
+export type Support = z.infer<typeof supportSchema>;
+
+export function supportOf({ index, day }: ViewContext, line: Line): Support {
+  const state = supportState(index, line, day);
+  const dates = datesOf(index, line);
+  const end = dates?.endOfLife ? ` ${formatDay(dates.endOfLife)}` : '';
+  const bundled =
+    line.newest.origin === 'baseline'
+      ? index.projects.find(({ id }) => id === line.project)?.bundled
+      : null;
+  const texts = {
+    development: bundled ? `in development as of ${formatDay(bundled.date)}` : 'in development',
+    supported: `until${end}`,
+    maintenance: `maintenance until${end}`,
+    ended: `ended${end}`,
+    unknown: hasSchedule(index, line.project) ? 'support dates not read' : '',
+  };
+  return {
+    state,
+    text: texts[state],
+    released: dates?.released ?? null,
+    maintenanceFrom: dates?.maintenanceFrom ?? null,
+    endOfLife: dates?.endOfLife ?? null,
+    nextDeadline: state === 'ended' ? null : nextDeadline(dates, day),
+  };
+}

@@ -1,0 +1,188 @@
+import { z } from 'zod';
+import { findingSchema, verdictSchema } from '@/lib/domain/finding';
+import { minorOf } from '@/lib/domain/version';
+import { sentences, VERDICT_LABELS } from '@/lib/domain/wording';
+import type { FactIndex } from '@/lib/rules/fact-index';
+import { explainGaps, findingsOfGaps, gapSentence, type Gap } from '@/lib/rules/gaps';
+import {
+  etcdOf,
+  isApart,
+  judgeCluster,
+  minorsOffered,
+  type Cluster,
+} from '@/lib/rules/plan/cluster';
+import { moveAsAsked } from '@/lib/rules/plan/planner';
+import { isRollback, judgePath, judgeStep } from '@/lib/rules/plan/step';
+import { INSTALLER_KINDS, isIncomplete } from '@/lib/rules/state';
+import { assess, worstVerdict } from '@/lib/rules/verdict';
+import { reasonSentence } from '@/lib/answers/shared/reason';
+import { projectIn, type ViewContext } from '@/lib/answers/context';
+import { planSchema, planView } from '@/lib/answers/shared/plan/plan';
+import { vendorGaps } from '@/lib/answers/arguments/words';
+import { ALL_CLEAR, nameOf, worstSentence } from './headline';
+import { questionIn, type Question, type UpgradeQuery } from './question';
+import { adviceOnStep, recommendedStops, wayFor, waySentence } from './way';
+
+const stepSchema = z.object({
+  from: z.string(),
+  to: z.string(),
+  before: z.string().nullable().describe('The etcd server before the step'),
+  after: z.string().nullable(),
+  client: z.string().nullable().describe('The etcd client after the step'),
+  externalMinimum: z.string().nullable(),
+  verdict: verdictSchema,
+  findings: z.array(findingSchema),
+  safe: z.boolean().describe('Whether some choice of patches makes this step without a finding'),
+  installFirst: z.string().nullable(),
+  advice: z.string(),
+  complete: z.boolean().describe('False if a version could not be read'),
+});
+
+const arrivalSchema = z.object({
+  verdict: verdictSchema,
+  findings: z.array(findingSchema),
+  servers: z.array(z.string().nullable()).describe('The default first'),
+  client: z.string().nullable(),
+  apiserverClients: z
+    .array(z.object({ kubernetes: z.string(), version: z.string().nullable() }))
+    .describe("Where `client` is not kube-apiserver's: the client of each Kubernetes release"),
+  kubernetes: z.array(z.string()),
+  installer: z.enum(INSTALLER_KINDS).nullable(),
+  etcdAuth: z.boolean(),
+});
+
+export const upgradeSchema = z.object({
+  project: z.string(),
+  from: z.string(),
+  to: z.string(),
+  etcd: z.string().nullable(),
+  verdict: verdictSchema.describe(
+    'Of the move: its rules, its losses, and known-bad versions on the way',
+  ),
+  summary: z.string(),
+  headline: z
+    .array(z.string())
+    .describe('The summary in parts: the move, the arrival, and what was not checked'),
+  obstacle: z.string().nullable().describe('The worst thing about the move, in a sentence'),
+  findings: z.array(findingSchema),
+  plan: planSchema,
+  steps: z.array(stepSchema).describe('The move as it was asked'),
+  recommended: z.array(z.string()).describe('The stops of the plan, the start included'),
+  gaps: z.array(z.string()).describe('What could not be checked'),
+  between: z.enum(['releases', 'etcd']).describe('What `from`, `to` and the stops name'),
+  rollback: z.boolean(),
+  kubernetes: z.string().nullable().describe('The Kubernetes version that the cluster runs'),
+  toKubernetes: z.string().nullable().describe('The one that it ends on, if that is another'),
+  override: z.boolean().describe("Whether `etcd` is set in the installer's config"),
+  arrival: arrivalSchema.describe('What the cluster then runs, judged as `/verdict` does'),
+  overall: verdictSchema.describe('The worse of the move and the arrival'),
+});
+export type Upgrade = z.infer<typeof upgradeSchema>;
+
+/** How the cluster ends up: after the plan, if that leaves another etcd than the move as it was asked. */
+function arrivalSentence(index: FactIndex, asked: Cluster, planned = asked): string {
+  const isAsAsked = etcdOf(planned) === etcdOf(asked);
+  const { state, ...arrival } = judgeCluster(index, isAsAsked ? asked : planned);
+  const where = isAsAsked
+    ? `On arrival at ${nameOf(asked)}`
+    : `After the plan, on etcd ${etcdOf(planned) ?? ''}`;
+  const verdict =
+    arrival.verdict === 'ok'
+      ? 'nothing counts against it'
+      : VERDICT_LABELS[arrival.verdict].toLowerCase();
+  // What is known-bad or unknown at the end is part of the move, and has been told with it.
+  return sentences(
+    `${where}: ${verdict}.`,
+    arrival.verdict === 'caution' && reasonSentence(index, state, arrival),
+  );
+}
+
+/** For a release that states only its default Kubernetes, another one can be neither refused nor vouched for. */
+const kubernetesGaps = ({ from, goal }: Question): Gap[] =>
+  [from, goal].flatMap(({ release, kubernetes }): Gap[] =>
+    release &&
+    kubernetes &&
+    !(minorsOffered(release) ?? release.kubernetes.map(minorOf)).includes(kubernetes)
+      ? [{ kind: 'kubernetes', subject: release.ref }]
+      : [],
+  );
+
+function arrivalOf(index: FactIndex, end: Cluster): Upgrade['arrival'] {
+  const { state, verdict, findings } = judgeCluster(index, end);
+  const { servers, client, apiserverClients, kubernetes, installer, kubeadm, etcdAuth } = state;
+  return {
+    verdict,
+    findings,
+    servers: servers.map(({ version }) => version),
+    client: client ?? null,
+    apiserverClients: [...apiserverClients],
+    kubernetes: [...kubernetes],
+    installer: kubeadm || installer === null ? installer : 'other',
+    etcdAuth,
+  };
+}
+
+export function upgradeView(context: ViewContext, query: UpgradeQuery): Upgrade {
+  const { index } = context;
+  const project = projectIn(context, query.project);
+  const question = questionIn(index, project, query);
+  const { from, goal } = question;
+  const steps = moveAsAsked(index, from, goal).map((step) => ({
+    ...step,
+    ...judgeStep(index, step),
+  }));
+  const end = steps.at(-1)?.to ?? from;
+  const path = judgePath(index, steps);
+  const ofVendor = isApart(from) ? [] : vendorGaps(query.from, query.to);
+  const gaps = [...ofVendor, ...kubernetesGaps(question), ...path.gaps];
+  const { verdict, findings } = assess(
+    index,
+    [...path.findings, ...findingsOfGaps(ofVendor)],
+    path.verdict === 'unknown',
+  );
+  const way = ofVendor.length > 0 ? null : wayFor(index, question);
+  const obstacle = sentences(...explainGaps(ofVendor), worstSentence(index, steps)) || null;
+  const move = sentences(obstacle, way && waySentence(index, way)) || ALL_CLEAR;
+  const headline = [
+    move,
+    arrivalSentence(index, end, way?.steps?.at(-1)?.to),
+    gapSentence(gaps),
+  ].filter(Boolean);
+  const arrival = arrivalOf(index, end);
+  return {
+    project: project.id,
+    from: nameOf(from),
+    to: nameOf(end),
+    etcd: from.release && from.etcd,
+    verdict,
+    summary: sentences(...headline),
+    headline,
+    obstacle,
+    findings,
+    plan: way?.steps ? planView(index, { goal, steps: way.steps }) : [],
+    steps: steps.map((step, at) => {
+      const { state } = judgeCluster(index, step.to);
+      return {
+        from: nameOf(step.from),
+        to: nameOf(step.to),
+        before: etcdOf(step.from),
+        after: etcdOf(step.to),
+        client: state.client ?? null,
+        externalMinimum: state.kubeadm?.minimum ?? null,
+        verdict: step.verdict,
+        findings: step.findings,
+        ...adviceOnStep(index, way?.steps ?? null, step, steps[at + 1]),
+        complete: etcdOf(step.from) !== null && !isIncomplete(state),
+      };
+    }),
+    recommended: recommendedStops(way?.steps ?? way?.instead ?? steps),
+    gaps: explainGaps(gaps),
+    between: from.release ? 'releases' : 'etcd',
+    rollback: isRollback(index, { action: 'upgrade', from, to: end }),
+    kubernetes: from.kubernetes,
+    toKubernetes: goal.kubernetes === from.kubernetes ? null : goal.kubernetes,
+    override: from.isSet,
+    arrival,
+    overall: worstVerdict([verdict, arrival.verdict]),
+  };
+}
