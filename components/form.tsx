@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { currentRequest } from '@/lib/answers/request-context';
 import type { Project } from '@/lib/domain/facts';
 import { momentQuery } from '@/lib/domain/links';
-import { newestEtcdIn } from '@/lib/answers/arguments/words';
+import { newestEtcdIn } from '@/lib/answers/arguments/etcd-version';
 import { releaseChoices } from '@/lib/answers/upgrade/choices';
 import { hrefOf } from './link';
 import type { TextReading } from './read-text';

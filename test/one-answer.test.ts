@@ -1,7 +1,9 @@
 // The properties that tie every kind of answer together, swept over the bundled data and seeded.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { upgradeEndpoint, compareEndpoint, verdictEndpoint } from '@/lib/answers/images/endpoint';
+import { upgradeEndpoint } from '@/lib/answers/upgrade/endpoint';
+import { compareEndpoint } from '@/lib/answers/compare/endpoint';
+import { verdictEndpoint } from '@/lib/answers/verdict/endpoint';
 import { matrixEndpoint } from '@/lib/answers/matrix/endpoint';
 import { remembered, unique, uniqueBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';

@@ -6,7 +6,7 @@ import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
 import { answered } from '@/lib/api/answered';
-import { backportsEndpoint } from '@/lib/answers/images/endpoint';
+import { backportsEndpoint } from '@/lib/answers/backports/endpoint';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { toMarkdown } from '@/lib/document/markdown';
 import { projectAsked } from '@/lib/answers/context';

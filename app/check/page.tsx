@@ -11,7 +11,7 @@ import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
 import { Answer } from '@/components/verdict';
 import { answered } from '@/lib/api/answered';
-import { verdictEndpoint } from '@/lib/answers/images/endpoint';
+import { verdictEndpoint } from '@/lib/answers/verdict/endpoint';
 import { scanEndpoint } from '@/lib/answers/scan/endpoint';
 import { groupFindings } from '@/lib/answers/shared/finding-groups';
 

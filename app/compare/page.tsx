@@ -5,7 +5,7 @@ import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
 import { answered } from '@/lib/api/answered';
-import { compareEndpoint } from '@/lib/answers/images/endpoint';
+import { compareEndpoint } from '@/lib/answers/compare/endpoint';
 import { paths } from '@/lib/domain/links';
 import { subjectsOf } from '@/lib/answers/compare/compare';
 import { projectAsked } from '@/lib/answers/context';

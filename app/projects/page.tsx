@@ -7,7 +7,7 @@ import { Unknown, VerdictLabel } from '@/components/verdict';
 import { permalinker, signed } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
 import { listed } from '@/lib/domain/wording';
-import { overviewReport } from '@/lib/answers/images/document';
+import { overviewReport } from '@/lib/answers/projects/document';
 import { overviewOf, type Overview, type OverviewCell } from '@/lib/answers/projects/overview';
 import { harmText, riskText } from '@/lib/answers/matrix/wording';
 

@@ -4,7 +4,7 @@ import { liveHrefOf } from '@/components/link';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Unknown } from '@/components/verdict';
-import { statusOf } from '@/lib/answers/status/endpoint';
+import { statusOf } from '@/lib/answers/status/status';
 import { frozenPath } from '@/lib/domain/links';
 import type { Run, SourceHealth } from '@/lib/domain/source';
 import { HOW_TO_REFRESH, RUN_COMMAND } from '@/lib/domain/published';

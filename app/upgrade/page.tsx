@@ -6,7 +6,7 @@ import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
 import { answered } from '@/lib/api/answered';
-import { upgradeEndpoint } from '@/lib/answers/images/endpoint';
+import { upgradeEndpoint } from '@/lib/answers/upgrade/endpoint';
 import { paths } from '@/lib/domain/links';
 import { projectAsked } from '@/lib/answers/context';
 import { offersSeveralKubernetes } from '@/lib/answers/upgrade/choices';

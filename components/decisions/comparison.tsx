@@ -9,7 +9,7 @@ import { unique } from '@/lib/domain/collections';
 import { BASIS_LABELS, KIND_LABELS } from '@/lib/domain/images';
 import { formatDay, listed } from '@/lib/domain/wording';
 import { shellText } from '@/lib/answers/shared/phrases';
-import { describeFile } from '@/lib/answers/release/document';
+import { describeFile } from '@/lib/answers/compare/document';
 import type { Comparison, Side } from '@/lib/answers/compare/compare';
 
 function ShellChange({ from, to }: Comparison['shell']): ReactNode {

@@ -2,7 +2,7 @@
 
 import { useRouter } from 'next/navigation';
 import { useEffect, useState, type ReactNode } from 'react';
-import type { Status } from '@/lib/answers/status/endpoint';
+import type { Status } from '@/lib/answers/status/status';
 import { fetchJson } from '@/components/shell/fetch-json';
 
 /** The server's latest status, asked for while the page is in view. */

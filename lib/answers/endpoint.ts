@@ -1,10 +1,14 @@
 import { z } from 'zod';
-import type { Report } from '@/lib/document/report';
-import type { Objections } from './objections';
+import type { Report, ReportBody } from '@/lib/document/report';
+import type { Project } from '@/lib/domain/facts';
+import { withQuery, type Query } from '@/lib/domain/links';
+import type { Objections } from '@/lib/rules/gate';
+import { projectIn } from './context';
 import { parseArguments } from './query';
-import type { Example } from './samples';
-import type { Asker } from './sharing';
 import type { RequestContext } from './request-context';
+import type { Example } from './samples';
+import { type Asker, signed } from './sharing';
+import type { Subjects } from './sources';
 
 export type Format = 'json' | 'markdown' | 'csv' | 'report';
 
@@ -78,5 +82,23 @@ export function endpoint<I, O extends z.ZodObject, Who extends Asker = Asker>(
         json: async () => output.parse({ snapshot, ...(await answer.json()) }) as z.infer<O>,
       };
     },
+  };
+}
+
+/** Makes an answer whose Markdown links to the page that asks the same question of the same project. */
+export function aboutProject<T>(
+  asker: Asker,
+  page: string,
+  input: Query,
+  view: T,
+  report: (project: Project) => ReportBody,
+  subjectsFor = (project: Project): Subjects => ({ projects: [project] }),
+): Answer<T> {
+  const project = projectIn(asker.context, input.project ?? undefined);
+  const pagePath = withQuery(page, { ...input, project: project.id });
+  const { projects, images } = subjectsFor(project);
+  return {
+    json: () => view,
+    report: () => signed(asker, report(project), pagePath, projects, images),
   };
 }

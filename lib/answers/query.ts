@@ -56,3 +56,17 @@ export const keepingQuestion = (
       }),
     };
   });
+
+export const inProject = z.object({
+  project: z.string().describe("A project's id, such as `kubernetes`"),
+});
+
+export const flagSchema = z.enum(['1', '0', 'true', 'false']).optional();
+export const isSet = (flag: z.infer<typeof flagSchema>): boolean => flag === '1' || flag === 'true';
+
+export function oneOf(name: string, value: string | undefined, allowed: readonly string[]): string {
+  if (value === undefined || allowed.includes(value)) return value ?? '';
+  throw new UserError(
+    `${name}: ${quoted(value)} is not one of ${listed(allowed, 'or') || 'the known values'}.`,
+  );
+}

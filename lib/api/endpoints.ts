@@ -1,24 +1,21 @@
 import type { Endpoint } from '@/lib/answers/endpoint';
 import { etcdEndpoint } from '@/lib/answers/etcd/endpoint';
-import {
-  historyEndpoint,
-  matrixEndpoint,
-  projectsEndpoint,
-  pullsEndpoint,
-  releaseEndpoint,
-  releasesEndpoint,
-} from '@/lib/answers/matrix/endpoint';
-import {
-  advisoriesEndpoint,
-  backportsEndpoint,
-  compareEndpoint,
-  imagesEndpoint,
-  searchEndpoint,
-  upgradeEndpoint,
-  verdictEndpoint,
-} from '@/lib/answers/images/endpoint';
+import { historyEndpoint } from '@/lib/answers/history/endpoint';
+import { matrixEndpoint } from '@/lib/answers/matrix/endpoint';
+import { pullsEndpoint } from '@/lib/answers/pulls/endpoint';
+import { releaseEndpoint } from '@/lib/answers/release/endpoint';
+import { releasesEndpoint } from '@/lib/answers/releases/endpoint';
+import { projectsEndpoint } from '@/lib/answers/projects/endpoint';
+import { advisoriesEndpoint } from '@/lib/answers/advisories/endpoint';
+import { imagesEndpoint } from '@/lib/answers/images/endpoint';
+import { backportsEndpoint } from '@/lib/answers/backports/endpoint';
+import { upgradeEndpoint } from '@/lib/answers/upgrade/endpoint';
+import { compareEndpoint } from '@/lib/answers/compare/endpoint';
+import { searchEndpoint } from '@/lib/answers/search/endpoint';
+import { verdictEndpoint } from '@/lib/answers/verdict/endpoint';
 import { scanEndpoint } from '@/lib/answers/scan/endpoint';
-import { changesEndpoint, statusEndpoint } from '@/lib/answers/status/endpoint';
+import { changesEndpoint } from '@/lib/answers/changes/endpoint';
+import { statusEndpoint } from '@/lib/answers/status/endpoint';
 
 export const API_ROOT = '/api/v1';
 

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
-import { badgeOf, badgeQuerySchema, feedOf, feedQuerySchema } from '@/lib/answers/feed/endpoint';
+import { badgeOf, badgeQuerySchema } from '@/lib/answers/badge/endpoint';
+import { feedOf, feedQuerySchema } from '@/lib/answers/feed/endpoint';
 import type { Probe, RequestContext } from '@/lib/answers/request-context';
 import type { Example } from '@/lib/answers/samples';
 

@@ -17,20 +17,20 @@ import { judgeRelease } from '@/lib/rules/judge';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOf, withServer } from '@/lib/rules/state';
 import { counts } from '@/lib/rules/verdict';
-import { annotation, findingAnnotation, type Severity } from './annotations';
 import { alteredSentence, checkReport, type AlteredSetting } from '@/lib/cli/local/check-document';
 import { toMarkdown } from '@/lib/document/markdown';
 import { worthTelling } from '@/lib/answers/shared/phrases';
 import { inspectionReport } from '@/lib/answers/release/document';
 import type { Report } from '@/lib/document/report';
 import { toTerminal } from '@/lib/document/terminal';
-import { etcdSpellingIn } from '@/lib/answers/arguments/words';
+import { etcdSpellingIn } from '@/lib/answers/arguments/etcd-version';
 import { pinsSentence } from '@/lib/answers/shared/pin-sentences';
 import {
   releaseObject,
   releaseObjectSchema,
   type ReleaseObject,
 } from '@/lib/answers/shared/release-object';
+import { annotation, findingAnnotation, type Severity } from './annotations';
 import { applyGate, type GateOptions } from './gate';
 import { pullRequestHead, reportToGitHub } from './github-actions';
 import { print, printJson, say } from './output';

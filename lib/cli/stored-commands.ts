@@ -1,6 +1,10 @@
 import type { Command } from 'commander';
-import { matrixEndpoint, pullsEndpoint, releasesEndpoint } from '@/lib/answers/matrix/endpoint';
-import { backportsEndpoint, upgradeEndpoint, verdictEndpoint } from '@/lib/answers/images/endpoint';
+import { matrixEndpoint } from '@/lib/answers/matrix/endpoint';
+import { pullsEndpoint } from '@/lib/answers/pulls/endpoint';
+import { releasesEndpoint } from '@/lib/answers/releases/endpoint';
+import { backportsEndpoint } from '@/lib/answers/backports/endpoint';
+import { upgradeEndpoint } from '@/lib/answers/upgrade/endpoint';
+import { verdictEndpoint } from '@/lib/answers/verdict/endpoint';
 import { renderAnswer } from '@/lib/api/ask';
 import type { DataService } from '@/lib/worker/data-service';
 import { withDataService } from '@/lib/worker/connect';

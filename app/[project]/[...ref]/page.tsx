@@ -3,7 +3,7 @@ import { releasePage } from '@/components/release/release-page';
 import { page, redirectTo } from '@/components/shell/page';
 import { paths } from '@/lib/domain/links';
 import { lineView } from '@/lib/answers/line/line';
-import { lineNamed, refWord, releaseIn } from '@/lib/answers/arguments/words';
+import { lineNamed, refWord, releaseIn } from '@/lib/answers/arguments/release';
 import { projectIn } from '@/lib/answers/context';
 
 export default page<'project' | 'ref'>((request) => {

@@ -5,7 +5,7 @@ import { Shell } from '@/components/shell/shell';
 import { signed } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
 import { listed } from '@/lib/domain/wording';
-import { historyReport } from '@/lib/answers/images/document';
+import { historyReport } from '@/lib/answers/history/document';
 import { projectIn } from '@/lib/answers/context';
 import { historyView, packedHistoryOf } from '@/lib/answers/history/history';
 

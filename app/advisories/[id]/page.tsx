@@ -12,11 +12,11 @@ import { signed } from '@/lib/answers/sharing';
 import { uniqueBy } from '@/lib/domain/collections';
 import { paths } from '@/lib/domain/links';
 import { counted, formatDay, NOT_BUNDLED } from '@/lib/domain/wording';
-import { advisoryReport } from '@/lib/answers/images/document';
+import { advisoryReport } from '@/lib/answers/advisories/document';
 import { advisoryView, startsText, type AdvisoryView } from '@/lib/answers/advisories/advisory';
 import { backportsView, type Backports } from '@/lib/answers/backports/backports';
 import { projectAsked } from '@/lib/answers/context';
-import { advisoryIn } from '@/lib/answers/arguments/words';
+import { advisoryIn } from '@/lib/answers/advisories/lookup';
 
 function Details({ advisory, scope, ranges, effects }: AdvisoryView): ReactNode {
   const { appliesTo, condition, disclosed, references, verifiedBy, confidence } = advisory;

@@ -7,7 +7,7 @@ import { Answer, Unknown } from '@/components/verdict';
 import { signed } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
 import { recordUrl } from '@/lib/domain/vulnerability';
-import { vulnerabilityReport } from '@/lib/answers/etcd/document';
+import { vulnerabilityReport } from '@/lib/answers/vulnerability/document';
 import { moduleName, NO_VERDICT, OWN_BUILD, recordsCredit } from '@/lib/answers/shared/scanner';
 import {
   EXPOSURE_LABELS,

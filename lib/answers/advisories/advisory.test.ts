@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { projectIn } from '@/lib/answers/context';
 import { baselineContext, contextOf, kubernetesRelease } from '@/test/support/contexts';
-import { advisoryIn } from '@/lib/answers/arguments/words';
+import { advisoryIn } from './lookup';
 import { advisoryRows, advisoryView, startsText } from './advisory';
 
 it('does not count a line as unaffected when its version could not be read', () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { ownVerdict } from '@/lib/answers/verdict/own-versions';
-import { advisoryIn } from '@/lib/answers/arguments/words';
 import { baselineContext, bundledFacts, contextOf } from '@/test/support/contexts';
+import { advisoryIn } from './lookup';
 import { advisoryView } from './advisory';
 
 const baseline = baselineContext();

@@ -10,8 +10,9 @@ import { serverPins } from '@/lib/domain/pins';
 import { sentences } from '@/lib/domain/wording';
 import { knownImageFaults } from '@/lib/rules/checks/image-faults';
 import { membersOf, type FactIndex } from '@/lib/rules/fact-index';
-import { etcdSpellingIn, etcdSpellingsIn, imagesNamed, wordsIn } from './words';
 import { quoted } from '@/lib/answers/context';
+import { etcdSpellingIn, etcdSpellingsIn } from './etcd-version';
+import { imagesNamed, wordsIn } from './words';
 
 const KUBERNETES_IMAGE = 'registry.k8s.io/etcd';
 

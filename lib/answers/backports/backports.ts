@@ -28,16 +28,17 @@ import { apiserverSentence } from '@/lib/answers/shared/pin-sentences';
 import { stateOf } from '@/lib/rules/state';
 import { isDormant, isMaintained, supportState } from '@/lib/rules/support';
 import { counts, isKnownBad } from '@/lib/rules/verdict';
-import { bumpPlanOf, bumpPlanSchema } from './bump-plan';
 import { fixableFindings, fixableGoals, movesOn } from '@/lib/answers/shared/goals';
-import { inFlightOf, inFlightSchema } from './in-flight';
-import { summaryOf } from './summary';
-import { linesIn } from '@/lib/answers/matrix/query';
-import { advisoryIn, releasedEtcdIn } from '@/lib/answers/arguments/words';
+import { linesIn } from '@/lib/answers/arguments/release';
+import { advisoryIn } from '@/lib/answers/advisories/lookup';
+import { releasedEtcdIn } from '@/lib/answers/arguments/etcd-version';
 import { projectIn, type ViewContext } from '@/lib/answers/context';
 import { listingOf, listingSchema } from '@/lib/answers/pulls/listing';
 import { projectParameter } from '@/lib/answers/query';
 import { supportOf, supportSchema } from '@/lib/answers/shared/support';
+import { bumpPlanOf, bumpPlanSchema } from './bump-plan';
+import { inFlightOf, inFlightSchema } from './in-flight';
+import { summaryOf } from './summary';
 
 export const backportsQuerySchema = z.object({
   project: projectParameter,

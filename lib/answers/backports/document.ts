@@ -4,10 +4,9 @@ import { paths } from '@/lib/domain/links';
 import { fileLocation } from '@/lib/domain/pins';
 import { formatDay, listed } from '@/lib/domain/wording';
 import { describeStanding } from '@/lib/answers/advisories/advisory';
-import type { BumpPlan } from './bump-plan';
-import type { BackportLine, Backports } from './backports';
 import { AVAILABILITY_LABELS } from '@/lib/answers/images/images';
-import { codeList, platformChangePhrase } from '@/lib/answers/shared/phrases';
+import { codeList } from '@/lib/answers/shared/phrases';
+import { platformChangePhrase } from '@/lib/answers/compare/document';
 import { chainPhrase } from '@/lib/answers/pulls/document';
 import {
   code,
@@ -17,6 +16,8 @@ import {
   type ReportBody,
   type ReportRow,
 } from '@/lib/document/report';
+import type { BumpPlan } from './bump-plan';
+import type { BackportLine, Backports } from './backports';
 
 /** Every finding by its id, with the notes apart. */
 function findingsPhrase(findings: readonly Finding[]): Phrase {

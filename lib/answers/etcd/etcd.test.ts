@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { backportsReport } from '@/lib/answers/backports/document';
 import { pullReport } from '@/lib/answers/pulls/document';
-import { compareReport } from '@/lib/answers/release/document';
+import { compareReport } from '@/lib/answers/compare/document';
 import { outstandingRecords } from '@/lib/rules/reported';
 import { backportsView } from '@/lib/answers/backports/backports';
 import { compare } from '@/lib/answers/compare/compare';

@@ -14,7 +14,7 @@ import { ownVerdict, type OwnVerdict } from '@/lib/answers/verdict/own-versions'
 import type { ViewContext } from '@/lib/answers/context';
 import { imageVersion } from '@/lib/answers/arguments/image';
 import { pinnedBy, type PinnedBy } from '@/lib/answers/shared/pinned-by';
-import { etcdVersionIn, releasedEtcdIn } from '@/lib/answers/arguments/words';
+import { etcdVersionIn, releasedEtcdIn } from '@/lib/answers/arguments/etcd-version';
 import {
   bumpContents,
   releaseNotes,

@@ -1,128 +1,29 @@
 import { z } from 'zod';
-import { unique } from '@/lib/domain/collections';
-import { projectSchema } from '@/lib/domain/facts';
-import { verdictSchema } from '@/lib/domain/finding';
-import { paths, withQuery } from '@/lib/domain/links';
-import type { Release } from '@/lib/domain/release';
-import { pinsCsv, releasesCsv } from '@/lib/answers/shared/release-csv';
-import { matrixReport, shownReleases, type ShownRelease } from './document';
-import { matrixText } from './text';
-import type { Report } from '@/lib/document/report';
-import { pullsReport } from '@/lib/answers/pulls/document';
-import { releaseReport, releasesReport } from '@/lib/answers/release/document';
-import { releaseView } from '@/lib/answers/release/release';
-import { changesOf, shippedChangeSchema } from '@/lib/answers/shared/pin-changes';
-import { wayOutOf, wayOutSchema } from '@/lib/answers/release/way-out';
-import { hazardSchema, matrixOf, rowReleasesOf } from './matrix';
+import { releaseIn } from '@/lib/answers/arguments/release';
+import { projectIn } from '@/lib/answers/context';
+import { endpoint } from '@/lib/answers/endpoint';
+import { inProject } from '@/lib/answers/query';
 import { cellsSchema, platformCellsSchema } from '@/lib/answers/shared/cells';
-import { matrixFilters, matrixQuerySchema } from './query';
-import { headlineText } from './headline';
-import { nextStepSchema } from './next-step';
-import { filterQuery, runsIn, selectRows } from './rows';
-import { releaseIn } from '@/lib/answers/arguments/words';
+import { releasesCsv } from '@/lib/answers/shared/release-csv';
 import {
-  releasesPage,
   releaseObjectSchema,
   storedRelease,
   type ReleaseObject,
 } from '@/lib/answers/shared/release-object';
-import { objectionsToMatrix } from '@/lib/answers/objections';
-import { projectIn } from '@/lib/answers/context';
-import { pullsSchema, pullsView } from '@/lib/answers/pulls/pulls';
 import { supportSchema } from '@/lib/answers/shared/support';
-import { endpoint } from '@/lib/answers/endpoint';
 import { permalinker, signed } from '@/lib/answers/sharing';
-
-const inProject = z.object({
-  project: z.string().describe("A project's id, such as `kubernetes`"),
-});
-
-export const projectsEndpoint = endpoint({
-  path: '/projects',
-  summary: 'The projects',
-  example: () => ({}),
-  input: z.object({}),
-  output: z.object({ projects: z.array(projectSchema) }),
-  answer: ({ context }) => ({ json: () => ({ projects: context.projects }) }),
-});
-
-export const releasesEndpoint = endpoint({
-  path: '/projects/{project}/releases',
-  summary: 'Every tag and branch of a project, newest first',
-  example: ({ project }) => ({ project, limit: '2' }),
-  input: inProject.extend({
-    limit: z
-      .string()
-      .regex(/^[1-9]\d{0,5}$/, 'expected a number from 1 to 999999')
-      .optional()
-      .describe('The most releases to give. By default, all'),
-    after: z.string().optional().describe('Start after the release with this `ref`'),
-  }),
-  output: z.object({
-    releases: z.array(releaseObjectSchema),
-    next: z
-      .string()
-      .nullable()
-      .optional()
-      .describe('With `limit`: the `after` of the next page, or null on the last'),
-  }),
-  formats: ['markdown', 'csv'],
-  answer(asker, input) {
-    const project = projectIn(asker.context, input.project);
-    const { context } = asker;
-    const page = releasesPage(context, project, input.after, Number(input.limit ?? Infinity));
-    const paging = input.limit && { next: page.next };
-    const objectOf = (release: Release): ReleaseObject => storedRelease(context, project, release);
-    const lazily = (release: Release): object => ({
-      toJSON: () => releaseObjectSchema.parse(objectOf(release)),
-    });
-    const all = (): ReleaseObject[] => page.releases.map(objectOf);
-    return {
-      json: () => ({ releases: all(), ...paging }),
-      lazyJson: () => ({ releases: page.releases.map(lazily), ...paging }),
-      csv: () => releasesCsv(all()),
-      report: () =>
-        signed(asker, releasesReport(project.name, all()), paths.matrix(project.id), [project]),
-    };
-  },
-});
-
-export const releaseEndpoint = endpoint({
-  path: '/projects/{project}/releases/{ref}',
-  summary: 'One tag or branch',
-  example: ({ project, ref }) => ({ project, ref }),
-  input: inProject.extend({
-    ref: z
-      .string()
-      .describe(
-        'A tag such as `v1.34.2`, a branch such as `release-1.34`, or a line for its newest release',
-      ),
-  }),
-  output: z.object({
-    release: releaseObjectSchema,
-    firstNotKnownBad: wayOutSchema
-      .nullable()
-      .describe("For a known-bad release, the project's first later stable release that is not"),
-  }),
-  formats: ['markdown', 'csv'],
-  answer(asker, input) {
-    const { context } = asker;
-    const project = projectIn(context, input.project);
-    const stored = releaseIn(context.index, project, input.ref);
-    const release = storedRelease(context, project, stored);
-    return {
-      json: () => ({ release, firstNotKnownBad: wayOutOf(context.index, stored) }),
-      csv: () => pinsCsv(release),
-      report: () =>
-        signed(
-          asker,
-          releaseReport(releaseView(context, project, stored), permalinker(asker)),
-          paths.release(project.id, release.ref),
-          [project],
-        ),
-    };
-  },
-});
+import type { Report } from '@/lib/document/report';
+import { unique } from '@/lib/domain/collections';
+import { verdictSchema, type Assessment } from '@/lib/domain/finding';
+import { paths, withQuery } from '@/lib/domain/links';
+import { objectionsTo, type Objections } from '@/lib/rules/gate';
+import { matrixReport, shownReleases, type ShownRelease } from './document';
+import { headlineText } from './headline';
+import { hazardSchema, matrixOf, rowReleasesOf, type Matrix } from './matrix';
+import { nextStepSchema } from './next-step';
+import { matrixFilters, matrixQuerySchema } from './query';
+import { filterQuery, runsIn, selectRows } from './rows';
+import { matrixText } from './text';
 
 const matrixRowSchema = z.object({
   line: z.string(),
@@ -145,6 +46,10 @@ const matrixRowSchema = z.object({
     z.object({ ref: z.string(), verdict: verdictSchema, open: cellsSchema.shape.open }),
   ),
 });
+
+/** A filter that matches no row passes, but a project with no data at all is unknown. */
+export const objectionsToMatrix = ({ lines }: Matrix, shown: readonly Assessment[]): Objections =>
+  lines.length === 0 ? { findings: [], isUnknown: true } : objectionsTo(shown);
 
 export const matrixEndpoint = endpoint({
   path: '/projects/{project}/matrix',
@@ -198,36 +103,6 @@ export const matrixEndpoint = endpoint({
       objections: () => objectionsToMatrix(matrix, releases()),
       report,
       text: () => matrixText(report(), shown()),
-    };
-  },
-});
-
-export const historyEndpoint = endpoint({
-  path: '/projects/{project}/history',
-  summary: 'The first-parent commits that moved the client or the server, oldest first',
-  example: ({ project }) => ({ project }),
-  input: inProject,
-  output: z.object({ changes: z.array(shippedChangeSchema) }),
-  answer: ({ context }, input) => ({
-    json: () => ({ changes: changesOf(context.index, projectIn(context, input.project).id) }),
-  }),
-});
-
-export const pullsEndpoint = endpoint({
-  path: '/projects/{project}/pulls',
-  summary: 'The open pull requests that move an etcd client or server',
-  example: ({ project }) => ({ project }),
-  input: inProject,
-  output: pullsSchema,
-  formats: ['markdown'],
-  answer(asker, input) {
-    const project = projectIn(asker.context, input.project);
-    const view = pullsView(asker.context, project);
-    const page = withQuery('/backports', { project: project.id });
-    return {
-      json: () => view,
-      report: () =>
-        signed(asker, pullsReport(project.name, view, permalinker(asker)), page, [project]),
     };
   },
 });

@@ -2,14 +2,12 @@ import { z } from 'zod';
 import { UserError } from '@/lib/domain/errors';
 import { verdictSchema } from '@/lib/domain/finding';
 import { paths } from '@/lib/domain/links';
-import { listed } from '@/lib/domain/wording';
+import { advisoryIn } from '@/lib/answers/advisories/lookup';
+import type { ViewContext } from '@/lib/answers/context';
+import { flagSchema, isSet, oneOf } from '@/lib/answers/query';
+import { linesIn } from '@/lib/answers/arguments/release';
 import type { Matrix } from './matrix';
 import type { MatrixFilters } from './rows';
-import { advisoryIn } from '@/lib/answers/arguments/words';
-import { quoted, type ViewContext } from '@/lib/answers/context';
-
-export const flagSchema = z.enum(['1', '0', 'true', 'false']).optional();
-export const isSet = (flag: z.infer<typeof flagSchema>): boolean => flag === '1' || flag === 'true';
 
 export const matrixQuerySchema = z.object({
   support: z
@@ -28,22 +26,6 @@ export const matrixQuerySchema = z.object({
   lines: z.string().optional().describe('Only these lines, such as `1.34,1.35`'),
   open: z.string().optional().describe('Lines whose patches are listed in Markdown and CSV'),
 });
-
-function oneOf(name: string, value: string | undefined, allowed: readonly string[]): string {
-  if (value === undefined || allowed.includes(value)) return value ?? '';
-  throw new UserError(
-    `${name}: ${quoted(value)} is not one of ${listed(allowed, 'or') || 'the known values'}.`,
-  );
-}
-
-export const linesIn = (
-  name: string,
-  text: string | undefined,
-  known: readonly string[],
-): string[] =>
-  (text?.split(',') ?? []).map((line) =>
-    oneOf(name, line.trim().replace(/^(?:release-|v)/i, ''), known),
-  );
 
 function advisoryFilter({ index }: ViewContext, text: string): string {
   try {

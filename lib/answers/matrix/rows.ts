@@ -3,9 +3,14 @@ import { runsOf } from '@/lib/domain/collections';
 import type { Query } from '@/lib/domain/links';
 import { platformFamily } from '@/lib/domain/platform';
 import { NOT_BUNDLED } from '@/lib/domain/wording';
+import {
+  type Cells,
+  type PlatformCells,
+  type PlatformState,
+  PLATFORM_STATE_LABELS,
+} from '@/lib/answers/shared/cells';
 import type { Batch, Matrix, MatrixLine, VersionFilter } from './matrix';
 import type { CaptionedCells } from './captions';
-import type { Cells, PlatformCells } from '@/lib/answers/shared/cells';
 
 /** Each field is named after its URL parameter. An empty value means no filter. */
 export interface MatrixFilters {
@@ -77,23 +82,12 @@ export interface Selection {
   leftOut: LeftOut[];
 }
 
-export type PlatformState = 'present' | 'absent' | 'lost' | 'partly-lost';
-
 export function platformState({ present, lost }: PlatformCells, column: string): PlatformState {
   const has = (platforms: readonly string[]): boolean =>
     platforms.some((platform) => platformFamily(platform) === column);
   if (has(lost)) return has(present) ? 'partly-lost' : 'lost';
   return has(present) ? 'present' : 'absent';
 }
-
-export const PLATFORM_STATE_LABELS: Readonly<
-  Record<Exclude<PlatformCells['state'], 'read'>, string>
-> = {
-  'not-read': 'not read yet',
-  'not-an-image': 'not an image',
-  'no-image': 'no etcd image named',
-  missing: 'image missing',
-};
 
 /** What to say in place of platforms that are not known. Empty if they are. */
 export function unreadLabel({ state, notBundled }: PlatformCells): string {

@@ -1,42 +1,22 @@
-import type { Project } from '@/lib/domain/facts';
 import type { Image } from '@/lib/domain/image';
 import { BASIS_LABELS } from '@/lib/domain/images';
 import { inheritedFrom } from '@/lib/domain/inheritance';
 import { pinName } from '@/lib/domain/kubeadm-map';
-import { paths } from '@/lib/domain/links';
-import {
-  AUDIENCE_LABELS,
-  clientPin,
-  pinLocation,
-  serverPins,
-  unknownText,
-} from '@/lib/domain/pins';
+import { AUDIENCE_LABELS, pinLocation, serverPins, unknownText } from '@/lib/domain/pins';
 import type { Pin } from '@/lib/domain/release';
-import { counted, formatBytes, missingText } from '@/lib/domain/wording';
-import type { Comparison } from '@/lib/answers/compare/compare';
-import type { ReleaseView } from './release';
+import { counted, missingText } from '@/lib/domain/wording';
 import type { ReleaseObject } from '@/lib/answers/shared/release-object';
 import { forKubernetes, noPlatformsText, type ShippedServer } from '@/lib/answers/shared/servers';
 import {
   codeList,
   FINDING_COLUMNS,
-  findingNames,
   findingNotes,
   findingRow,
-  platformChangePhrase,
-  shellText,
   verdictPhrase,
   versionPhrase,
 } from '@/lib/answers/shared/phrases';
-import {
-  code,
-  joined,
-  link,
-  type Permalinker,
-  type Phrase,
-  type ReportBody,
-  type ReportRow,
-} from '@/lib/document/report';
+import { code, link, type Permalinker, type Phrase, type ReportBody } from '@/lib/document/report';
+import type { ReleaseView } from './release';
 
 /** Tells one of several servers from the others. */
 const whichServer = ({ kubernetes, site }: Pin): string =>
@@ -143,72 +123,5 @@ export function inspectionReport(
       ],
     })),
     notes: [...findingNotes(release.findings), ...noteParagraphs(release)],
-  };
-}
-
-const noClientText = (pin: Pin | undefined): string => (pin ? unknownText(pin) : 'none');
-
-export const releasesReport = (name: string, releases: readonly ReleaseObject[]): ReportBody => ({
-  title: `${counted(releases.length, 'release')} of ${name}`,
-  lead: [],
-  columns: ['Release', 'Date', 'Client', 'Server', 'Verdict', 'Origin'],
-  rows: releases.map(({ ref, date, client, server, verdict, origin, pins }) => ({
-    id: ref,
-    cells: [
-      [code(ref)],
-      [date ?? 'unknown'],
-      [client ? code(client.version) : noClientText(clientPin({ pins }))],
-      [versionPhrase(server?.version)],
-      [verdictPhrase(verdict)],
-      [origin === 'baseline' ? 'bundled' : 'read'],
-    ],
-  })),
-  notes: [],
-});
-
-export function describeFile(file: NonNullable<Comparison['files']>[number]['from']): string {
-  if (!file) return 'absent';
-  if (file.linkTo !== null) return `link to ${file.linkTo}`;
-  return `${file.size === null ? 'a file' : formatBytes(file.size)}${file.sha256 ? `, ${file.sha256.slice(0, 12)}` : ''}`;
-}
-
-export function compareReport(view: Comparison): ReportBody {
-  const { from, to, introduced, resolved, shell } = view;
-  const row = (id: string, before: Phrase, after: Phrase): ReportRow => ({
-    id,
-    cells: [[id], before, after],
-  });
-  const value = (text: string | null): Phrase => [text === null ? 'none' : code(text)];
-  const between = view.etcdReleases.map(({ version, changelog }) => code(version, changelog));
-  return {
-    title: `${from.name} → ${to.name}`,
-    lead: [
-      [verdictPhrase(view.verdict), `. ${view.summary}`],
-      ...view.bumps.map(({ summary }) => [summary]),
-      ['Platforms: ', ...platformChangePhrase(view.platforms), '.'],
-      [
-        'Introduces ',
-        ...findingNames(introduced),
-        '. Clears ',
-        ...findingNames(resolved, { withIds: true }),
-        '.',
-      ],
-    ],
-    columns: ['', from.ref, to.ref],
-    rows: [
-      row('verdict', [verdictPhrase(from.verdict)], [verdictPhrase(to.verdict)]),
-      ...view.pins
-        .filter((pin) => pin.from !== pin.to)
-        .map((pin) => row(pin.site, value(pin.from), value(pin.to))),
-      row('shell', [shellText(shell.from)], [shellText(shell.to)]),
-      ...(view.files ?? []).map((file) =>
-        row(file.path, [describeFile(file.from)], [describeFile(file.to)]),
-      ),
-    ],
-    notes: [
-      ...findingNotes(introduced),
-      ...view.gaps.map((gap) => [gap]),
-      ...(between.length > 0 ? [['etcd releases in between: ', ...joined(between), '.']] : []),
-    ],
   };
 }

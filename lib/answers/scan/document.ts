@@ -1,7 +1,6 @@
 import { groupBy, unique } from '@/lib/domain/collections';
 import { counted, listed, sentences, VERDICT_LABELS } from '@/lib/domain/wording';
-import { TO_SEE, upgradeSentence, type Scan, type ScannedCluster } from './scan';
-import { toCsv } from '@/lib/answers/shared/release-csv';
+import { toCsv } from '@/lib/document/csv';
 import { verdictPhrase } from '@/lib/answers/shared/phrases';
 import { withCode } from '@/lib/answers/shared/plan/rows';
 import { toTerminal, wrapped } from '@/lib/document/terminal';
@@ -14,6 +13,7 @@ import {
   type ReportBody,
 } from '@/lib/document/report';
 import { CLEAR_STEP } from '@/lib/answers/upgrade/document';
+import { TO_SEE, upgradeSentence, type Scan, type ScannedCluster } from './scan';
 
 export const SCAN_COLUMNS = ['Cluster', 'Kubernetes', 'etcd', 'Verdict', 'Move to', 'Upgrade'];
 

@@ -1,10 +1,10 @@
 import { withQuery } from '@/lib/domain/links';
-import { scanCsv, scanReport } from './document';
-import { isSet } from '@/lib/answers/matrix/query';
-import { clustersAsked, scanQuerySchema } from './given';
-import { scanSchema, scanView } from './scan';
+import { isSet } from '@/lib/answers/query';
 import { endpoint } from '@/lib/answers/endpoint';
 import { signed } from '@/lib/answers/sharing';
+import { scanCsv, scanReport } from './document';
+import { clustersAsked, scanQuerySchema } from './given';
+import { scanSchema, scanView } from './scan';
 
 export const scanEndpoint = endpoint({
   path: '/scan',

@@ -4,7 +4,7 @@ import { LIMITS } from '@/lib/domain/limits';
 import { membersShown } from '@/lib/domain/membership';
 import { kindOf } from '@/lib/rules/plan/cluster';
 import { INSTALLER_KINDS, type Installer } from '@/lib/rules/state';
-import { flagSchema } from '@/lib/answers/matrix/query';
+import { flagSchema } from '@/lib/answers/query';
 import { readClusters } from './address';
 
 export const scanQuerySchema = z.object({

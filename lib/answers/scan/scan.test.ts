@@ -20,12 +20,13 @@ import {
 } from '@/test/support/tool-outputs';
 import { checkPath, ownVerdict } from '@/lib/answers/verdict/own-versions';
 import { projectIn } from '@/lib/answers/context';
-import { etcdVersionIn, kubernetesVersionIn, releaseIn } from '@/lib/answers/arguments/words';
+import { etcdVersionIn } from '@/lib/answers/arguments/etcd-version';
+import { kubernetesVersionIn, releaseIn } from '@/lib/answers/arguments/release';
 import { search } from '@/lib/answers/search/search';
 import { upgradeView } from '@/lib/answers/upgrade/upgrade';
+import { movesOf, outline } from '@/test/support/steps';
 import { readClusters, writeClusters } from './address';
 import { objectionsToScan, scanSchema, scanView } from './scan';
-import { movesOf, outline } from '@/test/support/steps';
 
 const context = baselineContext();
 const { index } = context;

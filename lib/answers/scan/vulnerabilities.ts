@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { paths } from '@/lib/domain/links';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { recordsNamed, vulnerabilityView } from '@/lib/answers/vulnerability/vulnerability';
-import { advisoriesWithId } from '@/lib/answers/search/faults';
+import { advisoriesWithId } from '@/lib/answers/advisories/lookup';
 
 export const reportedIdSchema = z.object({
   id: z.string(),

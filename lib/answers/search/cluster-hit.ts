@@ -4,9 +4,9 @@ import { withQuery } from '@/lib/domain/links';
 import type { ViewContext } from '@/lib/answers/context';
 import { fitsInAddress, writeClusters } from '@/lib/answers/scan/address';
 import { scanView } from '@/lib/answers/scan/scan';
-import { MANAGED_BUILD } from '@/lib/answers/arguments/words';
-import type { Hit } from './search';
+import { MANAGED_BUILD } from '@/lib/answers/arguments/release';
 import { isAboutOneThing, toolOutputIn } from '@/lib/answers/arguments/tool-output';
+import type { Hit } from './hit';
 
 /**
  * The clusters that a search is about: those in a tool's output, or one that runs a vendor's build of

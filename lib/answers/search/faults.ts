@@ -3,8 +3,8 @@ import { unique } from '@/lib/domain/collections';
 import { etcdIssuesIn, etcdPullsIn } from '@/lib/domain/etcd-reference';
 import { vulnerabilityIdsIn } from '@/lib/domain/vulnerability';
 import type { FactIndex } from '@/lib/rules/fact-index';
-import { advisoriesFor } from '@/lib/rules/reported';
 import { recordsNamed } from '@/lib/answers/vulnerability/vulnerability';
+import { advisoriesWithId } from '@/lib/answers/advisories/lookup';
 import { ETCD_SLUG, mentionsIn } from './mentions';
 
 type Catalogued = Pick<FactIndex, 'advisories'>;
@@ -88,17 +88,6 @@ export function advisoriesCiting(index: FactIndex, text: string): Advisory[] {
   return index.advisories.filter(({ references }) =>
     numbersLinked(references.join(' ')).some((number) => numbers.includes(number)),
   );
-}
-
-/** The advisories that a text names by a CVE, GHSA or GO id, also one that only their record has. */
-export function advisoriesWithId(index: FactIndex, text: string): Advisory[] {
-  const ids = vulnerabilityIdsIn(text).map((id) => id.toLowerCase());
-  return unique([
-    ...index.advisories.filter(({ aliases }) =>
-      aliases.some((alias) => ids.includes(alias.toLowerCase())),
-    ),
-    ...recordsNamed(index, text).flatMap((record) => advisoriesFor(index, record)),
-  ]);
 }
 
 /** The CVE, GHSA and GO ids in a text that no advisory and no record has. */

@@ -6,7 +6,7 @@ import { flagsForNewEtcd } from '@/lib/domain/installer-pins';
 import { DEFAULT_PROJECT, paths } from '@/lib/domain/links';
 import { listed, sentences } from '@/lib/domain/wording';
 import type { ViewContext } from '@/lib/answers/context';
-import type { Hit } from './search';
+import type { Hit } from './hit';
 
 /** As runc words it. A log may escape the quotes. */
 const NO_SHELL =

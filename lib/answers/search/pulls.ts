@@ -4,7 +4,7 @@ import type { ViewContext } from '@/lib/answers/context';
 import { changesBy } from '@/lib/answers/pulls/pull-page';
 import { pullObject } from '@/lib/answers/pulls/pulls';
 import { mentionsIn } from './mentions';
-import type { Hit } from './search';
+import type { Hit } from './hit';
 
 /** The pull requests, open or merged, that a text names by address or by number. */
 export const pullHits = (context: ViewContext, text: string): Hit[] =>

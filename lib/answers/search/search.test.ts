@@ -4,14 +4,12 @@ import { UserError } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
 import { baselineContext, contextOf } from '@/test/support/contexts';
 import { kubernetesPull } from '@/test/support/pulls';
-import {
-  advisoryIn,
-  etcdVersionIn,
-  kubernetesVersionIn,
-  releaseIn,
-} from '@/lib/answers/arguments/words';
+import { advisoryIn } from '@/lib/answers/advisories/lookup';
+import { etcdVersionIn } from '@/lib/answers/arguments/etcd-version';
+import { kubernetesVersionIn, releaseIn } from '@/lib/answers/arguments/release';
 import { projectIn } from '@/lib/answers/context';
-import { search, searchResultSchema } from './search';
+import { search } from './search';
+import { searchResultSchema } from './hit';
 
 const context = baselineContext();
 const DIGEST = context.index.image('registry.k8s.io/etcd:3.5.21-0')?.digest ?? '';

@@ -1,8 +1,6 @@
-import { z } from 'zod';
 import { namesOf, type Advisory } from '@/lib/domain/advisory';
 import { uniqueBy } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
-import { verdictSchema } from '@/lib/domain/finding';
 import { DEFAULT_PROJECT, paths } from '@/lib/domain/links';
 import { serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
@@ -12,52 +10,22 @@ import { judgeState } from '@/lib/rules/judge-state';
 import { advisoriesFor } from '@/lib/rules/reported';
 import { stateOfVersions } from '@/lib/rules/state';
 import { recordsNamed, vulnerabilityView } from '@/lib/answers/vulnerability/vulnerability';
+import { advisoriesLike, advisoriesWithId } from '@/lib/answers/advisories/lookup';
+import { etcdSpellingsIn, etcdSuggestions } from '@/lib/answers/arguments/etcd-version';
+import { imagesNamed, wordsIn } from '@/lib/answers/arguments/words';
+import { lineNamed, refWord, releaseNamed, releasesLike } from '@/lib/answers/arguments/release';
+import type { ViewContext } from '@/lib/answers/context';
 import { clusterHits } from './cluster-hit';
 import {
   advisoriesCiting,
   advisoriesQuoted,
-  advisoriesWithId,
   advisoriesWithSymptom,
   identifiersIn,
   unknownIdsIn,
 } from './faults';
-import {
-  advisoriesLike,
-  etcdSpellingsIn,
-  etcdSuggestions,
-  imagesNamed,
-  lineNamed,
-  refWord,
-  releaseNamed,
-  releasesLike,
-  wordsIn,
-} from '@/lib/answers/arguments/words';
 import { messageHits } from './messages';
 import { pullHits } from './pulls';
-import type { ViewContext } from '@/lib/answers/context';
-
-export const searchResultSchema = z.object({
-  kind: z.enum([
-    'etcd',
-    'release',
-    'line',
-    'image',
-    'advisory',
-    'pull',
-    'cluster',
-    'vulnerability',
-    'project',
-    'message',
-  ]),
-  value: z.string(),
-  url: z.string(),
-  project: z.string().nullable(),
-  description: z.string(),
-  verdict: verdictSchema.nullable(),
-  exact: z.boolean().describe('False for a suggestion'),
-});
-export type SearchResult = z.infer<typeof searchResultSchema>;
-export type Hit = Omit<SearchResult, 'exact'>;
+import type { SearchResult, Hit } from './hit';
 
 const MAX_RESULTS = 50;
 const NOTHING = { project: null, verdict: null };

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SENDABLE } from '@/lib/domain/sendable';
 import { baselineContext } from '@/test/support/contexts';
-import { newestEtcdIn } from '@/lib/answers/arguments/words';
+import { newestEtcdIn } from '@/lib/answers/arguments/etcd-version';
 import { search } from './search';
 import { fieldTerms, searchTerms } from './terms';
 

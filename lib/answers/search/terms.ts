@@ -8,17 +8,14 @@ import type { Project } from '@/lib/domain/facts';
 import { canonicalImage, parseImageReference } from '@/lib/domain/image-reference';
 import { parseKubernetesVersion } from '@/lib/domain/release-tag';
 import { vulnerabilityIdsIn } from '@/lib/domain/vulnerability';
+import { advisoriesLike } from '@/lib/answers/advisories/lookup';
+import { isAnothersVersion, withoutModule } from '@/lib/answers/arguments/etcd-version';
+import { plainWordsIn } from '@/lib/answers/arguments/words';
+import { refWord } from '@/lib/answers/arguments/release';
+import { toolOutputIn } from '@/lib/answers/arguments/tool-output';
 import { advisoriesQuoted, advisoriesWithSymptom, identifiersIn } from './faults';
 import { ETCD_SLUG, mentionsIn } from './mentions';
 import { messagesIn } from './messages';
-import {
-  advisoriesLike,
-  isAnothersVersion,
-  plainWordsIn,
-  refWord,
-  withoutModule,
-} from '@/lib/answers/arguments/words';
-import { toolOutputIn } from '@/lib/answers/arguments/tool-output';
 
 export interface Vocabulary {
   advisories: Advisory[];

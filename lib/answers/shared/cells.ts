@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { ViewContext } from '@/lib/answers/context';
 import { unique } from '@/lib/domain/collections';
+import { parseEtcdSpelling } from '@/lib/domain/etcd-version';
 import type { Project } from '@/lib/domain/facts';
 import { isOfApiserver, levelSchema, type Finding } from '@/lib/domain/finding';
 import { imageSchema } from '@/lib/domain/image';
@@ -15,14 +17,12 @@ import {
 } from '@/lib/domain/pins';
 import { platformsMissingFrom } from '@/lib/domain/platform';
 import type { Pin, Release } from '@/lib/domain/release';
-import { parseEtcdSpelling } from '@/lib/domain/etcd-version';
 import { apiserverClientsOf } from '@/lib/rules/apiserver';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { describeRange, knownBadRanges, rangeHolding } from '@/lib/rules/ranges';
 import { skewBetween } from '@/lib/rules/skew';
 import { counts, isKnownBad } from '@/lib/rules/verdict';
 import { apiserverClientOf } from './release-object';
-import type { ViewContext } from '@/lib/answers/context';
 import { riskOf, riskSchema } from './risk';
 
 const flagSchema = z
@@ -180,3 +180,14 @@ export function cellsOf(
     platforms: platformCells(index, project, release, earlier),
   };
 }
+
+export type PlatformState = 'present' | 'absent' | 'lost' | 'partly-lost';
+
+export const PLATFORM_STATE_LABELS: Readonly<
+  Record<Exclude<PlatformCells['state'], 'read'>, string>
+> = {
+  'not-read': 'not read yet',
+  'not-an-image': 'not an image',
+  'no-image': 'no etcd image named',
+  missing: 'image missing',
+};

@@ -1,7 +1,3 @@
-import { uniqueBy } from '@/lib/domain/collections';
-import type { Finding, Verdict } from '@/lib/domain/finding';
-import { LEVEL_LABELS, VERDICT_LABELS } from '@/lib/domain/wording';
-import type { Comparison } from '@/lib/answers/compare/compare';
 import {
   code,
   joined,
@@ -10,6 +6,9 @@ import {
   type Phrase,
   type ReportRow,
 } from '@/lib/document/report';
+import { uniqueBy } from '@/lib/domain/collections';
+import type { Finding, Verdict } from '@/lib/domain/finding';
+import { LEVEL_LABELS, VERDICT_LABELS } from '@/lib/domain/wording';
 
 export const verdictPhrase = (verdict: Verdict): Inline =>
   verdict === 'known-bad' ? strong(VERDICT_LABELS[verdict]) : VERDICT_LABELS[verdict];
@@ -78,17 +77,8 @@ export const findingNotes = (findings: readonly Finding[]): Phrase[] =>
     `. ${detailOf(finding)}`,
   ]);
 
-export function platformChangePhrase({ lost, gained }: Comparison['platforms']): Phrase {
-  if (lost === null || gained === null) return ['not read'];
-  if (lost.length + gained.length === 0) return ['no change'];
-  const parts = [
-    lost.length > 0 ? [strong('lost'), ' ', ...codeList(lost)] : [],
-    gained.length > 0 ? ['gained ', ...codeList(gained)] : [],
-  ];
-  return parts
-    .filter((part) => part.length > 0)
-    .flatMap((part, at) => (at === 0 ? part : ['; ', ...part]));
-}
-
 export const shellText = (shell: boolean | null | undefined): string =>
   typeof shell === 'boolean' ? (shell ? 'has /bin/sh' : 'no /bin/sh') : 'not inspected';
+
+export const spanPhrase = (first = '', last = ''): Phrase =>
+  first === last ? [code(first)] : [code(first), ' to ', code(last)];

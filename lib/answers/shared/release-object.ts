@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { UserError } from '@/lib/domain/errors';
 import type { Project } from '@/lib/domain/facts';
 import { findingSchema, verdictSchema, type Assessment } from '@/lib/domain/finding';
 import { imageSchema } from '@/lib/domain/image';
@@ -8,8 +7,8 @@ import { evidenceUrl } from '@/lib/domain/links';
 import { clientPin, isShown, serverPin } from '@/lib/domain/pins';
 import { pinSchema, releaseSchema, type Release } from '@/lib/domain/release';
 import { apiserverClientsIn } from '@/lib/rules/apiserver';
-import { membersOf, type FactIndex } from '@/lib/rules/fact-index';
-import { quoted, type ViewContext } from '@/lib/answers/context';
+import type { FactIndex } from '@/lib/rules/fact-index';
+import type { ViewContext } from '@/lib/answers/context';
 
 const pinned = z.object({ version: z.string(), raw: z.string() });
 
@@ -81,19 +80,3 @@ export const storedRelease = (
   project: Project,
   release: Release,
 ): ReleaseObject => releaseObject(index, project, release, index.assessment(release));
-
-/** Newest first: up to `limit` releases that come after the ref `after`, and the ref to go on after. */
-export function releasesPage(
-  context: ViewContext,
-  project: Project,
-  after?: string,
-  limit = Infinity,
-): { releases: Release[]; next: string | null } {
-  const all = context.index.lines(project.id).flatMap(membersOf).reverse();
-  // A `+` that was not escaped in a query arrives as a space.
-  const from = all.findIndex(({ ref }) => ref === after?.replaceAll(' ', '+')) + 1;
-  if (after !== undefined && from === 0)
-    throw new UserError(`after: ${project.name} has no release ${quoted(after)}.`);
-  const page = all.slice(from, from + limit);
-  return { releases: page, next: from + limit < all.length ? (page.at(-1)?.ref ?? null) : null };
-}

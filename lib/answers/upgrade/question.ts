@@ -19,17 +19,15 @@ import {
 import { settableIn, type Goal } from '@/lib/rules/plan/step';
 import { quoted } from '@/lib/answers/context';
 import { serverIn } from '@/lib/answers/arguments/image';
-import { flagSchema, isSet } from '@/lib/answers/matrix/query';
+import { flagSchema, isSet, projectParameter } from '@/lib/answers/query';
 import { limitSentence } from '@/lib/answers/shared/plan/step-words';
-import { projectParameter } from '@/lib/answers/query';
 import {
   etcdMinorIn,
   etcdSpellingsIn,
   etcdSuggestions,
   etcdVersionIn,
-  kubernetesVersionIn,
-  releaseIn,
-} from '@/lib/answers/arguments/words';
+} from '@/lib/answers/arguments/etcd-version';
+import { kubernetesVersionIn, releaseIn } from '@/lib/answers/arguments/release';
 
 const END = 'A release, a line for its newest release, or an etcd version';
 

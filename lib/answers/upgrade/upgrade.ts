@@ -1,9 +1,14 @@
 import { z } from 'zod';
+import { vendorGaps } from '@/lib/answers/arguments/release';
+import { projectIn, type ViewContext } from '@/lib/answers/context';
+import { planSchema, planView } from '@/lib/answers/shared/plan/plan';
+import { reasonSentence } from '@/lib/answers/shared/reason';
 import { findingSchema, verdictSchema } from '@/lib/domain/finding';
 import { minorOf } from '@/lib/domain/version';
 import { sentences, VERDICT_LABELS } from '@/lib/domain/wording';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { explainGaps, findingsOfGaps, gapSentence, type Gap } from '@/lib/rules/gaps';
+import type { Objections } from '@/lib/rules/gate';
 import {
   etcdOf,
   isApart,
@@ -15,10 +20,6 @@ import { moveAsAsked } from '@/lib/rules/plan/planner';
 import { isRollback, judgePath, judgeStep } from '@/lib/rules/plan/step';
 import { INSTALLER_KINDS, isIncomplete } from '@/lib/rules/state';
 import { assess, worstVerdict } from '@/lib/rules/verdict';
-import { reasonSentence } from '@/lib/answers/shared/reason';
-import { projectIn, type ViewContext } from '@/lib/answers/context';
-import { planSchema, planView } from '@/lib/answers/shared/plan/plan';
-import { vendorGaps } from '@/lib/answers/arguments/words';
 import { ALL_CLEAR, nameOf, worstSentence } from './headline';
 import { questionIn, type Question, type UpgradeQuery } from './question';
 import { adviceOnStep, recommendedStops, wayFor, waySentence } from './way';
@@ -186,3 +187,9 @@ export function upgradeView(context: ViewContext, query: UpgradeQuery): Upgrade 
     overall: worstVerdict([verdict, arrival.verdict]),
   };
 }
+
+/** Both the move and where it arrives. */
+export const objectionsToUpgrade = ({ findings, steps, arrival }: Upgrade): Objections => ({
+  findings: [...findings, ...arrival.findings],
+  isUnknown: !steps.every(({ complete }) => complete),
+});

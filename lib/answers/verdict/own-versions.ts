@@ -19,12 +19,13 @@ import {
   type State,
   type Versions,
 } from '@/lib/rules/state';
-import { flagSchema, isSet } from '@/lib/answers/matrix/query';
+import { flagSchema, isSet } from '@/lib/answers/query';
 import { serverIn } from '@/lib/answers/arguments/image';
-import { etcdVersionIn, kubernetesVersionIn } from '@/lib/answers/arguments/words';
-import { membersIn, UNSEEN } from './members';
+import { etcdVersionIn } from '@/lib/answers/arguments/etcd-version';
+import { kubernetesVersionIn } from '@/lib/answers/arguments/release';
 import { faultsIn, reasonSentence } from '@/lib/answers/shared/reason';
 import type { ViewContext } from '@/lib/answers/context';
+import { membersIn, UNSEEN } from './members';
 
 export const verdictQuerySchema = z.object({
   server: z

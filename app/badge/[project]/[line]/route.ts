@@ -1,4 +1,4 @@
-import { badgeOf } from '@/lib/answers/feed/endpoint';
+import { badgeOf } from '@/lib/answers/badge/endpoint';
 import { route, textResponse } from '@/lib/api/respond';
 
 export const GET = route(

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { upgradeEndpoint } from '@/lib/answers/images/endpoint';
+import { upgradeEndpoint } from '@/lib/answers/upgrade/endpoint';
 import { toMarkdown } from '@/lib/document/markdown';
 import { toTerminal } from '@/lib/document/terminal';
 import { momentOf } from '@/lib/answers/context';

@@ -1,0 +1,24 @@
+import { endpoint, aboutProject } from '@/lib/answers/endpoint';
+import { compare, compareQuerySchema, compareSchema, subjectsOf } from './compare';
+import { compareReport } from './document';
+
+export const compareEndpoint = endpoint({
+  path: '/compare',
+  page: '/compare',
+  summary: 'What differs between two releases, branch heads or images',
+  example: ({ project, earlierRef, ref }) => ({ project, from: earlierRef, to: ref }),
+  input: compareQuerySchema,
+  output: compareSchema,
+  formats: ['markdown'],
+  answer(asker, input) {
+    const view = compare(asker.context, input);
+    return aboutProject(
+      asker,
+      '/compare',
+      input,
+      view,
+      () => compareReport(view),
+      (project) => subjectsOf(asker.context, project, view),
+    );
+  },
+});
