@@ -246,7 +246,7 @@ describe.skipIf(skipsWithout('kubectl', 'openssl'))('through kubectl', () => {
       plugin: { problem: 'It could not be read: its credential plugin failed.' },
       untrusted: { problem: 'It could not be read: a certificate was not accepted.' },
       'narrow/other namespaces': { summary: expect.stringContaining('Only kube-system was read') },
-      talos: { hint: '3.5.21', commands: expect.arrayContaining(['talosctl etcd status']) },
+      talos: { hint: '3.5.21', commands: expect.arrayContaining(['talosctl etcd status 2>&1']) },
     });
     expect(result.stderr).toContain('[10/10]');
     expect(result.stdout + result.stderr).not.toContain(SECRET);
