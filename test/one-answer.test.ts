@@ -14,7 +14,7 @@ import { toMarkdown } from '@/lib/document/markdown';
 import { toTerminal } from '@/lib/document/terminal';
 import { judgeChange } from '@/lib/rules/judge-change';
 import { stateOf } from '@/lib/rules/state';
-import { counts, isKnownBad, worstVerdict } from '@/lib/rules/verdict';
+import { affectsVerdict, isKnownBad, worstVerdict } from '@/lib/rules/verdict';
 import { ownVerdict, type OwnVerdict } from '@/lib/answers/verdict/own-versions';
 import { compare } from '@/lib/answers/compare/compare';
 import { momentOf, type ViewContext } from '@/lib/answers/context';
@@ -264,7 +264,7 @@ describe('Markdown and the terminal carry the findings of the JSON', () => {
     return report ? [toMarkdown(report), toTerminal(report)] : [''];
   };
   const expectAllIn = (texts: string[], findings: Finding[]): void => {
-    const ids = idsOf(findings.filter(counts));
+    const ids = idsOf(findings.filter(affectsVerdict));
     for (const text of texts) expect(ids.filter((id) => !text.includes(id))).toEqual([]);
   };
 

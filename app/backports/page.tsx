@@ -5,7 +5,7 @@ import { PullTable } from '@/components/pulls/pull-table';
 import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
-import { answered } from '@/lib/api/answered';
+import { askForPage } from '@/lib/api/ask-for-page';
 import { backportsEndpoint } from '@/lib/answers/backports/endpoint';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { toMarkdown } from '@/lib/document/markdown';
@@ -15,7 +15,7 @@ import { pullsView } from '@/lib/answers/pulls/pulls';
 export default page(async (request) => {
   const { context, searchParams } = request;
   const project = projectAsked(context, searchParams);
-  const { view, problem, sharing } = await answered(request, backportsEndpoint);
+  const { view, problem, sharing } = await askForPage(request, backportsEndpoint);
   return (
     <Shell project={project} {...sharing}>
       <h1>Backports{view && `: ${view.subject}`}</h1>

@@ -10,18 +10,18 @@ import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
 import { Answer } from '@/components/verdict';
-import { answered } from '@/lib/api/answered';
+import { askForPage } from '@/lib/api/ask-for-page';
 import { verdictEndpoint } from '@/lib/answers/verdict/endpoint';
 import { scanEndpoint } from '@/lib/answers/scan/endpoint';
 import { groupFindings } from '@/lib/answers/shared/finding-groups';
 
 export default page(async (request) => {
   const { context, searchParams } = request;
-  const scan = await answered(request, scanEndpoint, 'clusters');
+  const scan = await askForPage(request, scanEndpoint, 'clusters');
   const typed =
     (scan.view ?? scan.problem)
       ? {}
-      : await answered(request, verdictEndpoint, 'server', 'client', 'kubernetes');
+      : await askForPage(request, verdictEndpoint, 'server', 'client', 'kubernetes');
   const [view, problem] = [typed.view, scan.problem ?? typed.problem];
   const sharing = scan.sharing
     ? { ...scan.sharing, api: { ...scan.sharing.api, csv: true } }

@@ -4,7 +4,7 @@ import { Field, QueryForm, ReleaseChoices } from '@/components/form';
 import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
-import { answered } from '@/lib/api/answered';
+import { askForPage } from '@/lib/api/ask-for-page';
 import { compareEndpoint } from '@/lib/answers/compare/endpoint';
 import { paths } from '@/lib/domain/links';
 import { subjectsOf } from '@/lib/answers/compare/compare';
@@ -13,7 +13,7 @@ import { projectAsked } from '@/lib/answers/context';
 export default page(async (request) => {
   const { context, searchParams } = request;
   const project = projectAsked(context, searchParams);
-  const { view, problem, sharing } = await answered(request, compareEndpoint, 'from', 'to');
+  const { view, problem, sharing } = await askForPage(request, compareEndpoint, 'from', 'to');
   return (
     <Shell
       project={project}

@@ -7,7 +7,7 @@ import { BasisFootnotes } from '@/components/matrix/legend';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Unknown } from '@/components/verdict';
-import { answered } from '@/lib/api/answered';
+import { askForPage } from '@/lib/api/ask-for-page';
 import { imagesEndpoint } from '@/lib/answers/images/endpoint';
 import { formatDay } from '@/lib/domain/wording';
 import { imagesView } from '@/lib/answers/images/images';
@@ -23,7 +23,7 @@ export default page(async (request) => {
     <Shell
       project={project}
       shows={{ projects: [project], images: storedImages(context.index) }}
-      {...(await answered(request, imagesEndpoint)).sharing}
+      {...(await askForPage(request, imagesEndpoint)).sharing}
     >
       <h1>Images</h1>
       <p className="subtitle">

@@ -4,7 +4,7 @@ import { Link } from '@/components/link';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Unknown, VerdictLabel } from '@/components/verdict';
-import { permalinker, signed } from '@/lib/answers/sharing';
+import { permalinker, withProvenance } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
 import { listed } from '@/lib/domain/wording';
 import { overviewReport } from '@/lib/answers/projects/document';
@@ -46,7 +46,12 @@ export default page((request) => {
   const unread = projects.filter(({ hasData }) => !hasData).map(({ name }) => name);
   return (
     <Shell
-      report={signed(request, overviewReport(view, permalinker(request)), '/projects', projects)}
+      report={withProvenance(
+        request,
+        overviewReport(view, permalinker(request)),
+        '/projects',
+        projects,
+      )}
     >
       <h1>All projects</h1>
       <p className="subtitle">

@@ -5,7 +5,7 @@ import { Link } from '@/components/link';
 import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
-import { answered } from '@/lib/api/answered';
+import { askForPage } from '@/lib/api/ask-for-page';
 import { upgradeEndpoint } from '@/lib/answers/upgrade/endpoint';
 import { paths } from '@/lib/domain/links';
 import { projectAsked } from '@/lib/answers/context';
@@ -14,7 +14,7 @@ import { offersSeveralKubernetes } from '@/lib/answers/upgrade/choices';
 export default page(async (request) => {
   const { context, searchParams } = request;
   const project = projectAsked(context, searchParams);
-  const { view, problem, sharing } = await answered(request, upgradeEndpoint, 'from', 'to');
+  const { view, problem, sharing } = await askForPage(request, upgradeEndpoint, 'from', 'to');
   return (
     <Shell project={project} {...sharing}>
       <h1>Upgrade check</h1>

@@ -2,7 +2,7 @@
 
 import { useSyncExternalStore, type ReactNode } from 'react';
 import { orNull } from '@/lib/domain/errors';
-import type { Kept } from '@/lib/answers/scan/pasted-output';
+import type { PrivateDetails } from '@/lib/answers/scan/pasted-output';
 
 // Names never leave the browser. The tab keeps them under the versions that it sent, so an answer
 // shows them here, and says "cluster 1" and "member 1" to anyone else who opens its link.
@@ -10,13 +10,13 @@ import type { Kept } from '@/lib/answers/scan/pasted-output';
 const keyOf = (clusters: string): string => `names of ${clusters}`;
 
 /** A browser may refuse storage, and then only the names are lost. */
-export function keepNames(clusters: string, kept: readonly Kept[]): void {
+export function keepNames(clusters: string, kept: readonly PrivateDetails[]): void {
   orNull(() => sessionStorage.setItem(keyOf(clusters), JSON.stringify(kept)));
 }
 
 const never = (): (() => void) => () => undefined;
 
-function useKept(position: number): Kept | undefined {
+function useKept(position: number): PrivateDetails | undefined {
   const stored = useSyncExternalStore(
     never,
     () => {
@@ -25,7 +25,7 @@ function useKept(position: number): Kept | undefined {
     },
     () => null,
   );
-  return stored === null ? undefined : (JSON.parse(stored) as Kept[])[position];
+  return stored === null ? undefined : (JSON.parse(stored) as PrivateDetails[])[position];
 }
 
 export function ClusterName({ position, name }: { position: number; name: string }): ReactNode {

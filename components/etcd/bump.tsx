@@ -8,7 +8,7 @@ import { isOlder } from '@/lib/domain/version';
 import {
   bumpContents,
   countEntries,
-  type Bump,
+  type BumpSummary,
   type BumpContents,
 } from '@/lib/answers/shared/bump-contents';
 import { moduleName, NO_VERDICT, OWN_BUILD, type ScannerRow } from '@/lib/answers/shared/scanner';
@@ -50,7 +50,7 @@ export const BumpDetails = ({ bump }: { bump: BumpContents }): ReactNode => (
   </>
 );
 
-function FoldedBump({ bump }: { bump: Bump }): ReactNode {
+function FoldedBump({ bump }: { bump: BumpSummary }): ReactNode {
   const { index } = currentRequest().context;
   const { from, to, summary } = bump;
   if (!index.etcdRelease(from) || !index.etcdRelease(to)) return <p className="bump">{summary}</p>;
@@ -73,5 +73,5 @@ function FoldedBump({ bump }: { bump: Bump }): ReactNode {
 }
 
 /** What each move between two etcd versions brings, folded under one line. */
-export const Bumps = ({ bumps }: { bumps: readonly Bump[] }): ReactNode =>
+export const Bumps = ({ bumps }: { bumps: readonly BumpSummary[] }): ReactNode =>
   bumps.map((bump) => <FoldedBump key={bump.from + bump.to} bump={bump} />);

@@ -3,7 +3,7 @@ import { PatchBars, PatchLinks } from '@/components/patch-strip';
 import { paths } from '@/lib/domain/links';
 import type { Matrix } from '@/lib/answers/matrix/matrix';
 import type { NextStep } from '@/lib/answers/matrix/next-step';
-import type { MatrixRow, Run } from '@/lib/answers/matrix/rows';
+import type { MatrixRow, PatchRun } from '@/lib/answers/matrix/rows';
 import { headText } from '@/lib/answers/matrix/wording';
 import { CellColumns, type Href } from './cells';
 
@@ -12,7 +12,7 @@ interface LineRowsProps {
   row: MatrixRow;
   href: Href;
   /** The patches to list. The row is open if there are any. */
-  runs: readonly Run[];
+  runs: readonly PatchRun[];
   isCompact: boolean;
   /** The address with this row toggled, for a browser with no JavaScript. */
   toggleHref: string;
@@ -82,7 +82,7 @@ const NextStepCell = ({
 );
 
 /** Shortens plain tags to a label such as `.2–.10`. Other tags keep their whole names. */
-function runLabel(line: string, { first, last }: Run): string {
+function runLabel(line: string, { first, last }: PatchRun): string {
   const short = (ref: string): string =>
     ref.startsWith(`v${line}.`) ? ref.slice(line.length + 1) : ref;
   return first === last ? short(last) : `${short(first)}–${short(last)}`;

@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { Separated } from '@/components/layout-parts';
 import { Link, Outside } from '@/components/link';
 import type { BackportLine } from '@/lib/answers/backports/backports';
-import type { Step } from '@/lib/answers/pulls/chain';
+import type { ChainLink } from '@/lib/answers/pulls/chain';
 
-const STATE_WORDS: Readonly<Record<Step['state'], string>> = {
+const STATE_WORDS: Readonly<Record<ChainLink['state'], string>> = {
   done: 'done',
   current: 'it stands here',
   'to-do': 'to do',
@@ -12,7 +12,7 @@ const STATE_WORDS: Readonly<Record<Step['state'], string>> = {
   unknown: 'not known',
 };
 
-const StepItem = ({ label, state, text, links }: Step): ReactNode => (
+const StepItem = ({ label, state, text, links }: ChainLink): ReactNode => (
   <li className={`is-${state}`} aria-current={state === 'current' ? 'step' : undefined}>
     <strong>{label}</strong>
     <span className="hidden"> ({STATE_WORDS[state]}) </span>

@@ -5,7 +5,7 @@ import { hrefOf, liveHrefOf, ReleaseLink } from '@/components/link';
 import { PatchLinks } from '@/components/patch-strip';
 import { Shell } from '@/components/shell/shell';
 import { Unknown } from '@/components/verdict';
-import { permalinker, signed } from '@/lib/answers/sharing';
+import { permalinker, withProvenance } from '@/lib/answers/sharing';
 import { currentRequest, type RequestContext } from '@/lib/answers/request-context';
 import { frozenPath, paths, withQuery } from '@/lib/domain/links';
 import { IS_PUBLISHED } from '@/lib/domain/published';
@@ -57,7 +57,7 @@ export function linePage(request: RequestContext, view: LineView): ReactNode {
   return (
     <Shell
       project={project}
-      report={signed(request, lineReport(view, permalinker(request)), path, [project])}
+      report={withProvenance(request, lineReport(view, permalinker(request)), path, [project])}
     >
       <h1>
         {project.name} {name}

@@ -5,7 +5,7 @@ import { Facts, Section, Separated } from '@/components/layout-parts';
 import { EtcdLink, Link, Outside, ReleaseLink } from '@/components/link';
 import { Shell } from '@/components/shell/shell';
 import { Unknown } from '@/components/verdict';
-import { permalinker, signed } from '@/lib/answers/sharing';
+import { permalinker, withProvenance } from '@/lib/answers/sharing';
 import type { RequestContext } from '@/lib/answers/request-context';
 import type { Project } from '@/lib/domain/facts';
 import { isInherited } from '@/lib/domain/inheritance';
@@ -106,7 +106,7 @@ export function releasePage(request: RequestContext, project: Project, stored: R
   return (
     <Shell
       project={project}
-      report={signed(request, releaseReport(view, permalinker(request)), path, [project])}
+      report={withProvenance(request, releaseReport(view, permalinker(request)), path, [project])}
       api={api}
     >
       <h1>{name}</h1>

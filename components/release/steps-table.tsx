@@ -6,11 +6,11 @@ import { commitUrl, pullRequestUrl } from '@/lib/domain/links';
 import { formatDay, shortCommit } from '@/lib/domain/wording';
 import { pinName } from '@/lib/answers/line/document';
 import type { LineView } from '@/lib/answers/line/line';
-import type { Step } from '@/lib/answers/shared/pin-changes';
+import type { PinStep } from '@/lib/answers/shared/pin-changes';
 
 interface StepProps {
   view: LineView;
-  step: Step;
+  step: PinStep;
 }
 
 const stepValue = (raw: string | null, version: string | null): string =>

@@ -7,7 +7,7 @@ import { projectIn } from './context';
 import { parseArguments } from './query';
 import type { RequestContext } from './request-context';
 import type { Example } from './samples';
-import { type Asker, signed } from './sharing';
+import { type Asker, withProvenance } from './sharing';
 import type { Subjects } from './sources';
 
 export type Format = 'json' | 'markdown' | 'csv' | 'report';
@@ -99,6 +99,6 @@ export function aboutProject<T>(
   const { projects, images } = subjectsFor(project);
   return {
     json: () => view,
-    report: () => signed(asker, report(project), pagePath, projects, images),
+    report: () => withProvenance(asker, report(project), pagePath, projects, images),
   };
 }

@@ -3,7 +3,7 @@ import type { Project } from '@/lib/domain/facts';
 import type { SourceHealth } from '@/lib/domain/source';
 import { counted, daysBetween, formatDay, formatInstant, listed } from '@/lib/domain/wording';
 import type { ViewContext } from './context';
-import { kept } from './kept';
+import { cachedBySnapshot } from './snapshot-cache';
 import { sourcesBehind } from './sources';
 
 /** Data that no run has confirmed for longer than this is called stale. */
@@ -49,28 +49,30 @@ interface Bundled {
   notes: string[];
 }
 
-const bundledPart = kept(({ index }: ViewContext, projects: readonly Project[]): Bundled => {
-  const releases = index.facts.releases.filter(({ project }) =>
-    projects.some(({ id }) => id === project),
-  );
-  const bundled = releases.filter(({ origin }) => origin === 'baseline');
-  const images = unique(releases.map((release) => index.shippedImage(release))).filter(
-    (image) => image?.origin === 'baseline',
-  );
-  const [oldest] = projects
-    .flatMap((project) =>
-      bundled.some((release) => release.project === project.id)
-        ? (project.bundled?.date ?? [])
-        : [],
-    )
-    .sort();
-  const date = oldest ? formatDay(oldest) : '';
-  const notes = [
-    ...(bundled.length > 0 ? [`${counted(bundled.length, 'release')} bundled from ${date}`] : []),
-    ...(images.length > 0 ? [`${counted(images.length, 'image')} bundled`] : []),
-  ];
-  return { isAll: bundled.length > 0 && bundled.length === releases.length, date, notes };
-});
+const bundledPart = cachedBySnapshot(
+  ({ index }: ViewContext, projects: readonly Project[]): Bundled => {
+    const releases = index.facts.releases.filter(({ project }) =>
+      projects.some(({ id }) => id === project),
+    );
+    const bundled = releases.filter(({ origin }) => origin === 'baseline');
+    const images = unique(releases.map((release) => index.shippedImage(release))).filter(
+      (image) => image?.origin === 'baseline',
+    );
+    const [oldest] = projects
+      .flatMap((project) =>
+        bundled.some((release) => release.project === project.id)
+          ? (project.bundled?.date ?? [])
+          : [],
+      )
+      .sort();
+    const date = oldest ? formatDay(oldest) : '';
+    const notes = [
+      ...(bundled.length > 0 ? [`${counted(bundled.length, 'release')} bundled from ${date}`] : []),
+      ...(images.length > 0 ? [`${counted(images.length, 'image')} bundled`] : []),
+    ];
+    return { isAll: bundled.length > 0 && bundled.length === releases.length, date, notes };
+  },
+);
 
 /** How old a snapshot's data is, from the snapshot and the link to it alone. */
 export function snapshotFreshness(

@@ -62,7 +62,8 @@ export const inProject = z.object({
 });
 
 export const flagSchema = z.enum(['1', '0', 'true', 'false']).optional();
-export const isSet = (flag: z.infer<typeof flagSchema>): boolean => flag === '1' || flag === 'true';
+export const isFlagOn = (flag: z.infer<typeof flagSchema>): boolean =>
+  flag === '1' || flag === 'true';
 
 export function oneOf(name: string, value: string | undefined, allowed: readonly string[]): string {
   if (value === undefined || allowed.includes(value)) return value ?? '';

@@ -14,7 +14,7 @@ export interface Lookups {
   nextRun(): string | null;
 }
 
-export type Probe = '/healthz' | '/readyz' | '/metrics';
+export type MonitoringPath = '/healthz' | '/readyz' | '/metrics';
 
 /** One request, with the snapshot that the server chose for it before any page ran. */
 export interface RequestContext extends LinkBase {
@@ -33,7 +33,7 @@ export interface RequestContext extends LinkBase {
   publishedAt?: string;
   lookups: Lookups;
   /** What one of the server's own routes would answer now. */
-  probe(path: Probe): Promise<string>;
+  probe(path: MonitoringPath): Promise<string>;
   /** Next gives a page no way to answer 400, or 404 with content of its own. */
   setStatus(status: number): void;
 }

@@ -12,7 +12,7 @@ export const permalinker =
     origin + frozenPath(path, moment);
 
 /** Signs a report with the age of its data, its failing sources and the link to its page. */
-export const signed = (
+export const withProvenance = (
   asker: Asker,
   body: ReportBody,
   pagePath: string,

@@ -8,7 +8,7 @@ import { ETCD_REPOSITORY } from '@/lib/domain/source';
 import { VULNDB_REPOSITORY } from '@/lib/domain/vulnerability';
 import { printable } from '@/lib/domain/wording';
 import type { SnapshotIndex, ViewContext } from './context';
-import { kept } from './kept';
+import { cachedBySnapshot } from './snapshot-cache';
 
 type Shown = Pick<ViewContext, 'index' | 'projects'>;
 
@@ -19,12 +19,14 @@ export interface Subjects {
   images?: readonly string[];
 }
 
-const registriesOf = kept(({ index }: Pick<Shown, 'index'>, ids: readonly string[]): string[] => {
-  const images = index.facts.releases
-    .filter(({ project }) => ids.includes(project))
-    .flatMap(({ pins }) => pins.flatMap(({ role, image }) => (role === 'server' && image) || []));
-  return unique(unique(images).map(imageHost));
-});
+const registriesOf = cachedBySnapshot(
+  ({ index }: Pick<Shown, 'index'>, ids: readonly string[]): string[] => {
+    const images = index.facts.releases
+      .filter(({ project }) => ids.includes(project))
+      .flatMap(({ pins }) => pins.flatMap(({ role, image }) => (role === 'server' && image) || []));
+    return unique(unique(images).map(imageHost));
+  },
+);
 
 /** The git repositories and registries behind a page about these projects and these other images. */
 export function sourcesBehind(
@@ -54,8 +56,9 @@ export function sourcesBehind(
 export const storedImages = (index: SnapshotIndex): string[] =>
   index.facts.images.map(({ reference }) => reference);
 
-const everySource = kept(({ index }: Pick<Shown, 'index'>, projects: Project[]): string[] =>
-  sourcesBehind({ index, projects }, projects, storedImages(index)),
+const everySource = cachedBySnapshot(
+  ({ index }: Pick<Shown, 'index'>, projects: Project[]): string[] =>
+    sourcesBehind({ index, projects }, projects, storedImages(index)),
 );
 
 const CODE_LENGTH = 4;

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { badgeOf, badgeQuerySchema } from '@/lib/answers/badge/endpoint';
 import { feedOf, feedQuerySchema } from '@/lib/answers/feed/endpoint';
-import type { Probe, RequestContext } from '@/lib/answers/request-context';
+import type { MonitoringPath, RequestContext } from '@/lib/answers/request-context';
 import type { Example } from '@/lib/answers/samples';
 
 /** A route whose answer is not JSON. */
@@ -17,7 +17,7 @@ export interface OtherRoute {
   gist?: RegExp;
 }
 
-const probe = (path: Probe, summary: string): OtherRoute => ({
+const probe = (path: MonitoringPath, summary: string): OtherRoute => ({
   path,
   summary,
   type: 'text/plain',

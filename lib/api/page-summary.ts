@@ -17,7 +17,7 @@ import { etcdVersionIn } from '@/lib/answers/arguments/etcd-version';
 import { releaseIn } from '@/lib/answers/arguments/release';
 import { serversText } from '@/lib/answers/shared/servers';
 import { releaseHeadline } from '@/lib/answers/release/way-out';
-import { parseQuery, isSet } from '@/lib/answers/query';
+import { parseQuery, isFlagOn } from '@/lib/answers/query';
 import { clustersAsked, scanQuerySchema } from '@/lib/answers/scan/given';
 import { scanView } from '@/lib/answers/scan/scan';
 import { pullPage } from '@/lib/answers/pulls/pull-page';
@@ -115,7 +115,11 @@ const SUMMARIES: Readonly<Record<string, Summarize>> = {
   '/check'(context, _, query) {
     if (query.get('clusters')?.trim()) {
       const asked = parseQuery(scanQuerySchema, query);
-      const { summary, verdict } = scanView(context, clustersAsked(asked), isSet(asked.etcdAuth));
+      const { summary, verdict } = scanView(
+        context,
+        clustersAsked(asked),
+        isFlagOn(asked.etcdAuth),
+      );
       return { title: 'What the clusters run', description: summary, verdict };
     }
     const { server, client, summary, verdict } = ownVerdict(

@@ -16,7 +16,7 @@ import { blockingFindings, objectionsTo } from '@/lib/rules/gate';
 import { judgeRelease } from '@/lib/rules/judge';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOf, withServer } from '@/lib/rules/state';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 import { alteredSentence, checkReport, type AlteredSetting } from '@/lib/cli/local/check-document';
 import { toMarkdown } from '@/lib/document/markdown';
 import { worthTelling } from '@/lib/answers/shared/phrases';
@@ -115,7 +115,7 @@ export async function inspectCommand(directory: string, options: InspectOptions)
   const shown = await shownPins(target, options.format, read);
   const annotations = [
     ...release.findings
-      .filter(counts)
+      .filter(affectsVerdict)
       .map((each) =>
         findingAnnotation(blocking.includes(each) ? 'error' : 'warning', each, read, { shown }),
       ),
@@ -147,9 +147,9 @@ export async function checkCommand(directory: string, options: CheckCommandOptio
   const shown = await shownPins(target, options.format, result.head);
   const annotate = (severity: Severity, findings: readonly Finding[]): string[] =>
     findings.map((each) => findingAnnotation(severity, each, head, { base, shown }));
-  const notes = worthTelling(result.introduced).filter((each) => !counts(each));
+  const notes = worthTelling(result.introduced).filter((each) => !affectsVerdict(each));
   const annotations = [
-    ...annotate('error', result.introduced.filter(counts)),
+    ...annotate('error', result.introduced.filter(affectsVerdict)),
     ...result.first.map((step) => annotation('warning', 'Do first', step.what, step)),
     ...result.altered.map(alteredAnnotation),
     ...annotate('warning', result.notReviewed),

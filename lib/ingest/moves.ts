@@ -12,17 +12,17 @@ const ROLES = [
   ['server', serverPin],
 ] as const;
 
-export type Move = Omit<PinChange, 'project' | 'date' | 'pullRequest' | 'cherryPickOf'>;
+export type FoundChange = Omit<PinChange, 'project' | 'date' | 'pullRequest' | 'cherryPickOf'>;
 
 /** A commit that changed one pin. */
-type Step = Touch & Record<'from' | 'to', Pin | undefined>;
+type PinEdit = Touch & Record<'from' | 'to', Pin | undefined>;
 
 type PinAt = (blobs: BlobIds, line: string) => Pin | undefined;
 
 const isSame = (a: Pin | undefined, b: Pin | undefined): boolean =>
   (a?.raw ?? null) === (b?.raw ?? null);
 
-const stepsAmong = (touches: readonly Touch[], pinAt: PinAt): Step[] =>
+const stepsAmong = (touches: readonly Touch[], pinAt: PinAt): PinEdit[] =>
   touches.flatMap((touch) => {
     const [from, to] = [pinAt(touch.before, touch.line), pinAt(touch.after, touch.line)];
     return isSame(from, to) ? [] : { ...touch, from, to };
@@ -32,7 +32,7 @@ const stepsAmong = (touches: readonly Touch[], pinAt: PinAt): Step[] =>
  * The commits of a later line that a merge brought in to change the pin, placed where the merge is.
  * They are read as the older line's, because kubeadm's map gives each line its own answer.
  */
-function broughtBy(merge: Step, touches: readonly Touch[], pinAt: PinAt): Step[] {
+function broughtBy(merge: PinEdit, touches: readonly Touch[], pinAt: PinAt): PinEdit[] {
   const { merged, line, position } = merge;
   if (!merged || !isOlder(line, merged.line)) return [];
   const brought = touches
@@ -49,7 +49,7 @@ function broughtBy(merge: Step, touches: readonly Touch[], pinAt: PinAt): Step[]
  * Until a release's `.0`, master is merged into its branch. A change that arrives so is listed once,
  * under the older line, as the commit that made it and not as the merge.
  */
-function stepsOf(touches: readonly Touch[], pinAt: PinAt): Step[] {
+function stepsOf(touches: readonly Touch[], pinAt: PinAt): PinEdit[] {
   const taken = new Set<string>();
   return stepsAmong(touches, pinAt).flatMap((step) => {
     if (taken.has(step.commit)) return [];
@@ -65,7 +65,7 @@ export function movesIn(
   { touches, anchors }: History,
   releases: readonly Release[],
   pinsAt: (blobs: BlobIds, line: string) => Pin[],
-): Move[] {
+): FoundChange[] {
   const tags = releases
     .filter(({ kind }) => kind === 'tag')
     .sort((a, b) => compareTags(a.ref, b.ref));
@@ -74,7 +74,7 @@ export function movesIn(
     const steps = stepsOf(touches, (blobs, line) => pinOf({ pins: pinsAt(blobs, line) }));
     return [...groupBy(steps, ({ line }) => line).values()].flatMap((onLine) => {
       let order = 0;
-      return onLine.map(({ line, commit, position, from, to }, at): Move => {
+      return onLine.map(({ line, commit, position, from, to }, at): FoundChange => {
         const end = onLine[at + 1]?.position ?? Infinity;
         const shipped = tags.find((tag) => {
           const anchor = anchors.get(tag.ref);
@@ -107,7 +107,7 @@ export function movesIn(
 export async function describeMoves(
   repository: Repository,
   project: string,
-  moves: readonly Move[],
+  moves: readonly FoundChange[],
 ): Promise<PinChange[]> {
   const details = await repository.commitDetails(moves.map(({ commit }) => commit));
   return moves.flatMap((move) => {

@@ -6,7 +6,7 @@ import { apiserverClientsIn, type ApiserverClient } from './apiserver';
 import type { FactIndex } from './fact-index';
 import { judgeState } from './judge-state';
 import { kubernetesWith, withKubernetes, withServer, type Role, type State } from './state';
-import { counts, findingsNewIn, isKnownBad } from './verdict';
+import { affectsVerdict, findingsNewIn, isKnownBad } from './verdict';
 
 /** Whether a finding comes from the version itself, so that a later version can clear it. */
 export const isAboutVersion = (index: FactIndex, { id }: Finding): boolean =>
@@ -17,7 +17,7 @@ export const isAboutVersion = (index: FactIndex, { id }: Finding): boolean =>
 function findingsWith(index: FactIndex, state: State, role: Role, version: string): Finding[] {
   const tried = role === 'server' ? withServer(state, version) : { ...state, client: version };
   return judgeState(index, tried).findings.filter(
-    (each) => each.about === role && counts(each) && !isOfApiserver(each),
+    (each) => each.about === role && affectsVerdict(each) && !isOfApiserver(each),
   );
 }
 

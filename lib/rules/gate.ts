@@ -1,6 +1,6 @@
 import { explainsUnknown, type Assessment, type Finding, type Level } from '@/lib/domain/finding';
 import type { FactIndex } from './fact-index';
-import { counts, isKnownBad } from './verdict';
+import { affectsVerdict, isKnownBad } from './verdict';
 
 /** Everything that an answer holds against its subject. */
 export interface Objections {
@@ -31,5 +31,5 @@ export const blockingFindings = (
   accept: readonly string[],
 ): Finding[] =>
   findings
-    .filter(failOn === 'known-bad' ? isKnownBad : counts)
+    .filter(failOn === 'known-bad' ? isKnownBad : affectsVerdict)
     .filter((finding) => !explainsUnknown(finding) && !isAccepted(index, finding, accept));

@@ -3,7 +3,7 @@ import { fileLocation } from '@/lib/domain/pins';
 import { baselineContext, idsOf, kubernetesRelease } from '@/test/support/contexts';
 import { mapOf, PATHS, type KubernetesPins } from '@/test/support/kubernetes-tree';
 import { judgeEdit, type Edit } from './judge-edit';
-import { counts, isKnownBad } from './verdict';
+import { affectsVerdict, isKnownBad } from './verdict';
 
 const { index } = baselineContext();
 
@@ -15,7 +15,7 @@ const judge = (line: string, ...[before, after]: [Pins, Pins]): Edit => {
   return judgeEdit(index, tree(before), tree(after));
 };
 
-const blocking = ({ introduced }: Edit): string[] => idsOf(introduced.filter(counts));
+const blocking = ({ introduced }: Edit): string[] => idsOf(introduced.filter(affectsVerdict));
 const places = ({ first }: Edit): string[] => first.map(fileLocation);
 
 describe('a move to an image with no shell and no Windows', () => {

@@ -18,7 +18,7 @@ import type { FactIndex } from './fact-index';
 
 /** Who puts etcd in place: kubeadm, the cluster's owner (`external`), or a distribution's own code. */
 export const INSTALLER_KINDS = ['kubeadm', 'external', 'other'] as const;
-export type Installer = (typeof INSTALLER_KINDS)[number];
+export type InstallerKind = (typeof INSTALLER_KINDS)[number];
 
 export interface Server {
   /** Null if it could not be read. */
@@ -59,7 +59,7 @@ export interface State {
   apiserverClients: readonly ApiserverClient[];
   kubernetes: readonly string[];
   /** Null if nothing shows it. A demand of kubeadm that fails is then only a caution. */
-  installer: Installer | null;
+  installer: InstallerKind | null;
   kubeadm: Kubeadm | null;
   /** Null where no installer is known to pass flags. */
   launcher: Launcher | null;
@@ -120,7 +120,11 @@ function demandsOf(index: FactIndex, release: Pinned): Demands {
 }
 
 /** kubeadm passes no flags to an external etcd, and has no say where another program installs it. */
-function demandsUnder(index: FactIndex, installer: Installer | null, kubernetes?: string): Demands {
+function demandsUnder(
+  index: FactIndex,
+  installer: InstallerKind | null,
+  kubernetes?: string,
+): Demands {
   if (!kubernetes || installer === 'other') return { kubeadm: null, launcher: null };
   const demands = demandsAt(index, kubernetes);
   return installer === 'external' ? { ...demands, launcher: null } : demands;
@@ -148,7 +152,7 @@ export interface Versions {
   image?: string | undefined;
   client?: string | undefined;
   kubernetes?: string | undefined;
-  installer?: Installer | undefined;
+  installer?: InstallerKind | undefined;
   etcdAuth?: boolean | undefined;
   /** Whether kube-apiserver is Kubernetes' own build, so that `client` is another program's. */
   upstreamApiserver?: boolean | undefined;

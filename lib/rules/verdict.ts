@@ -30,7 +30,8 @@ export function sortFindings(index: FactIndex, findings: readonly Finding[]): Fi
     .map(({ finding }) => finding);
 }
 
-export const counts = (finding: Pick<Finding, 'level'>): boolean => finding.level !== 'note';
+export const affectsVerdict = (finding: Pick<Finding, 'level'>): boolean =>
+  finding.level !== 'note';
 
 export const isKnownBad = ({ level }: Pick<Finding, 'level'>): boolean => level === 'known-bad';
 

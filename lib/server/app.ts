@@ -1,7 +1,7 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chooseSnapshot, parseAddress } from '@/lib/answers/address';
-import type { Lookups, Probe } from '@/lib/answers/request-context';
+import type { Lookups, MonitoringPath } from '@/lib/answers/request-context';
 import { enabledProjectIds } from '@/lib/config/config';
 import type { Settings } from '@/lib/config/settings';
 import { errorMessage, INTERNAL_ERROR, UserError } from '@/lib/domain/errors';
@@ -76,7 +76,7 @@ export class App {
   }
 
   /** Answers from what was last read of the database. */
-  private async probe(path: Probe): Promise<Reply> {
+  private async probe(path: MonitoringPath): Promise<Reply> {
     if (path === '/metrics') return this.metrics(0);
     return path === '/healthz' ? this.liveness() : this.readiness();
   }

@@ -2,7 +2,7 @@ import { History } from '@/components/history/history';
 import { ViewTabs } from '@/components/matrix/view-tabs';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
-import { signed } from '@/lib/answers/sharing';
+import { withProvenance } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
 import { listed } from '@/lib/domain/wording';
 import { historyReport } from '@/lib/answers/history/document';
@@ -17,7 +17,7 @@ export default page<'project'>((request) => {
     <Shell
       project={project}
       tabPath={paths.history}
-      report={signed(request, historyReport(view), paths.history(project.id), [project])}
+      report={withProvenance(request, historyReport(view), paths.history(project.id), [project])}
     >
       <ViewTabs project={project.id} current="History">
         <h1 className="headline">{project.name} history</h1>

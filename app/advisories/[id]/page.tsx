@@ -8,7 +8,7 @@ import { ListingNote } from '@/components/pulls/pull-table';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { LevelLabel, Unknown } from '@/components/verdict';
-import { signed } from '@/lib/answers/sharing';
+import { withProvenance } from '@/lib/answers/sharing';
 import { uniqueBy } from '@/lib/domain/collections';
 import { paths } from '@/lib/domain/links';
 import { counted, formatDay, NOT_BUNDLED } from '@/lib/domain/wording';
@@ -186,7 +186,7 @@ export default page<'id'>((request) => {
       project={project}
       shows={{ projects: context.projects }}
       tabPath={(other) => paths.advisory(id, other)}
-      report={signed(
+      report={withProvenance(
         request,
         advisoryReport(view),
         paths.advisory(id, project.id),

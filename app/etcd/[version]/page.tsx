@@ -10,7 +10,7 @@ import { PinnedBySection } from '@/components/pinned-by';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Answer, Unknown } from '@/components/verdict';
-import { signed } from '@/lib/answers/sharing';
+import { withProvenance } from '@/lib/answers/sharing';
 import { paths, withQuery } from '@/lib/domain/links';
 import { formatDay } from '@/lib/domain/wording';
 import { etcdReport } from '@/lib/answers/etcd/document';
@@ -60,7 +60,7 @@ export default page<'version'>((request) => {
   const path = withQuery(paths.etcd(version), { since });
   return (
     <Shell
-      report={signed(request, etcdReport(view), path, context.projects)}
+      report={withProvenance(request, etcdReport(view), path, context.projects)}
       api={{ path: `/api/v1${paths.etcd(version)}`, name: `etcd-${version}` }}
     >
       <h1>etcd {version}</h1>

@@ -7,7 +7,7 @@ import { PinnedBySection } from '@/components/pinned-by';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Unknown } from '@/components/verdict';
-import { signed } from '@/lib/answers/sharing';
+import { withProvenance } from '@/lib/answers/sharing';
 import { KIND_LABELS } from '@/lib/domain/images';
 import { paths } from '@/lib/domain/links';
 import { formatInstant, missingText } from '@/lib/domain/wording';
@@ -25,7 +25,7 @@ export default page<'reference'>((request) => {
   return (
     <Shell
       shows={{ projects: context.projects, images: [reference] }}
-      report={signed(request, imageReport(view), paths.image(reference), context.projects, [
+      report={withProvenance(request, imageReport(view), paths.image(reference), context.projects, [
         reference,
       ])}
     >

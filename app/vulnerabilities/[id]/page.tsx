@@ -4,7 +4,7 @@ import { AdvisoryLink, EtcdLink, Outside } from '@/components/link';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Answer, Unknown } from '@/components/verdict';
-import { signed } from '@/lib/answers/sharing';
+import { withProvenance } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
 import { recordUrl } from '@/lib/domain/vulnerability';
 import { vulnerabilityReport } from '@/lib/answers/vulnerability/document';
@@ -13,10 +13,10 @@ import {
   EXPOSURE_LABELS,
   recordIn,
   vulnerabilityView,
-  type Stretch,
+  type ExposureStretch,
 } from '@/lib/answers/vulnerability/vulnerability';
 
-const Stretches = ({ stretches }: { stretches: readonly Stretch[] }): ReactNode => (
+const Stretches = ({ stretches }: { stretches: readonly ExposureStretch[] }): ReactNode => (
   <Table label="etcd versions" onPhone="stack" columns={['etcd', 'A scanner', 'Built with']}>
     {stretches.map(({ first, last, exposure, found }) => (
       <tr key={first}>
@@ -50,7 +50,7 @@ export default page<'id'>((request) => {
   const { record, name, kind, advisories, summary, stretches } = view;
   const path = paths.vulnerability(record.id);
   return (
-    <Shell report={signed(request, vulnerabilityReport(view), path, context.projects)}>
+    <Shell report={withProvenance(request, vulnerabilityReport(view), path, context.projects)}>
       <h1>{name}</h1>
       <p className="subtitle breakable">
         {[record.summary, record.id, ...record.aliases]

@@ -27,7 +27,7 @@ import { lowestClearPatch } from '@/lib/rules/ranges';
 import { apiserverSentence } from '@/lib/answers/shared/pin-sentences';
 import { stateOf } from '@/lib/rules/state';
 import { isDormant, isMaintained, supportState } from '@/lib/rules/support';
-import { counts, isKnownBad } from '@/lib/rules/verdict';
+import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
 import { fixableFindings, fixableGoals, movesOn } from '@/lib/answers/shared/goals';
 import { linesIn } from '@/lib/answers/arguments/release';
 import { advisoryIn } from '@/lib/answers/advisories/lookup';
@@ -205,7 +205,7 @@ function reasonFor(context: ViewContext, aim: Aim, entry: Entry): string | null 
   if (goal === NOTHING_TO_FIX) {
     const labels = unique(
       findings
-        .filter((each) => counts(each) && each.id !== PIN_NOT_BUNDLED)
+        .filter((each) => affectsVerdict(each) && each.id !== PIN_NOT_BUNDLED)
         .map(({ label }) => label),
     );
     return labels.length > 0 ? `No patch bump clears what it has: ${labels.join('; ')}.` : null;

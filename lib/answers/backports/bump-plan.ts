@@ -31,7 +31,7 @@ import { judgeEdit } from '@/lib/rules/judge-edit';
 import { judgeState } from '@/lib/rules/judge-state';
 import { apiserverSentence } from '@/lib/answers/shared/pin-sentences';
 import { stateOf, type State } from '@/lib/rules/state';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 import { affects, knownBadAdvisories } from '@/lib/rules/ranges';
 import { bumpSchema, bumpsOf } from '@/lib/answers/shared/bump-contents';
 import { commandsFor, eligibilityOf } from './commands';
@@ -121,7 +121,7 @@ function knownBadNotes({ index }: ViewContext, moves: readonly PatchMove[], pins
 
 /** The plan moves only the project's own pins, so a fault in kube-apiserver's client stays. */
 function apiserverNotes({ index }: ViewContext, state: State): string[] {
-  const faults = judgeState(index, state).findings.filter(isOfApiserver).filter(counts);
+  const faults = judgeState(index, state).findings.filter(isOfApiserver).filter(affectsVerdict);
   return unique(faults.flatMap(({ version }) => version ?? [])).map(
     (client) => `A finding stays after this bump: ${apiserverSentence(index, state, client)}`,
   );

@@ -7,7 +7,7 @@ import type { Release } from '@/lib/domain/release';
 import { isOlder, minorOf, versionRank } from '@/lib/domain/version';
 import { advisoryLabel } from '@/lib/rules/checks/advisories';
 import type { FactIndex, Line } from '@/lib/rules/fact-index';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 
 const HARMS: Readonly<Record<NonNullable<Advisory['harm']>, string>> = {
   security: 'a security fix',
@@ -22,7 +22,9 @@ const HARMS: Readonly<Record<NonNullable<Advisory['harm']>, string>> = {
 /** Says why a pick is eligible. A bump that only quiets a scanner is not eligible. */
 export function eligibilityOf(cleared: readonly Advisory[]): string {
   const reasons = cleared.flatMap((advisory) =>
-    counts(advisory) && advisory.harm ? `${HARMS[advisory.harm]} (${advisoryLabel(advisory)})` : [],
+    affectsVerdict(advisory) && advisory.harm
+      ? `${HARMS[advisory.harm]} (${advisoryLabel(advisory)})`
+      : [],
   );
   if (reasons.length > 0)
     return `Eligible: ${unique(reasons).slice(0, 3).join('; ')}${reasons.length > 3 ? `; and ${reasons.length - 3} more` : ''}.`;

@@ -20,7 +20,7 @@ import {
   versionBrought,
 } from '@/lib/rules/pulls/warnings';
 import type { ViewContext } from '@/lib/answers/context';
-import { chainOf, imageOf, stepSchema } from '@/lib/answers/pulls/chain';
+import { chainOf, imageOf, chainLinkSchema } from '@/lib/answers/pulls/chain';
 import { listingOf } from '@/lib/answers/pulls/listing';
 import { deadlineText, pullObject } from '@/lib/answers/pulls/pulls';
 import { supportOf } from '@/lib/answers/shared/support';
@@ -35,7 +35,7 @@ const promotionSchema = z.object({
 /** How far along the bump of one line is. */
 export const inFlightSchema = z.object({
   pulls: z.array(z.int()).describe('The open pull requests that would bring its target'),
-  chain: z.array(stepSchema).describe('Empty unless it needs a bump, or has merged one'),
+  chain: z.array(chainLinkSchema).describe('Empty unless it needs a bump, or has merged one'),
   waiting: z.string().describe('What its pull requests wait for, and the days to the deadline'),
   promotion: promotionSchema.nullable().describe('Null unless a promoted image is to be pinned'),
 });

@@ -4,7 +4,7 @@ import type { Release } from '@/lib/domain/release';
 import { compareVersions, minorOf, newestVersion } from '@/lib/domain/version';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOfVersions } from '@/lib/rules/state';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 import type { ViewContext } from '@/lib/answers/context';
 
 export const movedEntriesSchema = z.object({ kubernetes: z.array(z.string()), to: z.string() });
@@ -42,7 +42,7 @@ export function entryNotes(
   const faults = version
     ? judgeState(index, stateOfVersions(index, { server: version })).findings
     : [];
-  const fix = newestVersion(faults.filter(counts).flatMap(({ fixedIn }) => fixedIn ?? []));
+  const fix = newestVersion(faults.filter(affectsVerdict).flatMap(({ fixedIn }) => fixedIn ?? []));
   return fix
     ? [
         `This kubeadm also installs etcd ${version ?? ''} for a ${minor} control plane, with faults that ${fix} fixes. Ask for that version to plan it.`,

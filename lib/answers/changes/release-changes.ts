@@ -6,7 +6,7 @@ import { clientPin, serverPins } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { listed, VERDICT_LABELS } from '@/lib/domain/wording';
 import { membersOf } from '@/lib/rules/fact-index';
-import { counts, findingsNewIn } from '@/lib/rules/verdict';
+import { affectsVerdict, findingsNewIn } from '@/lib/rules/verdict';
 import type { SnapshotIndex } from '@/lib/answers/context';
 
 export const releaseChangeSchema = z.object({
@@ -53,12 +53,12 @@ function findingChanges(before: readonly Finding[], after: readonly Finding[]): 
   const added = findingsNewIn(after, before);
   const gone = before.filter(({ id }) => !after.some((each) => each.id === id));
   const changes = [
-    ...nameFindings('new finding', added.filter(counts)),
-    ...nameFindings('cleared finding', gone.filter(counts)),
+    ...nameFindings('new finding', added.filter(affectsVerdict)),
+    ...nameFindings('cleared finding', gone.filter(affectsVerdict)),
   ];
   // Notes come and go with every bump, so they are told only when there is nothing weightier.
   if (changes.length > 0) return changes;
-  const notes = added.filter((each) => !counts(each));
+  const notes = added.filter((each) => !affectsVerdict(each));
   return [...nameFindings('new note', notes), ...nameFindings('cleared note', gone)];
 }
 

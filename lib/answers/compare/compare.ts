@@ -16,7 +16,7 @@ import { explainGaps, gapSentence, type Gap } from '@/lib/rules/gaps';
 import { judgeChange } from '@/lib/rules/judge-change';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOf, stateOfVersions, type State } from '@/lib/rules/state';
-import { assess, counts, worstVerdict } from '@/lib/rules/verdict';
+import { assess, affectsVerdict, worstVerdict } from '@/lib/rules/verdict';
 import { bumpSchema, bumpsOf, releasesBetween } from '@/lib/answers/shared/bump-contents';
 import { imageIn, imageVersion } from '@/lib/answers/arguments/image';
 import { releaseIn, vendorGaps } from '@/lib/answers/arguments/release';
@@ -167,7 +167,7 @@ function imageSide({ index }: ViewContext, image: Image): Compared {
 
 function summaryOf(introduced: readonly Finding[], resolved: readonly Finding[], to: Side): string {
   const [gained = [], cleared = []] = [introduced, resolved].map((findings) =>
-    findings.filter(counts),
+    findings.filter(affectsVerdict),
   );
   const [worst] = gained;
   const tally = (findings: readonly Finding[]): number =>

@@ -2,7 +2,7 @@ import { paths, withQuery } from '@/lib/domain/links';
 import { etcdReport } from './document';
 import { etcdObject, etcdObjectSchema, etcdQuerySchema, etcdView } from './etcd';
 import { endpoint } from '@/lib/answers/endpoint';
-import { signed } from '@/lib/answers/sharing';
+import { withProvenance } from '@/lib/answers/sharing';
 
 export const etcdEndpoint = endpoint({
   path: '/etcd/{version}',
@@ -16,7 +16,7 @@ export const etcdEndpoint = endpoint({
     const path = withQuery(paths.etcd(view.version), { since: view.since });
     return {
       json: () => etcdObject(view),
-      report: () => signed(asker, etcdReport(view), path, asker.context.projects),
+      report: () => withProvenance(asker, etcdReport(view), path, asker.context.projects),
     };
   },
 });

@@ -21,7 +21,7 @@ import {
   type BumpContents,
   type ReleaseNotes,
 } from '@/lib/answers/shared/bump-contents';
-import { scannerRowSchema, scanOf, type Scan } from '@/lib/answers/shared/scanner';
+import { scannerRowSchema, scanOf, type ScannerResult } from '@/lib/answers/shared/scanner';
 
 export const etcdQuerySchema = z.object({
   version: z.string().describe('An etcd version, in any form'),
@@ -51,7 +51,7 @@ export interface EtcdView {
   bump: BumpContents | null;
   /** The earlier releases of its minor, newest first. */
   earlier: string[];
-  scan: Scan;
+  scan: ScannerResult;
   images: Image[];
   pinnedBy: PinnedBy[];
 }

@@ -5,9 +5,9 @@ import { daysBetween } from '@/lib/domain/wording';
 import { advisoryGoal, fixesOn } from '@/lib/rules/backport';
 import { advisoryLabel } from '@/lib/rules/checks/advisories';
 import type { Line } from '@/lib/rules/fact-index';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 import type { ViewContext } from '@/lib/answers/context';
-import { kept } from '@/lib/answers/kept';
+import { cachedBySnapshot } from '@/lib/answers/snapshot-cache';
 import { riskOf, type Risk } from '@/lib/answers/shared/risk';
 import { riskText } from '@/lib/answers/matrix/wording';
 import { pack, type Packed } from '@/lib/answers/packed';
@@ -19,7 +19,7 @@ export interface DatedRelease {
 }
 
 /** Consecutive releases of a line that have one verdict, worst harm and number of open findings. */
-export interface Stretch {
+export interface RiskStretch {
   line: string;
   risk: Risk;
   /** Oldest first. */
@@ -41,14 +41,14 @@ export interface HistoryView {
   /** Newest first. */
   lines: string[];
   /** By line, and oldest first within a line. */
-  stretches: Stretch[];
+  stretches: RiskStretch[];
   delays: FixDelay[];
   undated: string[];
 }
 
 function delaysOn({ index }: ViewContext, line: Line): FixDelay[] {
   const fixes = index.advisories
-    .filter((advisory) => advisory.appliesTo !== 'upgrade' && counts(advisory))
+    .filter((advisory) => advisory.appliesTo !== 'upgrade' && affectsVerdict(advisory))
     .flatMap((advisory) =>
       fixesOn(index, line, advisoryGoal(advisory)).map((fix) => ({ advisory, ...fix })),
     );
@@ -72,7 +72,7 @@ function delaysOn({ index }: ViewContext, line: Line): FixDelay[] {
   });
 }
 
-function stretchesOn({ index }: ViewContext, line: Line): Stretch[] {
+function stretchesOn({ index }: ViewContext, line: Line): RiskStretch[] {
   const dated = line.stable.flatMap((release) => {
     const { ref, date } = release;
     const risk = riskOf(index, index.assessment(release));
@@ -85,22 +85,25 @@ function stretchesOn({ index }: ViewContext, line: Line): Stretch[] {
   }));
 }
 
-export const historyView = kept((context: ViewContext, { id, name }: Project): HistoryView => {
-  const lines = context.index
-    .lines(id)
-    .toReversed()
-    .filter(({ stable }) => stable.length > 0);
-  return {
-    project: { id, name },
-    lines: lines.map((line) => line.name),
-    stretches: lines.flatMap((line) => stretchesOn(context, line)),
-    delays: lines.flatMap((line) => delaysOn(context, line).sort((a, b) => b.days - a.days)),
-    undated: lines.flatMap(({ stable }) =>
-      stable.filter(({ date }) => date === null).map(({ ref }) => ref),
-    ),
-  };
-});
+export const historyView = cachedBySnapshot(
+  (context: ViewContext, { id, name }: Project): HistoryView => {
+    const lines = context.index
+      .lines(id)
+      .toReversed()
+      .filter(({ stable }) => stable.length > 0);
+    return {
+      project: { id, name },
+      lines: lines.map((line) => line.name),
+      stretches: lines.flatMap((line) => stretchesOn(context, line)),
+      delays: lines.flatMap((line) => delaysOn(context, line).sort((a, b) => b.days - a.days)),
+      undated: lines.flatMap(({ stable }) =>
+        stable.filter(({ date }) => date === null).map(({ ref }) => ref),
+      ),
+    };
+  },
+);
 
-export const packedHistoryOf = kept((context: ViewContext, project: Project): Packed<HistoryView> =>
-  pack(historyView(context, project)),
+export const packedHistoryOf = cachedBySnapshot(
+  (context: ViewContext, project: Project): Packed<HistoryView> =>
+    pack(historyView(context, project)),
 );

@@ -38,7 +38,7 @@ export interface ImageRow {
 }
 
 /** An etcd patch that is newer than what some maintained line pins. */
-export interface Candidate {
+export interface NewerPatch {
   version: string;
   date: string;
   image: string | null;
@@ -67,7 +67,7 @@ export interface ImagesView {
   own: OwnImage[];
   columns: string[];
   repositories: { name: string; rows: ImageRow[] }[];
-  candidates: Candidate[];
+  candidates: NewerPatch[];
 }
 
 const ownImagesOf = ({ index, day }: ViewContext, project: Project): OwnImage[] =>
@@ -118,7 +118,7 @@ function summaryOf(
   );
 }
 
-function candidatesOf(context: ViewContext, own: readonly OwnImage[]): Candidate[] {
+function candidatesOf(context: ViewContext, own: readonly OwnImage[]): NewerPatch[] {
   const { index } = context;
   const wanted = own.flatMap(({ line, version: pinned, image }) =>
     (pinned ? index.newerPatches(pinned) : []).map(({ version, date }) => ({

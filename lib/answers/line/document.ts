@@ -2,7 +2,7 @@ import { commitUrl, pullRequestUrl } from '@/lib/domain/links';
 import { formatDay, shortCommit } from '@/lib/domain/wording';
 import type { LineView } from './line';
 import { forKubernetes } from '@/lib/answers/shared/servers';
-import type { Step } from '@/lib/answers/shared/pin-changes';
+import type { PinStep } from '@/lib/answers/shared/pin-changes';
 import { verdictPhrase } from '@/lib/answers/shared/phrases';
 import { serverParagraphs, planLink } from '@/lib/answers/release/document';
 import {
@@ -14,15 +14,15 @@ import {
   type ReportBody,
 } from '@/lib/document/report';
 
-export const pinName = ({ otherServers }: LineView, { role, other, kubernetes }: Step): string =>
+export const pinName = ({ otherServers }: LineView, { role, other, kubernetes }: PinStep): string =>
   `${role === 'server' && other === null && otherServers.length > 0 ? 'default ' : ''}${role}${forKubernetes(kubernetes)}`;
 
-function madeBy({ project: { repository } }: LineView, { commit, pullRequest }: Step): Inline {
+function madeBy({ project: { repository } }: LineView, { commit, pullRequest }: PinStep): Inline {
   if (pullRequest) return link(`PR ${pullRequest}`, pullRequestUrl(repository, pullRequest));
   return commit ? code(shortCommit(commit), commitUrl(repository, commit)) : 'not read';
 }
 
-function firstReleases({ firstRelease, firstStableRelease, replacedIn }: Step): Phrase {
+function firstReleases({ firstRelease, firstStableRelease, replacedIn }: PinStep): Phrase {
   const unshipped = replacedIn ? ['replaced before ', code(replacedIn)] : ['no stable release yet'];
   if (!firstRelease) return replacedIn ? unshipped : ['in no release'];
   if (firstRelease === firstStableRelease) return [code(firstRelease)];

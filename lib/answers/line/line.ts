@@ -8,7 +8,7 @@ import { describeRange, inRange, knownBadRanges } from '@/lib/rules/ranges';
 import type { ViewContext } from '@/lib/answers/context';
 import { riskOf, type Risk } from '@/lib/answers/shared/risk';
 import { minorsText, shippedServers, type ShippedServer } from '@/lib/answers/shared/servers';
-import { stepsOf, type LineSteps, type Step } from '@/lib/answers/shared/pin-changes';
+import { stepsOf, type LineSteps, type PinStep } from '@/lib/answers/shared/pin-changes';
 import { supportOf, type Support } from '@/lib/answers/shared/support';
 import { releaseHeadline } from '@/lib/answers/release/way-out';
 
@@ -39,7 +39,7 @@ export interface LineView extends LineSteps {
 }
 
 function chartOf(index: FactIndex, line: Line, { steps, otherServers }: LineSteps): StepChart {
-  const startOf = (role: Step['role'], unchanged: string | null): string | null => {
+  const startOf = (role: PinStep['role'], unchanged: string | null): string | null => {
     const first = steps.find((step) => step.role === role && step.other === null);
     return first ? first.fromVersion : unchanged;
   };

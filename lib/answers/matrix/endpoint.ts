@@ -11,7 +11,7 @@ import {
   type ReleaseObject,
 } from '@/lib/answers/shared/release-object';
 import { supportSchema } from '@/lib/answers/shared/support';
-import { permalinker, signed } from '@/lib/answers/sharing';
+import { permalinker, withProvenance } from '@/lib/answers/sharing';
 import type { Report } from '@/lib/document/report';
 import { unique } from '@/lib/domain/collections';
 import { verdictSchema, type Assessment } from '@/lib/domain/finding';
@@ -78,7 +78,7 @@ export const matrixEndpoint = endpoint({
     const shown = (): ShownRelease[] => shownReleases(matrix, selection.rows, filters);
     const releases = (): ReleaseObject[] => unique(shown().map(({ ref }) => ref)).map(releaseOf);
     const report = (): Report =>
-      signed(
+      withProvenance(
         asker,
         matrixReport(matrix, selection, filters, releaseOf, permalinker(asker)),
         withQuery(paths.matrix(project.id), filterQuery(filters)),

@@ -8,7 +8,7 @@ import { gapsIn } from '@/lib/rules/judge-state';
 import { stateOf } from '@/lib/rules/state';
 import { hasSchedule, maintainedLines } from '@/lib/rules/support';
 import type { ViewContext } from '@/lib/answers/context';
-import { kept } from '@/lib/answers/kept';
+import { cachedBySnapshot } from '@/lib/answers/snapshot-cache';
 import { supportOf } from '@/lib/answers/shared/support';
 import { bumpTargets, nextStepsOf, type NextStep } from './next-step';
 
@@ -63,33 +63,35 @@ export interface Headline {
   rest: string;
 }
 
-export const headlineParts = kept((context: ViewContext, project: Project): Headline => {
-  const steps = nextStepsOf(context, project);
-  const live = maintainedLines(context.index, project.id, context.day).toReversed();
-  const tasks = (action: NextStep['action']): Task[] =>
-    live.flatMap((line) => {
-      const step = steps.get(line.name);
-      return step?.action === action ? { ...line, step } : [];
-    });
-  const [bumps, merged] = [tasks('bump'), tasks('release')];
-  const [deadline] = bumps
-    .map((line) => supportOf(context, line).nextDeadline)
-    .filter(isPresent)
-    .sort();
-  const action = sentences(
-    bumpSentence(context, bumps),
-    merged.length > 0 && `The fix is merged but not yet released on ${names(merged)}.`,
-    allClearSentence(context, live),
-  );
-  const state = stateSentence(context, project, live);
-  const due = deadline && `Next cherry-pick deadline: ${formatDay(deadline)}.`;
-  const isCalm = live.every(({ newest }) =>
-    ['ok', 'caution'].includes(context.index.assessment(newest).verdict),
-  );
-  return action && isCalm
-    ? { lead: action, rest: sentences(state, due) }
-    : { lead: sentences(action, state), rest: due ?? '' };
-});
+export const headlineParts = cachedBySnapshot(
+  (context: ViewContext, project: Project): Headline => {
+    const steps = nextStepsOf(context, project);
+    const live = maintainedLines(context.index, project.id, context.day).toReversed();
+    const tasks = (action: NextStep['action']): Task[] =>
+      live.flatMap((line) => {
+        const step = steps.get(line.name);
+        return step?.action === action ? { ...line, step } : [];
+      });
+    const [bumps, merged] = [tasks('bump'), tasks('release')];
+    const [deadline] = bumps
+      .map((line) => supportOf(context, line).nextDeadline)
+      .filter(isPresent)
+      .sort();
+    const action = sentences(
+      bumpSentence(context, bumps),
+      merged.length > 0 && `The fix is merged but not yet released on ${names(merged)}.`,
+      allClearSentence(context, live),
+    );
+    const state = stateSentence(context, project, live);
+    const due = deadline && `Next cherry-pick deadline: ${formatDay(deadline)}.`;
+    const isCalm = live.every(({ newest }) =>
+      ['ok', 'caution'].includes(context.index.assessment(newest).verdict),
+    );
+    return action && isCalm
+      ? { lead: action, rest: sentences(state, due) }
+      : { lead: sentences(action, state), rest: due ?? '' };
+  },
+);
 
 export const headlineText = ({ lead, rest }: Headline): string => sentences(lead, rest);
 

@@ -13,13 +13,13 @@ import { membersOf, type Line } from '@/lib/rules/fact-index';
 import { rulesBetween } from '@/lib/rules/judge-move';
 import { affects, describeRange, inRange, knownBadRanges } from '@/lib/rules/ranges';
 import { hasSchedule, isOver } from '@/lib/rules/support';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 import { captioned, type CaptionedCells } from './captions';
 import { cellsOf, type Cells, type PlatformCells } from '@/lib/answers/shared/cells';
 import { headlineParts, type Headline } from './headline';
 import { nextStepsOf, type NextStep } from './next-step';
 import type { ViewContext } from '@/lib/answers/context';
-import { kept } from '@/lib/answers/kept';
+import { cachedBySnapshot } from '@/lib/answers/snapshot-cache';
 import { pack, type Packed } from '@/lib/answers/packed';
 import { storedRelease, type ReleaseObject } from '@/lib/answers/shared/release-object';
 import { supportOf, type Support } from '@/lib/answers/shared/support';
@@ -95,7 +95,7 @@ const shippedPins = (release: Release): string =>
 
 function hazardOf({ index }: ViewContext, { previous, newest }: Line): MatrixLine['hazard'] {
   const [worst, ...others] = previous
-    ? rulesBetween(index, previous.newest, newest).filter(counts)
+    ? rulesBetween(index, previous.newest, newest).filter(affectsVerdict)
     : [];
   if (!previous || !worst) return null;
   return {
@@ -210,7 +210,7 @@ function lineOf(context: ViewContext, project: Project, line: Line): MatrixLine 
   };
 }
 
-export const matrixOf = kept((context: ViewContext, project: Project): Matrix => {
+export const matrixOf = cachedBySnapshot((context: ViewContext, project: Project): Matrix => {
   const { index } = context;
   const lines = index
     .lines(project.id)
@@ -235,12 +235,12 @@ export const matrixOf = kept((context: ViewContext, project: Project): Matrix =>
   };
 });
 
-export const packedMatrixOf = kept((context: ViewContext, project: Project): Packed<Matrix> =>
-  pack(matrixOf(context, project)),
+export const packedMatrixOf = cachedBySnapshot(
+  (context: ViewContext, project: Project): Packed<Matrix> => pack(matrixOf(context, project)),
 );
 
 /** The releases that the rows stand for, by ref. */
-export const rowReleasesOf = kept(
+export const rowReleasesOf = cachedBySnapshot(
   (context: ViewContext, project: Project): ReadonlyMap<string, ReleaseObject> =>
     new Map(
       context.index

@@ -13,7 +13,7 @@ import { isKnownBad } from '@/lib/rules/verdict';
 import { backportsView, type BackportLine } from '@/lib/answers/backports/backports';
 import type { BumpPlan } from '@/lib/answers/backports/bump-plan';
 import type { ViewContext } from '@/lib/answers/context';
-import { kept } from '@/lib/answers/kept';
+import { cachedBySnapshot } from '@/lib/answers/snapshot-cache';
 import { chipSchema, chipsOf } from '@/lib/answers/pulls/chips';
 import { releasePlanOf } from '@/lib/answers/release/way-out';
 import { openFindings } from '@/lib/answers/shared/risk';
@@ -122,7 +122,7 @@ function stepFrom(context: ViewContext, line: Line, backport: BackportLine): Nex
 }
 
 /** By line. One that is over has a step only if it has a way out of known-bad, or a pull request. */
-export const nextStepsOf = kept(
+export const nextStepsOf = cachedBySnapshot(
   (context: ViewContext, project: Project): ReadonlyMap<string, NextStep | null> => {
     const lines = context.index.lines(project.id);
     const live = lines

@@ -4,7 +4,7 @@ import { verdictSchema } from '@/lib/domain/finding';
 import { paths } from '@/lib/domain/links';
 import { advisoryIn } from '@/lib/answers/advisories/lookup';
 import type { ViewContext } from '@/lib/answers/context';
-import { flagSchema, isSet, oneOf } from '@/lib/answers/query';
+import { flagSchema, isFlagOn, oneOf } from '@/lib/answers/query';
 import { linesIn } from '@/lib/answers/arguments/release';
 import type { Matrix } from './matrix';
 import type { MatrixFilters } from './rows';
@@ -61,8 +61,8 @@ export function matrixFilters(
       query.platform?.replace(/\/v7$/, ''),
       matrix.platformColumns.flatMap((column) => [column, `no-${column}`]),
     ),
-    prereleases: isSet(query.prereleases),
-    earlier: isSet(query.earlier),
+    prereleases: isFlagOn(query.prereleases),
+    earlier: isFlagOn(query.earlier),
     lines: linesIn('lines', query.lines, lines),
     open: linesIn('open', query.open, lines),
   };

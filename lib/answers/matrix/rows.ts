@@ -54,7 +54,7 @@ export const filterQuery = ({
 });
 
 /** Consecutive patches that have the same pins and verdict. */
-export interface Run {
+export interface PatchRun {
   first: string;
   last: string;
   count: number;
@@ -149,7 +149,7 @@ export function selectRows(matrix: Matrix, filters: MatrixFilters): Selection {
 }
 
 /** A row's patches, newest first. Where only earlier patches match, it is only those. */
-export const runsIn = (matrix: Matrix, filters: MatrixFilters, row: MatrixRow): Run[] =>
+export const runsIn = (matrix: Matrix, filters: MatrixFilters, row: MatrixRow): PatchRun[] =>
   runsOf(row.tags.toReversed(), ({ runKey }) => runKey)
     .filter(([{ cells }]) => !row.matchesEarlier || matches(matrix, filters, cells))
     .map((newestFirst) => {
@@ -163,7 +163,7 @@ const isExpanded = (row: MatrixRow, filters: MatrixFilters): boolean =>
   row.matchesEarlier || filters.open.includes(row.line);
 
 /** The patches that are listed under a row: none unless it is open. */
-export const shownRuns = (matrix: Matrix, filters: MatrixFilters, row: MatrixRow): Run[] =>
+export const shownRuns = (matrix: Matrix, filters: MatrixFilters, row: MatrixRow): PatchRun[] =>
   isExpanded(row, filters) ? runsIn(matrix, filters, row) : [];
 
 /** A line that is over takes one line of text until it is opened. */

@@ -24,7 +24,7 @@ const linkSchema = z.object({
 });
 type StepLink = z.infer<typeof linkSchema>;
 
-export const stepSchema = z.object({
+export const chainLinkSchema = z.object({
   step: z.enum(['etcd', 'image', 'master', 'pull-request', 'merged', 'released']),
   label: z.string(),
   state: z
@@ -33,8 +33,8 @@ export const stepSchema = z.object({
   text: z.string(),
   links: z.array(linkSchema),
 });
-export type Step = z.infer<typeof stepSchema>;
-type Progress = Pick<Step, 'state' | 'text'> & Partial<Pick<Step, 'links'>>;
+export type ChainLink = z.infer<typeof chainLinkSchema>;
+type Progress = Pick<ChainLink, 'state' | 'text'> & Partial<Pick<ChainLink, 'links'>>;
 
 /** One line's way to one etcd patch. */
 export interface Journey {
@@ -148,14 +148,14 @@ function masterStep(context: ViewContext, journey: Journey): Progress {
 }
 
 /** etcd released → image → default branch → this branch's pull request → merged → released. */
-export function chainOf(context: ViewContext, journey: Journey): Step[] {
+export function chainOf(context: ViewContext, journey: Journey): ChainLink[] {
   const { project, line, move, isMerged } = journey;
   const pulls = pullsOn(context.index, project.id, line.name).filter((pull) =>
     bringsFix(pull, move),
   );
   const merge = isMerged && line.branch ? fixingChange(context, journey, line.branch) : null;
   const defaultBranch = context.index.lines(project.id).at(-1)?.branch?.ref ?? 'default branch';
-  const steps: [Step['step'], string, Progress][] = [
+  const steps: [ChainLink['step'], string, Progress][] = [
     ['etcd', 'etcd released', etcdProgress(context, journey)],
     [
       'image',

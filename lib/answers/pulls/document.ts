@@ -1,6 +1,6 @@
 import { paths } from '@/lib/domain/links';
 import { formatDay, LEVEL_LABELS, VERDICT_LABELS } from '@/lib/domain/wording';
-import type { Step } from './chain';
+import type { ChainLink } from './chain';
 import type { PullPage } from './pull-page';
 import { STAGE_LABELS, type PullObject, type Pulls } from './pulls';
 import { detailOf, findingNames, titlePhrase } from '@/lib/answers/shared/phrases';
@@ -15,7 +15,7 @@ import {
 
 const warningPhrase = (warning: string): Phrase => [strong('Warning:'), ` ${warning}`];
 
-const STEP_MARKS: Readonly<Record<Step['state'], string>> = {
+const STEP_MARKS: Readonly<Record<ChainLink['state'], string>> = {
   done: '✓',
   current: '▶',
   'to-do': '○',
@@ -24,7 +24,7 @@ const STEP_MARKS: Readonly<Record<Step['state'], string>> = {
 };
 
 /** The whole chain on one line. Pull requests link to GitHub, where a tracking issue is read. */
-export const chainPhrase = (chain: readonly Step[]): Phrase =>
+export const chainPhrase = (chain: readonly ChainLink[]): Phrase =>
   chain.flatMap(({ label, state, text, links }, at): Phrase => {
     const name = `${STEP_MARKS[state]} ${label}`;
     const details: Phrase = [

@@ -1,7 +1,7 @@
 import { projectIn } from '@/lib/answers/context';
 import { endpoint } from '@/lib/answers/endpoint';
 import { inProject } from '@/lib/answers/query';
-import { permalinker, signed } from '@/lib/answers/sharing';
+import { permalinker, withProvenance } from '@/lib/answers/sharing';
 import { withQuery } from '@/lib/domain/links';
 import { pullsReport } from './document';
 import { pullsSchema, pullsView } from './pulls';
@@ -20,7 +20,7 @@ export const pullsEndpoint = endpoint({
     return {
       json: () => view,
       report: () =>
-        signed(asker, pullsReport(project.name, view, permalinker(asker)), page, [project]),
+        withProvenance(asker, pullsReport(project.name, view, permalinker(asker)), page, [project]),
     };
   },
 });

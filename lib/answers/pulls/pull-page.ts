@@ -12,9 +12,9 @@ import { explainGaps } from '@/lib/rules/gaps';
 import { judgePull, arrivalOf } from '@/lib/rules/pulls/judge-pull';
 import { movedPins, movesOf } from '@/lib/rules/pulls/moves';
 import { pullsOn } from '@/lib/rules/pulls/warnings';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 import { quoted, type ViewContext } from '@/lib/answers/context';
-import { bumpsOf, type Bump } from '@/lib/answers/shared/bump-contents';
+import { bumpsOf, type BumpSummary } from '@/lib/answers/shared/bump-contents';
 import { PINS, releasesWith } from '@/lib/answers/shared/pin-changes';
 import { listingOf, type Listing } from './listing';
 import { deadlineText, pullObject, type PullObject } from './pulls';
@@ -32,7 +32,7 @@ export interface PullPage {
   url: string;
   summary: string;
   listing: Listing;
-  bumps: Bump[];
+  bumps: BumpSummary[];
   open: OpenPullView | null;
   /** For a pull request that has merged, so that a link to its page goes on answering. */
   merged: PinChange[];
@@ -45,7 +45,8 @@ function openView(context: ViewContext, project: Project, pull: Pull): OpenPullV
   return {
     ...object,
     remaining: arrival.findings.filter(
-      (finding) => counts(finding) && !object.introduced.some(({ id }) => id === finding.id),
+      (finding) =>
+        affectsVerdict(finding) && !object.introduced.some(({ id }) => id === finding.id),
     ),
     gaps: explainGaps(judgePull(index, pull).gaps),
     deadlineText: deadlineText(context, object.deadline),
@@ -63,7 +64,9 @@ function openView(context: ViewContext, project: Project, pull: Pull): OpenPullV
 }
 
 function openSummary(view: OpenPullView): string {
-  const [added, cleared] = [view.introduced, view.resolved].map((all) => all.filter(counts).length);
+  const [added, cleared] = [view.introduced, view.resolved].map(
+    (all) => all.filter(affectsVerdict).length,
+  );
   const findings = (count = 0): string => (count > 0 ? counted(count, 'finding') : 'nothing');
   return sentences(
     `On ${view.line} it moves the ${view.moves}.`,

@@ -25,11 +25,11 @@ import type { ViewContext } from '@/lib/answers/context';
 import { supportOf } from '@/lib/answers/shared/support';
 import { listingOf, listingSchema } from './listing';
 
-const moveSchema = z.object({
+const movedPinSchema = z.object({
   from: z.string().nullable().describe('Null if it could not be read'),
   to: z.string().nullable(),
 });
-type Move = z.infer<typeof moveSchema>;
+type MovedPin = z.infer<typeof movedPinSchema>;
 
 export const pullObjectSchema = z.object({
   number: z.int(),
@@ -37,9 +37,9 @@ export const pullObjectSchema = z.object({
   title: z.string().describe('As its author wrote it'),
   line: z.string(),
   branch: z.string(),
-  client: moveSchema.nullable().describe('Null if it does not move'),
-  server: moveSchema.nullable().describe('Null if it does not move'),
-  otherServers: z.array(moveSchema).describe('Those that move for other Kubernetes minors'),
+  client: movedPinSchema.nullable().describe('Null if it does not move'),
+  server: movedPinSchema.nullable().describe('Null if it does not move'),
+  otherServers: z.array(movedPinSchema).describe('Those that move for other Kubernetes minors'),
   moves: z.string().describe('The moves in words, with the pins as the files write them'),
   verdict: verdictSchema.describe('Of what its branch would pin, and of what it introduces'),
   stage: z.enum(STAGES),
@@ -63,7 +63,7 @@ export type Pulls = z.infer<typeof pullsSchema>;
 
 export { STAGE_LABELS };
 
-const versionsOf = ({ from, to }: PinMove): Move => ({
+const versionsOf = ({ from, to }: PinMove): MovedPin => ({
   from: from?.version ?? null,
   to: to?.version ?? null,
 });
@@ -104,7 +104,7 @@ export function pullObject(
   const { number, title, branch } = pull;
   const line = index.line(project.id, pull.line);
   const moves = movesOf(pull);
-  const movesIn = (role: PinMove['role']): Move[] =>
+  const movesIn = (role: PinMove['role']): MovedPin[] =>
     moves.filter((move) => move.role === role && !move.entryFor).map(versionsOf);
   const [server = null, ...otherServers] = movesIn('server');
   const { introduced, notReviewed, resolved, gaps } = judgePull(index, pull);

@@ -5,7 +5,7 @@ import { endpoint } from '@/lib/answers/endpoint';
 import { inProject } from '@/lib/answers/query';
 import { pinsCsv } from '@/lib/answers/shared/release-csv';
 import { releaseObjectSchema, storedRelease } from '@/lib/answers/shared/release-object';
-import { permalinker, signed } from '@/lib/answers/sharing';
+import { permalinker, withProvenance } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
 import { releaseReport } from './document';
 import { releaseView } from './release';
@@ -38,7 +38,7 @@ export const releaseEndpoint = endpoint({
       json: () => ({ release, firstNotKnownBad: wayOutOf(context.index, stored) }),
       csv: () => pinsCsv(release),
       report: () =>
-        signed(
+        withProvenance(
           asker,
           releaseReport(releaseView(context, project, stored), permalinker(asker)),
           paths.release(project.id, release.ref),

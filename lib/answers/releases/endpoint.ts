@@ -8,7 +8,7 @@ import {
   storedRelease,
   type ReleaseObject,
 } from '@/lib/answers/shared/release-object';
-import { signed } from '@/lib/answers/sharing';
+import { withProvenance } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
 import type { Release } from '@/lib/domain/release';
 import { releasesPage } from './releases';
@@ -50,7 +50,9 @@ export const releasesEndpoint = endpoint({
       lazyJson: () => ({ releases: page.releases.map(lazily), ...paging }),
       csv: () => releasesCsv(all()),
       report: () =>
-        signed(asker, releasesReport(project.name, all()), paths.matrix(project.id), [project]),
+        withProvenance(asker, releasesReport(project.name, all()), paths.matrix(project.id), [
+          project,
+        ]),
     };
   },
 });

@@ -1,7 +1,7 @@
 import { withQuery } from '@/lib/domain/links';
-import { isSet } from '@/lib/answers/query';
+import { isFlagOn } from '@/lib/answers/query';
 import { endpoint } from '@/lib/answers/endpoint';
-import { signed } from '@/lib/answers/sharing';
+import { withProvenance } from '@/lib/answers/sharing';
 import { scanCsv, scanReport } from './document';
 import { clustersAsked, scanQuerySchema } from './given';
 import { scanSchema, scanView } from './scan';
@@ -16,11 +16,12 @@ export const scanEndpoint = endpoint({
   formats: ['markdown', 'csv'],
   answer(asker, input) {
     const { context } = asker;
-    const view = scanView(context, clustersAsked(input), isSet(input.etcdAuth));
+    const view = scanView(context, clustersAsked(input), isFlagOn(input.etcdAuth));
     return {
       json: () => view,
       csv: () => scanCsv(view),
-      report: () => signed(asker, scanReport(view), withQuery('/check', input), context.projects),
+      report: () =>
+        withProvenance(asker, scanReport(view), withQuery('/check', input), context.projects),
     };
   },
 });

@@ -3,7 +3,7 @@ import type { SeenCluster } from '@/lib/domain/cluster';
 import { LIMITS } from '@/lib/domain/limits';
 import { membersShown } from '@/lib/domain/membership';
 import { kindOf } from '@/lib/rules/plan/cluster';
-import { INSTALLER_KINDS, type Installer } from '@/lib/rules/state';
+import { INSTALLER_KINDS, type InstallerKind } from '@/lib/rules/state';
 import { flagSchema } from '@/lib/answers/query';
 import { readClusters } from './address';
 
@@ -31,17 +31,17 @@ export const scanQuerySchema = z.object({
 /** What the user says of every cluster, beside its output. */
 export interface Given {
   members?: number | undefined;
-  installer?: Installer | undefined;
+  installer?: InstallerKind | undefined;
 }
 
 /** kubeadm leaves its marks on a cluster with an external etcd too. Only an etcd pod tells them apart. */
-const leavesOpen = ({ manager, members }: SeenCluster, installer: Installer): boolean =>
+const leavesOpen = ({ manager, members }: SeenCluster, installer: InstallerKind): boolean =>
   manager === null ||
   (manager === 'kubeadm' &&
     installer === 'external' &&
     members.every(({ basis, flags }) => basis === 'reported' && flags === null));
 
-function withInstaller(cluster: SeenCluster, installer: Installer | undefined): SeenCluster {
+function withInstaller(cluster: SeenCluster, installer: InstallerKind | undefined): SeenCluster {
   const { manager, caveats } = cluster;
   if (!installer) return cluster;
   if (leavesOpen(cluster, installer)) return { ...cluster, manager: installer };

@@ -14,17 +14,17 @@ import {
 import { fitsInAddress, writeClusters } from './address';
 
 /** A dropped file, or pasted text in a `File` of its own. */
-export type Saved = Pick<File, 'name' | 'size' | 'arrayBuffer'>;
+export type OutputFile = Pick<File, 'name' | 'size' | 'arrayBuffer'>;
 
 /** What stays in the browser of a cluster, while its versions go into the address. */
-export interface Kept {
+export interface PrivateDetails {
   name: string;
   /** By the names that the address gives the members. */
   members: Record<string, string>;
   caveats: string[];
 }
 
-async function readFile(file: Saved): Promise<SavedFile> {
+async function readFile(file: OutputFile): Promise<SavedFile> {
   const name = printable(file.name);
   try {
     checkOutputSize(file.size);
@@ -46,7 +46,7 @@ export function isOutput(text: string): boolean {
 
 /** Each file is one Kubernetes cluster, unless they are given as `together`. */
 export async function readFiles(
-  files: readonly Saved[],
+  files: readonly OutputFile[],
   together: boolean,
 ): Promise<SeenCluster[]> {
   const read: SavedFile[] = [];
@@ -63,7 +63,10 @@ export async function readFiles(
 const ADDRESS_ROOM = 600;
 
 /** Parts what the browser has read into what is sent, and what it keeps. */
-export function partClusters(seen: readonly SeenCluster[]): { clusters: string; kept: Kept[] } {
+export function partClusters(seen: readonly SeenCluster[]): {
+  clusters: string;
+  kept: PrivateDetails[];
+} {
   const clusters = writeClusters(seen);
   const { length } = withQuery('', { clusters });
   if (!fitsInAddress(seen) || length > LIMITS.urlLength - ADDRESS_ROOM)

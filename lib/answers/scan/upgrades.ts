@@ -9,7 +9,13 @@ import { minorOf, minorsBetween, shiftMinor } from '@/lib/domain/version';
 import { sentences } from '@/lib/domain/wording';
 import { judgeState } from '@/lib/rules/judge-state';
 import { versionsRun, withKubernetes } from '@/lib/rules/state';
-import { assess, counts, findingsNewIn, isKnownBad, worstVerdict } from '@/lib/rules/verdict';
+import {
+  assess,
+  affectsVerdict,
+  findingsNewIn,
+  isKnownBad,
+  worstVerdict,
+} from '@/lib/rules/verdict';
 import { reasonSentence } from '@/lib/answers/shared/reason';
 import type { ViewContext } from '@/lib/answers/context';
 import type { PlanStep } from '@/lib/answers/shared/plan/plan';
@@ -85,7 +91,7 @@ function keepingEtcd({ index }: ViewContext, { state }: Running, minor: string):
   const arrival = judgeState(index, after);
   const added = findingsNewIn(arrival.findings, judgeState(index, state).findings);
   const against = arrival.findings.filter(
-    (each) => isKnownBad(each) || (counts(each) && added.includes(each)),
+    (each) => isKnownBad(each) || (affectsVerdict(each) && added.includes(each)),
   );
   const { verdict, findings } = assess(index, against, false);
   const advice = sentences(

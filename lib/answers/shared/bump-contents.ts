@@ -22,7 +22,7 @@ export const bumpSchema = z.object({
   to: z.string(),
   summary: z.string(),
 });
-export type Bump = z.infer<typeof bumpSchema>;
+export type BumpSummary = z.infer<typeof bumpSchema>;
 
 export interface ReleaseNotes {
   version: string;
@@ -33,7 +33,7 @@ export interface ReleaseNotes {
   clientFiles: string[];
 }
 
-export interface BumpContents extends Bump {
+export interface BumpContents extends BumpSummary {
   /** Those after the older version, up to the newer one. Newest first. */
   releases: ReleaseNotes[];
   clientChanged: boolean | null;
@@ -109,7 +109,7 @@ function summaryOf(index: FactIndex, bump: Omit<BumpContents, 'summary'>): strin
 
 export function bumpContents(
   index: FactIndex,
-  { role, from, to }: Omit<Bump, 'summary'>,
+  { role, from, to }: Omit<BumpSummary, 'summary'>,
 ): BumpContents {
   const [low, high] = isOlder(to, from) ? [to, from] : [from, to];
   const releases = releasesBetween(index, low, high)
@@ -139,14 +139,14 @@ export function bumpContents(
   return { ...contents, summary: summaryOf(index, contents) };
 }
 
-export interface Move {
+export interface VersionChange {
   role: 'server' | 'client';
   from: string | null | undefined;
   to: string | null | undefined;
 }
 
 /** One bump for each distinct pair of known versions. */
-export function bumpsOf(index: FactIndex, moves: readonly Move[]): Bump[] {
+export function bumpsOf(index: FactIndex, moves: readonly VersionChange[]): BumpSummary[] {
   const real = moves.flatMap(({ role, from, to }) =>
     from && to && from !== to ? { role, from, to } : [],
   );

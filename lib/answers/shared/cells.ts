@@ -21,7 +21,7 @@ import { apiserverClientsOf } from '@/lib/rules/apiserver';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { describeRange, knownBadRanges, rangeHolding } from '@/lib/rules/ranges';
 import { skewBetween } from '@/lib/rules/skew';
-import { counts, isKnownBad } from '@/lib/rules/verdict';
+import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
 import { apiserverClientOf } from './release-object';
 import { riskOf, riskSchema } from './risk';
 
@@ -67,7 +67,7 @@ export const cellsSchema = riskSchema.extend({
 export type Cells = z.infer<typeof cellsSchema>;
 
 function flagOf(findings: readonly Finding[]): Cells['flag'] {
-  const [worst, ...others] = findings.filter(counts);
+  const [worst, ...others] = findings.filter(affectsVerdict);
   return worst ? { level: worst.level, reason: worst.label, more: others.length } : null;
 }
 

@@ -2,7 +2,7 @@ import { unique } from '@/lib/domain/collections';
 import { isOfApiserver, type Finding } from '@/lib/domain/finding';
 import { patchMove, pinnedVersions, type Goal, type PatchMove } from '@/lib/rules/backport';
 import type { Line } from '@/lib/rules/fact-index';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 import type { ViewContext } from '@/lib/answers/context';
 
 /** The advisories of a line's newest release that a patch bump of its own pins would clear. */
@@ -10,7 +10,7 @@ export const fixableFindings = ({ index }: ViewContext, line: Line): Finding[] =
   index
     .assessment(line.newest)
     .findings.filter(
-      (finding) => counts(finding) && finding.fixedIn !== null && !isOfApiserver(finding),
+      (finding) => affectsVerdict(finding) && finding.fixedIn !== null && !isOfApiserver(finding),
     );
 
 /** A line's goals when no advisory or version is named: all that a patch would clear. */

@@ -19,7 +19,7 @@ export const shippedChangeSchema = pinChangeSchema.extend({
 type ShippedChange = z.infer<typeof shippedChangeSchema>;
 
 /** A commit that moved a pin. If no commit was read for it, it is the first release with the new value. */
-export interface Step extends Omit<
+export interface PinStep extends Omit<
   ShippedChange,
   'project' | 'line' | 'position' | 'commit' | 'date'
 > {
@@ -59,7 +59,7 @@ export function releasesWith(
 function stableFate(
   index: FactIndex,
   change: PinChange,
-): Pick<Step, 'firstStableRelease' | 'replacedIn'> {
+): Pick<PinStep, 'firstStableRelease' | 'replacedIn'> {
   const { role, toRaw } = change;
   const { stable } = releasesWith(index, change);
   const isKept =
@@ -87,11 +87,11 @@ const milestonesOf = ({ stable, tags, branch }: Line): Release[] => [
 
 function stepsByRelease(
   line: Line,
-  role: Step['role'],
+  role: PinStep['role'],
   pinOf: (release: Release) => Pin | undefined,
-): Step[] {
+): PinStep[] {
   let from: Pin | undefined;
-  return milestonesOf(line).flatMap((release): Step[] => {
+  return milestonesOf(line).flatMap((release): PinStep[] => {
     const [before, to] = [from, pinOf(release)];
     // An unreadable value may be the old one, so it is no step.
     if ((to && !to.raw) || before?.raw === to?.raw) return [];
@@ -123,7 +123,7 @@ export function otherServersOf(line: Line): string[][] {
 }
 
 /** Commit dates can run backwards, so the commits keep their order and the rest go in between. */
-function mergedByDate(ordered: readonly Step[], others: readonly Step[]): Step[] {
+function mergedByDate(ordered: readonly PinStep[], others: readonly PinStep[]): PinStep[] {
   const steps = [...ordered];
   for (const step of others) {
     const at = steps.findIndex(
@@ -139,7 +139,7 @@ export interface LineSteps {
   /** For each server besides the default, the Kubernetes minors that get it. */
   otherServers: string[][];
   /** Oldest first. */
-  steps: Step[];
+  steps: PinStep[];
 }
 
 /** Commits are read for the client and the default server only. Other servers move by release. */
@@ -151,7 +151,7 @@ export function stepsOf(index: FactIndex, line: Line): LineSteps {
   const otherServers = otherServersOf(line);
   const main =
     basis === 'commits'
-      ? changes.map((change): Step => ({
+      ? changes.map((change): PinStep => ({
           ...change,
           ...stableFate(index, change),
           kubernetes: [],
@@ -162,7 +162,7 @@ export function stepsOf(index: FactIndex, line: Line): LineSteps {
           stepsByRelease(line, 'server', serverPin),
         );
 
-  const withMinors = (step: Step): Step => {
+  const withMinors = (step: PinStep): PinStep => {
     if (step.role !== 'server' || otherServers.length === 0) return step;
     const release = index.release(line.project, step.firstRelease ?? '') ?? line.branch;
     const pin = release && serverPin(release);

@@ -6,7 +6,7 @@ import type { FactIndex } from '@/lib/rules/fact-index';
 import { gapSentence } from '@/lib/rules/gaps';
 import { gapsIn } from '@/lib/rules/judge-state';
 import { apiserverClientName, type State } from '@/lib/rules/state';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 import { faultsIn, reasonSentence } from './reason';
 
 /** Says that no bump of a distribution's own pins changes this client, and what does. */
@@ -19,7 +19,7 @@ export function apiserverSentence(index: FactIndex, state: State, client: string
 
 /** Where a maintainer should move each pin that has a fault. */
 export function bumpSentence(index: FactIndex, state: State, { findings }: Assessment): string {
-  const faults = faultsIn(index, findings.filter(counts));
+  const faults = faultsIn(index, findings.filter(affectsVerdict));
   const own = faults.filter((fault) => !isOfApiserver(fault));
   const moves = own.flatMap(({ about, version }) => {
     const best = bestVersion(index, state, about, version);

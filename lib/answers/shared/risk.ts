@@ -9,7 +9,7 @@ import {
   type Finding,
 } from '@/lib/domain/finding';
 import type { FactIndex } from '@/lib/rules/fact-index';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 
 /** Nearly every release has some caution, so a verdict is shown with how much is behind it. */
 export const riskSchema = z.object({
@@ -29,7 +29,7 @@ export type Risk = z.infer<typeof riskSchema>;
 export const openFindings = (findings: readonly Finding[]): Finding[] =>
   uniqueBy(
     findings.filter(
-      (finding) => counts(finding) && ![PIN_NOT_BUNDLED, NOT_CHECKED].includes(finding.id),
+      (finding) => affectsVerdict(finding) && ![PIN_NOT_BUNDLED, NOT_CHECKED].includes(finding.id),
     ),
     ({ id }) => id,
   );

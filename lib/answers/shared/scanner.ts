@@ -80,14 +80,14 @@ export function recordsCredit(index: FactIndex): string {
   );
 }
 
-export interface Scan {
+export interface ScannerResult {
   rows: ScannerRow[];
   gaps: string[];
   summary: string;
 }
 
 /** What a scanner would report of one etcd's Go and modules. */
-export function scanOf(index: FactIndex, etcd: string): Scan {
+export function scanOf(index: FactIndex, etcd: string): ScannerResult {
   const [rows, gaps] = [scannerRows(index, etcd), scanGaps(index, etcd)];
   const total = countRecords(rows);
   const best = newestVersion(rows.flatMap(({ fixedIn }) => fixedIn ?? []));

@@ -10,7 +10,7 @@ import { replacementsOf } from '@/lib/rules/judge-move';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { etcdOf, judgeCluster, type Cluster } from '@/lib/rules/plan/cluster';
 import type { Step } from '@/lib/rules/plan/step';
-import { counts, isKnownBad, sortFindings } from '@/lib/rules/verdict';
+import { affectsVerdict, isKnownBad, sortFindings } from '@/lib/rules/verdict';
 import { reasonFor } from '@/lib/answers/shared/reason';
 
 export type JudgedStep = Step & Assessment;
@@ -40,7 +40,7 @@ function ruleSentence(index: FactIndex, step: Step, rule: Finding): string {
 export function worstSentence(index: FactIndex, steps: readonly JudgedStep[]): string {
   const all = steps
     .flatMap(({ findings }) => findings)
-    .filter((each) => counts(each) && each.id !== PIN_NOT_BUNDLED);
+    .filter((each) => affectsVerdict(each) && each.id !== PIN_NOT_BUNDLED);
   const [worst] = sortFindings(index, all).sort((a, b) => rankOf(index, a) - rankOf(index, b));
   const step = steps.find(({ findings }) => worst && findings.includes(worst));
   if (!worst || !step)

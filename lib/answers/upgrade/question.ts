@@ -19,7 +19,7 @@ import {
 import { settableIn, type Goal } from '@/lib/rules/plan/step';
 import { quoted } from '@/lib/answers/context';
 import { serverIn } from '@/lib/answers/arguments/image';
-import { flagSchema, isSet, projectParameter } from '@/lib/answers/query';
+import { flagSchema, isFlagOn, projectParameter } from '@/lib/answers/query';
 import { limitSentence } from '@/lib/answers/shared/plan/step-words';
 import {
   etcdMinorIn,
@@ -74,7 +74,7 @@ function namesEtcd(index: FactIndex, project: Project, text: string): boolean {
 /** With no release there is no list of versions to keep to, so only an installer without one is named. */
 function installerWithoutRelease(project: Project, query: UpgradeQuery): InstallerId {
   if (project.id === DEFAULT_PROJECT)
-    return isSet(query.external) ? 'external' : isSet(query.override) ? 'kubeadm' : 'unknown';
+    return isFlagOn(query.external) ? 'external' : isFlagOn(query.override) ? 'kubeadm' : 'unknown';
   const own = installerNamed(project.id);
   return own && settableIn(clusterOf({ installer: own })) === 'any' ? own : 'other';
 }
@@ -97,8 +97,8 @@ function betweenEtcdVersions(index: FactIndex, project: Project, query: UpgradeQ
       kubernetes,
       etcd: server,
       image,
-      isSet: isSet(query.override),
-      etcdAuth: project.etcdAuth || isSet(query.etcdAuth),
+      isSet: isFlagOn(query.override),
+      etcdAuth: project.etcdAuth || isFlagOn(query.etcdAuth),
     }),
     goal: { release: null, kubernetes, etcd: to.server, image: to.image ?? null },
   };
@@ -147,7 +147,7 @@ function betweenReleases(index: FactIndex, project: Project, query: UpgradeQuery
   const etcdIn = (field: 'etcd' | 'toEtcd'): string | null =>
     query[field] === undefined ? null : etcdVersionIn(index, query[field], field);
   const [etcd, toEtcd] = [etcdIn('etcd'), etcdIn('toEtcd')];
-  const owned = (['external', 'override'] as const).find((name) => isSet(query[name]));
+  const owned = (['external', 'override'] as const).find((name) => isFlagOn(query[name]));
   if (owned && etcd === null)
     throw new UserError(`${owned}: give the version of that etcd too, as "etcd".`);
   if (query.toKubernetes && !query.kubernetes)
@@ -163,7 +163,7 @@ function betweenReleases(index: FactIndex, project: Project, query: UpgradeQuery
     kubernetes: query.kubernetes ? minorIn(project, start, query.kubernetes, 'kubernetes') : null,
     etcd,
     isSet: owned === 'override',
-    etcdAuth: isSet(query.etcdAuth),
+    etcdAuth: isFlagOn(query.etcdAuth),
   });
   if (from.isSet) checkSettable(index, from, 'override');
   const kubernetes = toKubernetes
@@ -176,7 +176,7 @@ function betweenReleases(index: FactIndex, project: Project, query: UpgradeQuery
 
 /** What a query asks, or an error that says what is wrong with it. */
 export function questionIn(index: FactIndex, project: Project, query: UpgradeQuery): Question {
-  if (isSet(query.external) && isSet(query.override))
+  if (isFlagOn(query.external) && isFlagOn(query.override))
     throw new UserError('Give external or override, not both: no installer sets an external etcd.');
   const [isEtcd, isEtcdToo] = [query.from, query.to].map((text) => namesEtcd(index, project, text));
   if (isEtcd === isEtcdToo)

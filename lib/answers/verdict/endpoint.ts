@@ -1,6 +1,6 @@
 import { endpoint } from '@/lib/answers/endpoint';
 import { objectionsTo } from '@/lib/rules/gate';
-import { permalinker, signed } from '@/lib/answers/sharing';
+import { permalinker, withProvenance } from '@/lib/answers/sharing';
 import { verdictReport } from './document';
 import { checkPath, ownVerdict, ownVerdictSchema, verdictQuerySchema } from './own-versions';
 
@@ -18,7 +18,7 @@ export const verdictEndpoint = endpoint({
       json: () => view,
       objections: () => objectionsTo([view]),
       report: () =>
-        signed(
+        withProvenance(
           asker,
           verdictReport(view, permalinker(asker)),
           checkPath(view),

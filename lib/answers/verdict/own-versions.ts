@@ -19,7 +19,7 @@ import {
   type State,
   type Versions,
 } from '@/lib/rules/state';
-import { flagSchema, isSet } from '@/lib/answers/query';
+import { flagSchema, isFlagOn } from '@/lib/answers/query';
 import { serverIn } from '@/lib/answers/arguments/image';
 import { etcdVersionIn } from '@/lib/answers/arguments/etcd-version';
 import { kubernetesVersionIn } from '@/lib/answers/arguments/release';
@@ -137,8 +137,8 @@ export function ownVerdict(
     client: query.client && etcdVersionIn(index, query.client, 'client'),
     kubernetes: query.kubernetes && kubernetesVersionIn(query.kubernetes, 'kubernetes'),
     installer: query.installer,
-    etcdAuth: isSet(query.etcdAuth),
-    upstreamApiserver: isSet(query.upstreamApiserver),
+    etcdAuth: isFlagOn(query.etcdAuth),
+    upstreamApiserver: isFlagOn(query.upstreamApiserver),
   };
   const { server = null, client = null, kubernetes = null, image = null } = versions;
   const state = { ...stateOfVersions(index, versions), ...(members[0] && { servers: members }) };
@@ -159,7 +159,7 @@ export function ownVerdict(
     members: members.map(({ version }) => version),
     installer,
     etcdAuth,
-    upstreamApiserver: isSet(query.upstreamApiserver),
+    upstreamApiserver: isFlagOn(query.upstreamApiserver),
     plan,
     fixes: fixesFor(index, state, assessment.findings),
     gaps: explainGaps(gaps),

@@ -4,7 +4,7 @@ import type { Pin } from '@/lib/domain/release';
 import { minimumDecision } from '@/lib/rules/external-minimum';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { judgeEdit } from '@/lib/rules/judge-edit';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 import type { PlannedBump } from './bump';
 
 function whyLeft({ problem, role, raw, followsServer }: Pin): string {
@@ -19,7 +19,8 @@ export function bumpRemarks(index: FactIndex, bump: PlannedBump, to: string): st
   const { first, introduced } = judgeEdit(index, bump.before, bump.after);
   const warnings = introduced.filter(
     (each) =>
-      each.id === MINIMUM_RAISED || (counts(each) && ['upgrade', 'image'].includes(each.about)),
+      each.id === MINIMUM_RAISED ||
+      (affectsVerdict(each) && ['upgrade', 'image'].includes(each.about)),
   );
   return [
     ...first.map((step) => `do first: ${fileLocation(step)}: ${step.what}`),

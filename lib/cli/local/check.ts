@@ -14,7 +14,7 @@ import { FactIndex } from '@/lib/rules/fact-index';
 import { nameGaps } from '@/lib/rules/gaps';
 import { isAccepted } from '@/lib/rules/gate';
 import { judgeEdit, otherImagesCompared } from '@/lib/rules/judge-edit';
-import { counts, sortFindings } from '@/lib/rules/verdict';
+import { affectsVerdict, sortFindings } from '@/lib/rules/verdict';
 import type { BaseSettings } from './base-settings';
 import { linesOfPair, openCheckout, resolveRevision, type Revision } from './checkout';
 import { hiddenPins } from './hidden-pins';
@@ -206,7 +206,7 @@ export async function checkChange(
     if (id === NOT_CHECKED) couldNotCheck.push(`${message} (${id})`);
 
   const [before, after] = [serverVersion(base), serverVersion(head)];
-  const blocks = introduced.some(counts);
+  const blocks = introduced.some(affectsVerdict);
   if (before === null && after === null)
     couldNotCheck.push('the server pin is unreadable in both the base and the head');
   else if (before === null)

@@ -10,7 +10,7 @@ import {
   type YamlNode,
 } from './yaml';
 
-type Step =
+type Segment =
   | { kind: 'key'; key: string }
   | { kind: 'every' }
   | { kind: 'where'; keys: string[]; equals: string };
@@ -18,12 +18,12 @@ type Step =
 const STEP = /\.?\[([^\]=]+)=([^\]]*)\]|\.?\[(\d+|\*)\]|\."([^"]+)"|\.([^."[\]]+)/gy;
 
 /** Parses a path such as `spec.containers[name=etcd].image`. Null if it is not well formed. */
-export function parseYamlPath(path: string): Step[] | null {
+export function parseYamlPath(path: string): Segment[] | null {
   // yq and jq start a path with the dot.
   const dotted = path.startsWith('.') ? path : `.${path}`;
   const matches = [...dotted.matchAll(STEP)];
   if (matches.map(([whole]) => whole).join('') !== dotted) return null;
-  return matches.map(([, keys, equals = '', index, quoted, plain]): Step => {
+  return matches.map(([, keys, equals = '', index, quoted, plain]): Segment => {
     if (keys !== undefined) return { kind: 'where', keys: keys.split('.'), equals };
     const key = index ?? plain;
     return key === '*' ? { kind: 'every' } : { kind: 'key', key: key ?? quoted ?? '' };
@@ -47,7 +47,7 @@ function childAt(node: YamlNode | undefined, key: string): YamlNode | undefined 
   return undefined;
 }
 
-function take(step: Step, node: YamlNode): YamlNode[] {
+function take(step: Segment, node: YamlNode): YamlNode[] {
   if (step.kind === 'key') return [childAt(node, step.key) ?? []].flat();
   if (step.kind === 'where')
     return itemsOrSelf(node).filter(
@@ -58,11 +58,11 @@ function take(step: Step, node: YamlNode): YamlNode[] {
 }
 
 /** Aliases can lead to one node by very many ways, so each node is kept once. */
-const walk = (roots: YamlNode[], steps: readonly Step[]): YamlNode[] =>
+const walk = (roots: YamlNode[], steps: readonly Segment[]): YamlNode[] =>
   steps.reduce((nodes, step) => unique(nodes.flatMap((node) => take(step, node))), roots);
 
 /** Parses only the top-level block of the first key if it can, as the rest may be a template. */
-function nodesIn(document: string, steps: readonly Step[]): YamlNode[] {
+function nodesIn(document: string, steps: readonly Segment[]): YamlNode[] {
   const [first, ...rest] = steps;
   const isSelfContained = first?.kind === 'key' && !/^\d+$/.test(first.key);
   if (!isSelfContained) return walk([parseYaml(document)], steps);

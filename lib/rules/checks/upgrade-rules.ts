@@ -4,7 +4,7 @@ import { isOlder, minorsBetween, withoutPrerelease } from '@/lib/domain/version'
 import { finding } from '@/lib/rules/check';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { affects, lowestClearPatch, rangeHolding } from '@/lib/rules/ranges';
-import type { Installer } from '@/lib/rules/state';
+import type { InstallerKind } from '@/lib/rules/state';
 import { levelOf } from './advisories';
 
 export const limitsStepSize = (rule: Advisory | undefined): boolean =>
@@ -44,7 +44,11 @@ export const upgradeRules = (
       });
     });
 
-export function loweredPin(before: string, after: string, installer: Installer | null): Finding[] {
+export function loweredPin(
+  before: string,
+  after: string,
+  installer: InstallerKind | null,
+): Finding[] {
   if (!isOlder(after, before)) return [];
   const kubeadm =
     installer === 'kubeadm'

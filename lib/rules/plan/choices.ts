@@ -4,7 +4,7 @@ import { upgradeRules } from '@/lib/rules/checks/upgrade-rules';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { bestPatch, isSound } from '@/lib/rules/better-versions';
 import { stateOfVersions } from '@/lib/rules/state';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 import { etcdOf, isApart, offers, pinOf, type Cluster } from './cluster';
 import { settableIn, upgraded, withEtcd, type Goal, type Step } from './step';
 import { stopsAfter } from './stops';
@@ -33,7 +33,9 @@ function patchesOf(index: FactIndex, minor: string, etcdAuth: boolean): Patches 
       .filter((each) => minorOf(each) === minor && !isPrerelease(each));
     const sound = patches.filter((each) => isSound(index, state, 'server', each));
     const next = `${shiftMinor(minor, 1)}.0`;
-    const entry = sound.find((each) => !upgradeRules(index, each, next, etcdAuth).some(counts));
+    const entry = sound.find(
+      (each) => !upgradeRules(index, each, next, etcdAuth).some(affectsVerdict),
+    );
     const best = sound[0] && bestPatch(index, state, 'server', sound[0]);
     return {
       versions: unique([entry, best, patches.at(-1)].filter(isPresent)),

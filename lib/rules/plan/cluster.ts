@@ -12,7 +12,7 @@ import {
   kubernetesAt,
   stateOf,
   stateOfVersions,
-  type Installer,
+  type InstallerKind,
   type State,
 } from '@/lib/rules/state';
 
@@ -103,7 +103,7 @@ export function imageOf(index: FactIndex, cluster: Cluster): string | null {
 }
 
 /** What the judge needs to know of an installer. */
-export function kindOf(installer: InstallerId): Installer | undefined {
+export function kindOf(installer: InstallerId): InstallerKind | undefined {
   if (installer === 'unknown') return undefined;
   return installer === 'kubeadm' || installer === 'external' ? installer : 'other';
 }

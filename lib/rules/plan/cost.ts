@@ -5,7 +5,7 @@ import { limitsStepSize } from '@/lib/rules/checks/upgrade-rules';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { replacementsOf, rulesBroken } from '@/lib/rules/judge-move';
 import type { State } from '@/lib/rules/state';
-import { counts, isKnownBad } from '@/lib/rules/verdict';
+import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
 import { etcdOf, isApart, judgeCluster, pinOf, type Cluster } from './cluster';
 import { holdsFor, isRollback, type Step } from './step';
 
@@ -48,7 +48,7 @@ function rulesFiring(index: FactIndex, from: State, to: State): Finding[] {
   return remembered(known, [serversKey(from), serversKey(to), to.etcdAuth].join('|'), () =>
     replacementsOf(from, to)
       .flatMap((replacement) => rulesBroken(index, replacement, to))
-      .filter(counts),
+      .filter(affectsVerdict),
   );
 }
 
@@ -104,5 +104,5 @@ export function costOfStep(index: FactIndex, step: Step): Cost {
 export const costOfEnd = (index: FactIndex, cluster: Cluster): Cost =>
   costFrom({
     endsBehindRelease: isBehindRelease(cluster),
-    cautionsAtEnd: judgeCluster(index, cluster).findings.filter(counts).length,
+    cautionsAtEnd: judgeCluster(index, cluster).findings.filter(affectsVerdict).length,
   });

@@ -4,7 +4,7 @@ import { isOlder, minorOf } from '@/lib/domain/version';
 import { isAboutVersion } from '@/lib/rules/better-versions';
 import { upgradeRules } from '@/lib/rules/checks/upgrade-rules';
 import type { FactIndex } from '@/lib/rules/fact-index';
-import { counts, sortFindings } from '@/lib/rules/verdict';
+import { affectsVerdict, sortFindings } from '@/lib/rules/verdict';
 import { etcdOf, judgeCluster, type Cluster } from './cluster';
 import { judgeStep, type Step } from './step';
 
@@ -38,7 +38,7 @@ function rulesAvoided(index: FactIndex, { from, to }: Step, later: readonly Step
   return sortFindings(
     index,
     upgradeRules(index, before, target, etcdAuth).filter(
-      (each) => counts(each) && !left.includes(each.id),
+      (each) => affectsVerdict(each) && !left.includes(each.id),
     ),
   );
 }
@@ -46,7 +46,7 @@ function rulesAvoided(index: FactIndex, { from, to }: Step, later: readonly Step
 function faultsCleared(index: FactIndex, from: Cluster, to: Cluster): Finding[] {
   const left = judgeCluster(index, to).findings.map(({ id }) => id);
   const gone = judgeCluster(index, from).findings.filter(
-    (each) => counts(each) && isAboutVersion(index, each) && !left.includes(each.id),
+    (each) => affectsVerdict(each) && isAboutVersion(index, each) && !left.includes(each.id),
   );
   // A check that could not be made afterwards has cleared nothing.
   const isUnchecked = judgeCluster(index, to).gaps.some(

@@ -7,7 +7,7 @@ import { etcdOf, keyOf, type Cluster } from './cluster';
 import { costOfEnd, costOfStep, faultsOf, isSafe, type Cost } from './cost';
 import { upgraded, withEtcd, type Goal, type Step } from './step';
 
-interface Way {
+interface CostedPlan {
   steps: Step[];
   cost: Cost;
 }
@@ -17,18 +17,20 @@ interface Search {
   allows(cost: Cost): boolean;
   isEnd(cluster: Cluster): boolean;
   /** The best way on from each cluster that has been tried. */
-  known: Map<string, Way | null>;
+  known: Map<string, CostedPlan | null>;
 }
 
 /**
  * The best way on from a cluster. It does not depend on how the cluster got there, which is why asking
  * again after a step gives the rest of the same plan.
  */
-function bestWay(index: FactIndex, from: Cluster, search: Search): Way | null {
+function bestWay(index: FactIndex, from: Cluster, search: Search): CostedPlan | null {
   return remembered(search.known, keyOf(from), () => {
     // Should steps ever lead back here, that way is no way.
     search.known.set(keyOf(from), null);
-    let best: Way | null = search.isEnd(from) ? { steps: [], cost: costOfEnd(index, from) } : null;
+    let best: CostedPlan | null = search.isEnd(from)
+      ? { steps: [], cost: costOfEnd(index, from) }
+      : null;
     for (const step of search.stepsFrom(from)) {
       const own = costOfStep(index, step);
       const isHopeful = search.allows(own) && (!best || compareRanks(own, best.cost) < 0);
@@ -64,7 +66,11 @@ export function planTo(index: FactIndex, cluster: Cluster, goal: Goal): Step[] |
       isAt(end, goal) &&
       (goal.etcd ?? etcdOf(end)) === etcdOf(end) &&
       faultsOf(index, end).length === 0,
-    known: remembered(byGoal, keyOf({ ...cluster, ...goal }), () => new Map<string, Way | null>()),
+    known: remembered(
+      byGoal,
+      keyOf({ ...cluster, ...goal }),
+      () => new Map<string, CostedPlan | null>(),
+    ),
   });
   return way?.steps ?? null;
 }

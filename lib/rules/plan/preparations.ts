@@ -6,7 +6,7 @@ import { bestVersion, isAboutVersion, soundKubernetes } from '@/lib/rules/better
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { judgeState } from '@/lib/rules/judge-state';
 import type { State } from '@/lib/rules/state';
-import { counts, isKnownBad } from '@/lib/rules/verdict';
+import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
 
 /** Something to check or change that is neither the release nor the etcd server. */
 export type Preparation =
@@ -19,7 +19,8 @@ export type Preparation =
 /** What a move asks for first: its rules that only the user can rule out, and what its image loses. */
 export function preparationsFor(index: FactIndex, findings: readonly Finding[]): Preparation[] {
   const notes = findings.filter(
-    (each) => each.about === 'upgrade' && !counts(each) && !index.advisory(each.id)?.needsEtcdAuth,
+    (each) =>
+      each.about === 'upgrade' && !affectsVerdict(each) && !index.advisory(each.id)?.needsEtcdAuth,
   );
   const losses = findings.filter(({ id }) => id === 'platform-lost' || id === 'shell-lost');
   return [
@@ -40,7 +41,7 @@ export function flagsToDrop({ servers }: State, after: string, upTo: string): Pr
 /** A client is compiled in, so it takes a new build, or for kube-apiserver's another Kubernetes release. */
 export function clientChanges(index: FactIndex, state: State): Preparation[] {
   const faults = judgeState(index, state).findings.filter(
-    (each) => each.about === 'client' && counts(each) && isAboutVersion(index, each),
+    (each) => each.about === 'client' && affectsVerdict(each) && isAboutVersion(index, each),
   );
   const { client } = state;
   const better =

@@ -6,7 +6,7 @@ import { compareRanks, isOlder, minorOf, newestVersion } from '@/lib/domain/vers
 import { bestPatch, bestVersion, isAboutVersion } from '@/lib/rules/better-versions';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { maintainedLines } from '@/lib/rules/support';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 import {
   etcdOf,
   isApart,
@@ -75,7 +75,7 @@ function latestPlace(index: FactIndex, cluster: Cluster): Place[] {
 const faultCount = (index: FactIndex, cluster: Cluster): number =>
   unique(
     judgeCluster(index, cluster)
-      .findings.filter((each) => counts(each) && isAboutVersion(index, each))
+      .findings.filter((each) => affectsVerdict(each) && isAboutVersion(index, each))
       .map(({ id }) => id),
   ).length;
 

@@ -7,7 +7,7 @@ import { formatDay, listed } from '@/lib/domain/wording';
 import { pinnedVersions, type PatchMove } from '@/lib/rules/backport';
 import type { FactIndex, Line } from '@/lib/rules/fact-index';
 import { datesOf, nextDeadline } from '@/lib/rules/support';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 import { movesOf } from './moves';
 
 export const numbered = (pulls: readonly { number: number }[]): string =>
@@ -98,7 +98,7 @@ export function pullWarnings(
   wanted: readonly PatchMove[],
   introduced: readonly Finding[],
 ): string[] {
-  const blocking = unique(introduced.filter(counts).map(({ label }) => `"${label}"`));
+  const blocking = unique(introduced.filter(affectsVerdict).map(({ label }) => `"${label}"`));
   return [
     ...duplicateWarning(index, pull),
     ...overtakenWarning(index, pull),

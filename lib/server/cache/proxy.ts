@@ -7,7 +7,7 @@ import {
 } from 'node:http';
 import { errorMessage } from '@/lib/domain/errors';
 import { failure, type Reply } from '@/lib/server/replies';
-import { Probe } from './probe';
+import { PolledAddress } from './polled-address';
 import { Queue } from './queue';
 import { ResponseCache } from './response-cache';
 import { collect, send, type WholeResponse } from './whole-response';
@@ -51,7 +51,7 @@ const BUSY = whole(
 export class CachingProxy {
   private readonly cache = new ResponseCache();
   private readonly queue = new Queue();
-  private readonly probes = new Map<string, Probe>();
+  private readonly probes = new Map<string, PolledAddress>();
   private askedAt = -Infinity;
 
   constructor(private readonly options: ProxyOptions) {
@@ -95,10 +95,12 @@ export class CachingProxy {
     return this.cache.get(key, await this.version(), load, () => socket.writable);
   }
 
-  private probe(path: string): Probe {
+  private probe(path: string): PolledAddress {
     const probe =
       this.probes.get(path) ??
-      new Probe(() => this.forward({ path, headers: { 'x-cache-bytes': this.cache.bytes } }));
+      new PolledAddress(() =>
+        this.forward({ path, headers: { 'x-cache-bytes': this.cache.bytes } }),
+      );
     this.probes.set(path, probe);
     return probe;
   }

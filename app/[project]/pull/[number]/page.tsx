@@ -8,7 +8,7 @@ import { ListingNote, StageLabel } from '@/components/pulls/pull-table';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Answer } from '@/components/verdict';
-import { signed } from '@/lib/answers/sharing';
+import { withProvenance } from '@/lib/answers/sharing';
 import { paths, withQuery } from '@/lib/domain/links';
 import { pullReport } from '@/lib/answers/pulls/document';
 import { projectIn } from '@/lib/answers/context';
@@ -71,7 +71,7 @@ export default page<'project' | 'number'>((request) => {
   const { number, url, summary, listing, bumps, open, merged } = view;
   const path = paths.pull(project.id, number);
   return (
-    <Shell project={project} report={signed(request, pullReport(view), path, [project])}>
+    <Shell project={project} report={withProvenance(request, pullReport(view), path, [project])}>
       <h1>
         {project.name} #{number}
       </h1>

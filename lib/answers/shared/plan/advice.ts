@@ -5,7 +5,7 @@ import type { Cluster } from '@/lib/rules/plan/cluster';
 import { clientChanges, flagsToDrop } from '@/lib/rules/plan/preparations';
 import { remedyFor } from '@/lib/rules/plan/remedy';
 import { versionsRun, type State } from '@/lib/rules/state';
-import { counts } from '@/lib/rules/verdict';
+import { affectsVerdict } from '@/lib/rules/verdict';
 import type { ViewContext } from '@/lib/answers/context';
 import { planView, prepareStep, type PlanStep } from './plan';
 import { limitSentence, preparationWords } from './step-words';
@@ -44,7 +44,7 @@ export function adviceFor(
     preparations.map((each) => preparationWords(index, each).title);
   const lead = sentenceOf([...titles(first), ...clausesOf(index, steps), ...titles(last)]);
   const isStuck = findings.some(
-    (each) => each.about === 'server' && counts(each) && isAboutVersion(index, each),
+    (each) => each.about === 'server' && affectsVerdict(each) && isAboutVersion(index, each),
   );
   return {
     plan: [

@@ -7,7 +7,7 @@ import { acceptedVersions } from '@/lib/domain/installer-pins';
 import { serverPins } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { minorsOffered } from '@/lib/rules/plan/cluster';
-import { counts, isKnownBad } from '@/lib/rules/verdict';
+import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
 import { ownVerdict } from '@/lib/answers/verdict/own-versions';
 import type { ViewContext } from '@/lib/answers/context';
 import { upgradeQuerySchema, type UpgradeQuery } from '@/lib/answers/upgrade/question';
@@ -81,7 +81,7 @@ function expectSound(
     const again = askAt(context, path);
     expect(outline(again.plan), label).toEqual(outline(moves.slice(at + 1)));
     // A rule that it avoids is clear of the rest of the plan, and nothing new stops the cluster.
-    const rules = again.findings.filter((each) => each.about === 'upgrade' && counts(each));
+    const rules = again.findings.filter((each) => each.about === 'upgrade' && affectsVerdict(each));
     if (step.action === 'set-etcd')
       expect(
         idsOf(rules).filter((id) => clears.includes(id)),

@@ -9,7 +9,7 @@ import type { Remedy } from '@/lib/rules/plan/remedy';
 import { removesSetting } from '@/lib/rules/plan/step';
 import type { State } from '@/lib/rules/state';
 import { questionPath } from './question-path';
-import { preparationWords, settingLeftSentence, stepWords, type Words } from './step-words';
+import { preparationWords, settingLeftSentence, stepWords, type StepWords } from './step-words';
 import { capital } from './summary';
 
 const planStepSchema = z.object({
@@ -31,7 +31,7 @@ export const planSchema = z
   .array(planStepSchema)
   .describe('The steps to take, in order. Empty if there is nothing to do, or no safe way');
 
-function planStep(action: PlanStep['action'], after: Cluster, words: Words): PlanStep {
+function planStep(action: PlanStep['action'], after: Cluster, words: StepWords): PlanStep {
   const title = capital(words.title);
   const details = words.details.filter((each): each is string => Boolean(each));
   return {

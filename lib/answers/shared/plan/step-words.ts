@@ -10,12 +10,12 @@ import { etcdOf, imageOf, isApart, pinOf, type Cluster } from '@/lib/rules/plan/
 import type { Explained } from '@/lib/rules/plan/explain';
 import type { Preparation } from '@/lib/rules/plan/preparations';
 import { isRollback, removesSetting, settableIn, type Step } from '@/lib/rules/plan/step';
-import { counts, isKnownBad } from '@/lib/rules/verdict';
+import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
 
 type Sentence = string | false | null | undefined;
 
 /** A step in words. Backticks in the details mark what is typed. */
-export interface Words {
+export interface StepWords {
   /** An instruction that can be a clause of a longer sentence. */
   title: string;
   details: Sentence[];
@@ -140,7 +140,7 @@ function hazards(index: FactIndex, { step, findings }: Explained): Sentence[] {
     (each) => isKnownBad(each) && (step.action === 'upgrade' || each.about === 'server'),
   );
   const bad = unique(faults.map((each) => `${roleName(each)} ${each.version ?? ''}`));
-  const cautions = findings.filter((each) => each.about === 'upgrade' && counts(each));
+  const cautions = findings.filter((each) => each.about === 'upgrade' && affectsVerdict(each));
   return [
     bad.length > 0 &&
       `Do not stay here: the ${listed(bad)} ${bad.length > 1 ? 'are' : 'is'} known-bad, and no way avoids that.`,
@@ -160,7 +160,7 @@ function hazards(index: FactIndex, { step, findings }: Explained): Sentence[] {
   ];
 }
 
-export const stepWords = (index: FactIndex, explained: Explained): Words => ({
+export const stepWords = (index: FactIndex, explained: Explained): StepWords => ({
   title: titleOf(index, explained.step),
   details: [...reasons(explained), ...hazards(index, explained), ...howTo(index, explained.step)],
 });
@@ -183,7 +183,7 @@ export function settingLeftSentence(index: FactIndex, end: Cluster): string {
   return `Later upgrades keep your setting, so remove it ${when}.`;
 }
 
-export function preparationWords(index: FactIndex, preparation: Preparation): Words {
+export function preparationWords(index: FactIndex, preparation: Preparation): StepWords {
   switch (preparation.kind) {
     case 'condition': {
       const advisory = index.advisory(preparation.note.id);

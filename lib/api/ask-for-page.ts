@@ -5,7 +5,7 @@ import { API_ROOT } from './endpoints';
 import type { Problem, RequestContext } from '@/lib/answers/request-context';
 import type { Asker } from '@/lib/answers/sharing';
 
-interface Answered<T> {
+interface PageAnswer<T> {
   view?: T;
   /** The mistake in the question. It is not thrown, so that the form can stay on the page. */
   problem?: Problem;
@@ -13,11 +13,11 @@ interface Answered<T> {
 }
 
 /** Asks an API route a page's own query. With `fields`, it does so only if one of them is filled in. */
-export async function answered<T>(
+export async function askForPage<T>(
   request: RequestContext,
   endpoint: Endpoint<Asker, T>,
   ...fields: string[]
-): Promise<Answered<T>> {
+): Promise<PageAnswer<T>> {
   const query = Object.fromEntries(request.url.searchParams);
   if (fields.length > 0 && !fields.some((name) => query[name]?.trim())) return {};
   try {

@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
 import { contextOf } from '@/test/support/contexts';
-import { kept } from './kept';
+import { cachedBySnapshot } from './snapshot-cache';
 
 it('works a view out again only for another snapshot, day or subject', () => {
   let runs = 0;
-  const view = kept(() => (runs += 1));
+  const view = cachedBySnapshot(() => (runs += 1));
   const context = contextOf({});
   expect([view(context, 'a'), view({ ...context }, 'a')]).toEqual([1, 1]);
   expect([

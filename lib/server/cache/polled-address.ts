@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { WholeResponse } from './whole-response';
 
 /** An address that is asked again and again, and whose last answer will do while the app is busy. */
-export class Probe {
+export class PolledAddress {
   private last: WholeResponse | undefined;
   private asking: Promise<WholeResponse> | undefined;
   private answeredAt = -Infinity;
