@@ -63,7 +63,8 @@ describe.skipIf(skipsWithout('openssl'))('over TLS', () => {
     const credentials = Object.fromEntries(
       Object.values(mirrors).map((url) => [new URL(url).host, login]),
     );
-    const config = { projects: ['kubernetes'], baseline: false, images: [], mirrors, credentials };
+    // The bundled releases name images to ask for, even when git cannot be read.
+    const config = { projects: ['kubernetes'], images: [], mirrors, credentials };
     const env = { ...installation(config), TOKEN: LOGIN.password };
 
     const untrusted = await cli(['ingest'], env);
