@@ -66,7 +66,8 @@ test('comparing two images names the platforms, the shell and the files', async 
   await expect(page.getByRole('row', { name: /\/usr\/local\/bin\/migrate/ })).toContainText(
     'absent',
   );
-  await expect(page.getByRole('link', { name: '3.6.5', exact: true })).toHaveAttribute(
+  await page.locator('details.bump summary').click();
+  await expect(page.locator('details.bump a[href*="CHANGELOG"]')).toHaveAttribute(
     'href',
     /CHANGELOG-3\.6\.md#v365-2025-09-19$/,
   );

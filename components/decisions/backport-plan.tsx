@@ -192,7 +192,7 @@ const LinesTable = ({
                 line.recommended &&
                 unique([
                   line.recommended,
-                  ...(line.plan?.otherServers ?? []),
+                  ...(line.plan?.servers.slice(1) ?? []),
                   ...(line.plan?.entries ?? []).map(({ to }) => to),
                 ]).map((version) => (
                   <div key={version}>

@@ -2,12 +2,12 @@ import type { ReactNode } from 'react';
 import { Bumps } from '@/components/etcd/bump';
 import { FindingList, FindingNames, Gaps } from '@/components/findings';
 import { PlatformChange } from '@/components/images/platform-list';
-import { Empty, Facts, Section, Separated, Table } from '@/components/layout-parts';
-import { ImageLink, Link, Outside } from '@/components/link';
+import { Empty, Facts, Section, Table } from '@/components/layout-parts';
+import { ImageLink, Link } from '@/components/link';
 import { Answer, Unknown, VerdictLabel } from '@/components/verdict';
 import { unique } from '@/lib/domain/collections';
 import { BASIS_LABELS, KIND_LABELS } from '@/lib/domain/images';
-import { formatDay, listed } from '@/lib/domain/wording';
+import { listed } from '@/lib/domain/wording';
 import { shellText } from '@/lib/answers/shared/phrases';
 import { describeFile } from '@/lib/answers/compare/document';
 import type { Comparison, Side } from '@/lib/answers/compare/compare';
@@ -40,11 +40,6 @@ export function ChangeFacts({
       basis && basis !== 'manifest' ? BASIS_LABELS[basis] : [],
     ),
   );
-  const between = view.etcdReleases.map(({ version, date, changelog }) => (
-    <span key={version} title={formatDay(date)} className="mono">
-      <Outside href={changelog}>{version}</Outside>
-    </span>
-  ));
   return (
     <Facts
       items={{
@@ -81,7 +76,6 @@ export function ChangeFacts({
           </>
         ),
         Shell: hasImage && <ShellChange {...view.shell} />,
-        'etcd changelogs': between.length > 0 && <Separated items={between} />,
       }}
     />
   );

@@ -3,13 +3,8 @@ import { Section, Table } from '@/components/layout-parts';
 import { EtcdLink, Outside, ReleaseLink } from '@/components/link';
 import { Unknown } from '@/components/verdict';
 import { inheritedFrom, isInherited, kubeadmChoice } from '@/lib/domain/inheritance';
-import {
-  AUDIENCE_LABELS,
-  isShippedServer,
-  isUnbundled,
-  pinLocation,
-  unknownText,
-} from '@/lib/domain/pins';
+import { AUDIENCE_LABELS, isShippedServer, pinLocation, unknownText } from '@/lib/domain/pins';
+import { purposeOf, whyUnknown } from '@/lib/domain/stored-codes';
 import { counted, NOT_BUNDLED } from '@/lib/domain/wording';
 import type { ReleaseView } from '@/lib/answers/release/release';
 import type { ReleaseObject } from '@/lib/answers/shared/release-object';
@@ -37,7 +32,7 @@ function PinValue({ pin, differs = false }: { pin: ShownPin; differs?: boolean }
     return (
       <>
         <Unknown>{unknownText(pin)}</Unknown>
-        {!isUnbundled(pin) && <span className="reason">{problem}</span>}
+        {whyUnknown(pin) !== 'not-bundled' && <span className="reason">{problem}</span>}
       </>
     );
   const isEtcd = version !== null && role !== 'kubernetes';
@@ -94,7 +89,10 @@ export function PinsSection({ release: { pins } }: Pick<ReleaseView, 'release'>)
 export function ChainSection({ release: { pins } }: Pick<ReleaseView, 'release'>): ReactNode {
   const server = pins.find(isShippedServer);
   if (!server || !pins.some(isInherited)) return null;
-  const links = [kubeadmChoice({ pins }) ?? [], pins.filter(({ role }) => role === 'link')].flat();
+  const links = [
+    kubeadmChoice({ pins }) ?? [],
+    pins.filter((pin) => purposeOf(pin) === 'step'),
+  ].flat();
   return (
     <Section
       title="How the server is decided"

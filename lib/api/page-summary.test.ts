@@ -36,7 +36,7 @@ it("plans every affected server of a release that has several, without Kubernete
       advisory: 'cve-2026-73500',
       lines: '1.36',
     }).lines.find(({ line }) => line === '1.36') ?? {};
-  expect(plan).toMatchObject({ server: '3.6.14', otherServers: ['3.5.33'], commands: [] });
+  expect(plan).toMatchObject({ servers: ['3.6.14', '3.5.33'], commands: [] });
   expect(plan?.edits.map(({ to }) => to)).toEqual(['3.5.33', '3.6.14']);
   expect(idsOf(plan?.clears ?? [])).toContain('cve-2026-73500');
 });

@@ -3,6 +3,7 @@ import { canonicalImage } from '@/lib/domain/image-reference';
 import { mapEntries, pinName } from '@/lib/domain/kubeadm-map';
 import { clientPin, isShippedServer, serverPins } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
+import { purposeOf } from '@/lib/domain/stored-codes';
 import { LEVEL_LABELS } from '@/lib/domain/wording';
 import { capitalized, detailOf } from '@/lib/answers/shared/phrases';
 
@@ -66,14 +67,14 @@ function serversBehind({ about, version }: Finding, head: Pinned, base?: Pinned)
 
 /** The pins that a finding may be about, the likeliest first. */
 function pinsBehind(finding: Finding, head: Pinned, base?: Pinned): Pin[] {
-  const withRole = (...roles: Pin['role'][]): Pin[] =>
-    head.pins.filter(({ role }) => roles.includes(role));
-  if (isOfApiserver(finding)) return withRole('kubernetes');
+  if (isOfApiserver(finding)) return head.pins.filter(({ role }) => role === 'kubernetes');
   const named = pinsNamedBy(finding, head);
   if (named.length === 0 && finding.about === 'client') return [clientPin(head) ?? []].flat();
   const own = named.length > 0 ? named : serversBehind(finding, head, base);
   // A server that is inherited has no line here, but the pin that brings it does.
-  return own.some(isInTree) ? own : withRole('link', 'kubernetes');
+  return own.some(isInTree)
+    ? own
+    : head.pins.filter((pin) => pin.role === 'kubernetes' || purposeOf(pin) === 'step');
 }
 
 /**

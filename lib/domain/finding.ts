@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { topicOf } from './stored-codes';
 
 export const levelSchema = z.enum(['known-bad', 'caution', 'note']);
 export type Level = z.infer<typeof levelSchema>;
@@ -34,15 +35,13 @@ export const explainsUnknown = ({ id, about }: Pick<Finding, 'id' | 'about'>): b
   id === PIN_NOT_BUNDLED ||
   (id === 'pin-unreadable' && (about === 'client' || about === 'server'));
 
-export const APISERVER = 'kube-apiserver';
-
 /** Whether a distribution has this finding from its Kubernetes release, and not from a pin of its own. */
-export const isOfApiserver = ({ about, subjects }: Pick<Finding, 'about' | 'subjects'>): boolean =>
-  about === 'client' && subjects.includes(APISERVER);
+export const isOfApiserver = (finding: Pick<Finding, 'about' | 'subjects'>): boolean =>
+  topicOf(finding) === 'apiserver-client';
 
-/** What a finding is about, with a distribution's own client told apart from kube-apiserver's. */
+/** A finding's topic in words. */
 export const roleName = (finding: Pick<Finding, 'about' | 'subjects'>): string =>
-  isOfApiserver(finding) ? `${APISERVER}'s client` : finding.about;
+  isOfApiserver(finding) ? "kube-apiserver's client" : finding.about;
 
 export const judgementSchema = z.object({
   project: z.string(),

@@ -1,27 +1,14 @@
 import type { Pin } from './release';
-import { NOT_BUNDLED } from './wording';
-
-/** The site of a server that a project takes from the kubeadm of the Kubernetes that it pins. */
-export const INHERITED_KUBEADM_SITE = 'default of kubeadm';
+import { purposeOf } from './stored-codes';
 
 interface Pinned {
   pins: readonly Pin[];
 }
 
-export const isFromKubeadm = ({ site }: Pick<Pin, 'site'>): boolean =>
-  site === INHERITED_KUBEADM_SITE;
-
-/** The problem of an inherited server whose Kubernetes is neither bundled nor read. */
-export const missingKubernetes = (version: string): string =>
-  `Kubernetes v${version} is ${NOT_BUNDLED}`;
-
-/** Whether a pin was read well, but names a Kubernetes release that the data lacks. */
-export const awaitsKubernetes = (pin: Pick<Pin, 'problem'> | undefined): boolean =>
-  pin?.problem?.endsWith(` is ${NOT_BUNDLED}`) ?? false;
+export const isFromKubeadm = (pin: Pin): boolean => purposeOf(pin) === 'from-kubeadm';
 
 /** `upstream` alone does not tell: it needs a commit, which a bundled Kubernetes release lacks. */
-export const isInherited = (pin: Pick<Pin, 'site' | 'upstream'>): boolean =>
-  pin.upstream !== null || isFromKubeadm(pin);
+export const isInherited = (pin: Pin): boolean => pin.upstream !== null || isFromKubeadm(pin);
 
 /** The pin that chooses the kubeadm, in a release that leaves etcd to it. */
 export const kubeadmChoice = <P extends Pin>({ pins }: { pins: readonly P[] }): P | undefined =>

@@ -1,6 +1,7 @@
 import { unique } from './collections';
-import { BLANK_PIN, KUBEADM_MAP_SITE, serverPin } from './pins';
+import { BLANK_PIN, serverPin } from './pins';
 import type { Pin, Release } from './release';
+import { isNearestEntry, purposeOf } from './stored-codes';
 import { compareVersions, isOlder, minorOf, shiftMinor } from './version';
 import { listed } from './wording';
 
@@ -30,7 +31,8 @@ export function previousMinor({ kubernetes: [own] }: Pick<Release, 'kubernetes'>
 /** What a release's kubeadm installs for the previous minor. The bundled data does not say. */
 export function previousMinorPin(release: Tree): Pin | undefined {
   const [server, minor] = [serverPin(release), previousMinor(release)];
-  if (server?.site !== KUBEADM_MAP_SITE || server.path === null || minor === null) return undefined;
+  if (!server || purposeOf(server) !== 'kubeadm-map' || server.path === null || minor === null)
+    return undefined;
   const unknown = (problem: string): Pin => {
     const { site, path, lineNumber } = server;
     return {
@@ -49,9 +51,9 @@ export function previousMinorPin(release: Tree): Pin | undefined {
     return unknown(`it has two entries for ${minor}`);
   const decided = entry ?? entries.find(({ kubernetes }) => kubernetes.length === 0);
   if (decided) return { ...decided, kubernetes: [minor] };
-  // Outside its keys kubeadm takes the nearest. The server has a note if it was chosen that way too.
+  // Outside its keys kubeadm takes the nearest.
   const isSkipped =
-    server.note === null && entries.some(({ kubernetes: [key] }) => key && isOlder(key, minor));
+    !isNearestEntry(server) && entries.some(({ kubernetes: [key] }) => key && isOlder(key, minor));
   if (isSkipped) return unknown(`it skips the key for ${minor}`);
   return { ...server, role: 'other-line', kubernetes: [minor] };
 }

@@ -1,16 +1,12 @@
 import { uniqueBy } from './collections';
 import { canonicalImage } from './image-reference';
-import { awaitsKubernetes, INHERITED_KUBEADM_SITE } from './inheritance';
-import { isForRulesOnly } from './installer-pins';
 import type { Pin, Release } from './release';
 import { parseReleaseTag } from './release-tag';
+import { listIn, purposeOf, whyUnknown, type PinPurpose, type UnknownReason } from './stored-codes';
 import { isPrerelease, minorOf } from './version';
 import { NOT_BUNDLED } from './wording';
 
 type Pinned = Pick<Release, 'pins'>;
-
-/** Stored pins carry this site name, and the rules recognise kubeadm by it. */
-export const KUBEADM_MAP_SITE = 'kubeadm map';
 
 export const BLANK_PIN: Omit<Pin, 'site' | 'role'> = {
   audience: 'users',
@@ -40,25 +36,28 @@ export const AUDIENCE_LABELS: Readonly<Record<Pin['audience'], string>> = {
 export const isShippedServer = (pin: Pin): boolean =>
   pin.role === 'server' && pin.audience === 'users';
 
-/**
- * A place that must change with the server whose version it carries: a copy of that version or,
- * if it has a note, work to do by hand. Only plans for a bump use companions.
- */
-export const isCompanion = (pin: Pin): boolean => pin.role === 'link' && pin.version !== null;
+const COMPANIONS: readonly PinPurpose[] = ['copy', 'instruction', 'image-need'];
+
+/** A place that carries a server's version only so that a bump of that server finds it. */
+export const isCompanion = (pin: Pin): boolean => COMPANIONS.includes(purposeOf(pin));
 
 /** Whether a pin has a row where a release's pins are listed or compared. */
-export const isShown = (pin: Pin): boolean => !isCompanion(pin) && !isForRulesOnly(pin);
+export function isShown(pin: Pin): boolean {
+  // These would read as something that the release ships.
+  const purpose = purposeOf(pin);
+  if (purpose === 'old-flags' || purpose === 'new-flags') return listIn(pin)?.length !== 0;
+  return purpose !== 'accepted-versions' && !isCompanion(pin);
+}
 
-/** Stored pins carry this text as their problem. */
-const UNBUNDLED_PROBLEM = 'the bundled data does not have it';
-
-/** Whether a pin stands for a value that the bundled data lacks, and that nothing has tried to read. */
-export const isUnbundled = (pin: Pick<Pin, 'problem'> | undefined): boolean =>
-  pin?.problem === UNBUNDLED_PROBLEM;
+const UNKNOWN_TEXTS: Readonly<Record<UnknownReason, string>> = {
+  'not-bundled': NOT_BUNDLED,
+  'kubernetes-missing': NOT_BUNDLED,
+  unreadable: 'could not read',
+};
 
 /** What to show in place of the value of a pin that has none. */
 export const unknownText = (pin: Pick<Pin, 'problem'> | undefined): string =>
-  isUnbundled(pin) || awaitsKubernetes(pin) ? NOT_BUNDLED : 'could not read';
+  UNKNOWN_TEXTS[whyUnknown(pin) ?? 'unreadable'];
 
 export const clientPin = (release: Pinned): Pin | undefined =>
   release.pins.find((pin) => pin.role === 'client');
@@ -90,9 +89,9 @@ export const externalMinimumPin = (release: Pinned): Pin | undefined =>
   release.pins.find((pin) => pin.role === 'external-minimum');
 
 export const isInstalledByKubeadm = (release: Pinned): boolean =>
-  serverPins(release).some(
-    ({ site }) => site === KUBEADM_MAP_SITE || site === INHERITED_KUBEADM_SITE,
-  );
+  serverPins(release)
+    .map(purposeOf)
+    .some((each) => each === 'kubeadm-map' || each === 'from-kubeadm');
 
 export const clientVersion = (release: Pinned): string | null =>
   clientPin(release)?.version ?? null;

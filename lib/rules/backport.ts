@@ -1,14 +1,9 @@
 import type { Advisory, Range } from '@/lib/domain/advisory';
 import { olderMinorEntries, previousMinor, previousMinorPin } from '@/lib/domain/kubeadm-map';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
-import {
-  clientPin,
-  clientVersion,
-  isUnbundled,
-  serverPins,
-  serverVersion,
-} from '@/lib/domain/pins';
+import { clientPin, clientVersion, serverPins, serverVersion } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
+import { whyUnknown } from '@/lib/domain/stored-codes';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { apiserverClientsOf } from './apiserver';
 import type { FactIndex, Line } from './fact-index';
@@ -154,7 +149,9 @@ export function standingOf(index: FactIndex, line: Line, goal: Goal, hasEnded: b
   const current = goalVersions(index, newest, goal)[0] ?? null;
   if (!isClear(index, newest, goal)) {
     const notBundled =
-      goal.role === 'client' ? isUnbundled(clientPin(newest)) : lacksEntry(index, newest, goal);
+      goal.role === 'client'
+        ? whyUnknown(clientPin(newest)) === 'not-bundled'
+        : lacksEntry(index, newest, goal);
     return { state: 'unknown', current, ...blank, notBundled };
   }
   const fix = fixesOn(index, line, goal).at(-1);

@@ -1,8 +1,8 @@
-import { IMAGE_NEED_SITE, SHELL } from '@/lib/domain/image-needs';
 import type { Finding } from '@/lib/domain/finding';
 import { canonicalImage } from '@/lib/domain/image-reference';
 import { platformFamily } from '@/lib/domain/platform';
 import type { Pin, Release } from '@/lib/domain/release';
+import { purposeOf, SHELL } from '@/lib/domain/stored-codes';
 import type { ManualStep } from './bump';
 import { imageLosses } from './checks/image-losses';
 import type { FactIndex } from './fact-index';
@@ -32,7 +32,7 @@ export const movesWithNeeds = (
   after: Pinned,
 ): { need: Pin; from: Pin; to: Pin }[] =>
   after.pins
-    .filter(({ site }) => site === IMAGE_NEED_SITE)
+    .filter((pin) => purposeOf(pin) === 'image-need')
     .flatMap((need) => {
       const [from, to] = [imagePinBeside(before, need), imagePinBeside(after, need)];
       return from && to && from.image !== to.image ? { need, from, to } : [];

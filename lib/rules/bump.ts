@@ -5,6 +5,7 @@ import { isInherited, kubeadmChoice } from '@/lib/domain/inheritance';
 import { mapEntries } from '@/lib/domain/kubeadm-map';
 import { clientPin, isCompanion, isShippedServer, serverPins } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
+import { purposeOf } from '@/lib/domain/stored-codes';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { listed } from '@/lib/domain/wording';
 import { siblingImage } from './availability';
@@ -96,7 +97,7 @@ const isSamePlace = (a: Pin, b: Pin): boolean => a.path === b.path && a.lineNumb
 
 /** The companions that say in words what to do. */
 export const instructionsIn = ({ pins }: Pinned): Pin[] =>
-  pins.filter((pin) => isCompanion(pin) && pin.note !== null);
+  pins.filter((pin) => purposeOf(pin) === 'instruction');
 
 /**
  * The version that the client moves to: the one asked for, or the server's if that is later and the
@@ -143,7 +144,9 @@ function stepsInsteadOfEdit(release: Pinned, pin: Pin, to: EtcdSpelling): Manual
       `Replace ${raw ?? ''} with the fork's tag of ${to.version}. Look that tag up first: it may not exist yet, or may not end in ${fork}.`,
     );
   // An old snapshot has no companions, but it still shows that a template picks the version.
-  const isTemplated = release.pins.some((each) => each.role === 'link' && each.raw?.includes('{{'));
+  const isTemplated = release.pins.some(
+    (each) => purposeOf(each) === 'step' && each.raw?.includes('{{'),
+  );
   return isTemplated && !release.pins.some(isCompanion)
     ? step(`Add ${to.version} here. A template picks this value, so do not just replace it.`)
     : null;

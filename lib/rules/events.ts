@@ -5,6 +5,7 @@ import type { Judgement } from '@/lib/domain/finding';
 import { clientPin, clientVersion, serverPin, serverVersion } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
 import { compareTags } from '@/lib/domain/release-tag';
+import { storedMove } from '@/lib/domain/stored-codes';
 import { isOlder } from '@/lib/domain/version';
 import { daysBetween, listed, VERDICT_LABELS } from '@/lib/domain/wording';
 import { FactIndex, membersOf, type Line } from './fact-index';
@@ -49,7 +50,7 @@ function pinChanges(name: string, before: Release, { release, judgement }: Judge
   ];
   const changes = unique(
     moves.flatMap(({ role, from, to }) =>
-      pinText(from) === pinText(to) ? [] : `${role} ${pinText(from)} → ${pinText(to)}`,
+      pinText(from) === pinText(to) ? [] : `${role} ${storedMove(pinText(from), pinText(to))}`,
     ),
   );
   if (changes.length === 0) return [];

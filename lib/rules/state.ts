@@ -1,16 +1,10 @@
 import { groupBy, remembered, unique } from '@/lib/domain/collections';
-import { APISERVER } from '@/lib/domain/finding';
 import { kubeadmChoice } from '@/lib/domain/inheritance';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { flagsForNewEtcd, flagsForOldEtcd } from '@/lib/domain/installer-pins';
-import {
-  clientPin,
-  externalMinimumPin,
-  isInstalledByKubeadm,
-  isUnbundled,
-  serverPins,
-} from '@/lib/domain/pins';
+import { clientPin, externalMinimumPin, isInstalledByKubeadm, serverPins } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
+import { whyUnknown, type Topic } from '@/lib/domain/stored-codes';
 import { compareVersions, minorOf } from '@/lib/domain/version';
 import { listed } from '@/lib/domain/wording';
 import { apiserverClientsIn, apiserverClientsOf, type ApiserverClient } from './apiserver';
@@ -136,7 +130,7 @@ export function stateOf(index: FactIndex, release: Pinned): State {
   return {
     servers: serverPins(release),
     client: client?.version,
-    unbundledClientOf: isUnbundled(client) ? release.ref : null,
+    unbundledClientOf: whyUnknown(client) === 'not-bundled' ? release.ref : null,
     apiserverClients: apiserverClientsOf(index, release),
     kubernetes: release.kubernetes,
     installer: isInstalledByKubeadm(release) ? 'kubeadm' : 'other',
@@ -203,13 +197,13 @@ export type Role = 'server' | 'client';
 
 export interface Component {
   role: Role;
+  /** It tells kube-apiserver's client from the project's own. */
+  topic: Topic;
   version: string;
   /** The Kubernetes minors that run with it. */
   kubernetes: string[];
   /** How a sentence about it starts. */
   name: string;
-  /** What its findings are marked with. */
-  subjects: string[];
 }
 
 /** The Kubernetes releases whose kube-apiserver has this client. */
@@ -217,23 +211,23 @@ export const kubernetesWith = ({ apiserverClients }: State, client: string): str
   apiserverClients.flatMap(({ kubernetes, version }) => (version === client ? kubernetes : []));
 
 export const apiserverClientName = (state: State, client: string): string =>
-  `${APISERVER}'s client in Kubernetes ${listed(kubernetesWith(state, client))}`;
+  `kube-apiserver's client in Kubernetes ${listed(kubernetesWith(state, client))}`;
 
 const apiserverComponents = (state: State): Component[] =>
   unique(state.apiserverClients.flatMap(({ version }) => version ?? [])).map((version) => ({
     role: 'client',
+    topic: 'apiserver-client',
     version,
     kubernetes: unique(kubernetesWith(state, version).map(minorOf)),
     name: apiserverClientName(state, version),
-    subjects: [APISERVER],
   }));
 
 const pinned = (role: Role, version: string, kubernetes: string[]): Component => ({
   role,
+  topic: role,
   version,
   kubernetes: unique(kubernetes),
   name: `The ${role}`,
-  subjects: [],
 });
 
 function findComponents(state: State): Component[] {

@@ -1,11 +1,11 @@
 import {
   NOT_CHECKED,
   PIN_NOT_BUNDLED,
-  roleName,
   type Assessment,
   type Finding,
   type Verdict,
 } from '@/lib/domain/finding';
+import { topicOf } from '@/lib/domain/stored-codes';
 import { compareRanks } from '@/lib/domain/version';
 import type { FactIndex } from './fact-index';
 
@@ -33,6 +33,10 @@ export function sortFindings(index: FactIndex, findings: readonly Finding[]): Fi
 export const affectsVerdict = (finding: Pick<Finding, 'level'>): boolean =>
   finding.level !== 'note';
 
+/** Whether a finding affects the verdict, and is more than the remark that the bundled data lacks the client. */
+export const countsAgainst = (finding: Pick<Finding, 'id' | 'level'>): boolean =>
+  affectsVerdict(finding) && finding.id !== PIN_NOT_BUNDLED;
+
 export const isKnownBad = ({ level }: Pick<Finding, 'level'>): boolean => level === 'known-bad';
 
 const WORST_FIRST: readonly Verdict[] = ['known-bad', 'unknown', 'caution', 'ok'];
@@ -58,7 +62,7 @@ export function findingsNewIn(after: readonly Finding[], before: readonly Findin
   return after.filter((finding) => {
     const { id, level, subjects } = finding;
     const same = before.filter(
-      (each) => each.id === id && each.level === level && roleName(each) === roleName(finding),
+      (each) => each.id === id && each.level === level && topicOf(each) === topicOf(finding),
     );
     const known = same.flatMap((each) => each.subjects);
     return same.length === 0 || subjects.some((subject) => !known.includes(subject));

@@ -59,7 +59,7 @@ describe('a plan from the bundled data', () => {
 
   test('names every file that RKE2 changed in its last bump of 1.32', () => {
     const { plan } = lineOf('rke2', '1.32', { advisory: CVE });
-    expect(plan).toMatchObject({ server: '3.5.33', client: '3.5.33', edits: [] });
+    expect(plan).toMatchObject({ servers: ['3.5.33'], client: '3.5.33', edits: [] });
     expect(pathsOf(plan.byHand)).toEqual([
       'go.mod',
       'go.sum',
@@ -100,7 +100,7 @@ test('a lowest fix that is known-bad is passed over, and the answer says so', ()
   const view = backportsView(linesPinning({ 'v1.25.0': '3.5.1' }, '2022-10-17'), { etcd: '3.5.5' });
   expect(view.summary).toBe('1.25 needs 3.5.13. 3.5.5 is not enough, being known-bad.');
   expect(view.lines[0]).toMatchObject({ target: '3.5.5', recommended: '3.5.13' });
-  expect(view.lines[0].plan.server).toBe('3.5.13');
+  expect(view.lines[0].plan.servers).toEqual(['3.5.13']);
   expect(view.lines[0].plan.notes[0]).toMatch(
     /^Take 3.5.13, because the server 3.5.5 is known-bad/,
   );
@@ -112,7 +112,7 @@ test('lines that no longer get releases are not work, unless they are asked for'
   for (const line of view.lines.slice(3))
     expect(line).toMatchObject({ state: 'needed', dormant: true, plan: null, warnings: [] });
   expect(textsOf(view)[0].match(/^\[ \]/gm)).toHaveLength(3);
-  expect(lineOf('kubespray', '2.26', { advisory: CVE }).plan.server).toBe('3.5.33');
+  expect(lineOf('kubespray', '2.26', { advisory: CVE }).plan.servers).toEqual(['3.5.33']);
   // RKE2 still releases four lines.
   expect(lineOf('rke2', '1.33').dormant).toBe(false);
 });
@@ -179,7 +179,7 @@ describe('a plan that is followed', () => {
     const planned = view.lines.filter(({ plan }) => plan);
     for (const { plan, target, recommended } of planned) {
       const targets = {
-        server: [plan.server ?? [], plan.otherServers].flat(),
+        server: plan.servers,
         client: [plan.client ?? []].flat(),
       };
       for (const [role, versions] of Object.entries(targets)) {

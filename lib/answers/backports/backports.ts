@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { unique } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
-import { PIN_NOT_BUNDLED } from '@/lib/domain/finding';
 import { entriesText } from '@/lib/domain/kubeadm-map';
 import { paths } from '@/lib/domain/links';
 import { serverVersion } from '@/lib/domain/pins';
@@ -27,7 +26,7 @@ import { lowestClearPatch } from '@/lib/rules/ranges';
 import { apiserverSentence } from '@/lib/answers/shared/pin-sentences';
 import { stateOf } from '@/lib/rules/state';
 import { isDormant, isMaintained, supportState } from '@/lib/rules/support';
-import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
+import { countsAgainst, isKnownBad } from '@/lib/rules/verdict';
 import { fixableFindings, fixableGoals, movesOn } from '@/lib/answers/shared/goals';
 import { linesIn } from '@/lib/answers/arguments/release';
 import { advisoryIn } from '@/lib/answers/advisories/lookup';
@@ -203,11 +202,7 @@ function reasonFor(context: ViewContext, aim: Aim, entry: Entry): string | null 
   if (state !== 'released' && state !== 'not-affected') return null;
   const { findings } = context.index.assessment(line.newest);
   if (goal === NOTHING_TO_FIX) {
-    const labels = unique(
-      findings
-        .filter((each) => affectsVerdict(each) && each.id !== PIN_NOT_BUNDLED)
-        .map(({ label }) => label),
-    );
+    const labels = unique(findings.filter(countsAgainst).map(({ label }) => label));
     return labels.length > 0 ? `No patch bump clears what it has: ${labels.join('; ')}.` : null;
   }
   const isOnMinor = (version: string | null): boolean =>

@@ -49,11 +49,9 @@ const manualStepSchema = z.object({
 /** What bumping one line takes, and what it brings. */
 export const bumpPlanSchema = z.object({
   base: z.string().describe('The branch head, or the newest release where branches were not read'),
-  moves: z.enum(['server', 'client', 'both']),
-  server: z.string().nullable(),
-  otherServers: z
+  servers: z
     .array(z.string())
-    .describe('Targets of the servers that it picks for other Kubernetes minors'),
+    .describe('What its servers move to. There are several if it picks one by Kubernetes minor'),
   entries: z
     .array(movedEntriesSchema)
     .describe("The entries of kubeadm's map that move on an older etcd minor than the line's own"),
@@ -169,7 +167,7 @@ export function bumpPlanOf(
     client: moves.find(({ role }) => role === 'client')?.to ?? null,
   };
   const targets = unique(bump.servers.map(({ to }) => to.version));
-  const [server = null, ...otherServers] = unique(
+  const servers = unique(
     bump.servers.flatMap(({ to, isInMapOnly }) => (isInMapOnly ? [] : to.version)),
   );
   const client = clientTarget(base, bump);
@@ -207,7 +205,7 @@ export function bumpPlanOf(
     index,
     project,
     line,
-    { server, client, entries: entries.map(({ to }) => to) },
+    { server: servers[0] ?? null, client, entries: entries.map(({ to }) => to) },
     pullRequest,
   );
   const waiting =
@@ -217,9 +215,7 @@ export function bumpPlanOf(
 
   return {
     base: base.ref,
-    moves: targets.length === 0 ? 'client' : client ? 'both' : 'server',
-    server,
-    otherServers,
+    servers,
     entries,
     client,
     eligibility: eligibilityOf(clears.flatMap(({ id }) => index.advisory(id) ?? [])),

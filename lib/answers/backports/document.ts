@@ -42,13 +42,11 @@ export const SHELL_CHANGES: Readonly<Record<BumpPlan['shell'], string>> = {
   'not-inspected': 'not inspected',
 };
 
-export function movesText({ server, otherServers, entries, client }: BumpPlan): string {
-  const isInStep = server === client && otherServers.length === 0;
-  const servers =
-    server &&
-    `the ${otherServers.length > 0 ? 'servers' : 'server'}${isInStep ? ' and the client' : ''} to ${listed([server, ...otherServers])}`;
+export function movesText({ servers, entries, client }: BumpPlan): string {
+  const isInStep = servers.length === 1 && servers[0] === client;
   return [
-    servers,
+    servers.length > 0 &&
+      `the ${servers.length > 1 ? 'servers' : 'server'}${isInStep ? ' and the client' : ''} to ${listed(servers)}`,
     ...entries.map(({ kubernetes, to }) => `${entriesText(kubernetes)} to ${to}`),
     client && !isInStep && `the client to ${client}`,
   ]

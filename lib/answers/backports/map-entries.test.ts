@@ -35,7 +35,7 @@ test('a backport includes a newer line whose map has that etcd minor, and moves 
   expect(summary).toBe(
     "1.34 needs 3.5.24 in kubeadm's entries for 1.32 and 1.33; 1.33 needs 3.5.24.",
   );
-  expect([state, plan?.server, plan?.shell, plan?.first]).toEqual(['needed', null, 'lost', []]);
+  expect([state, plan?.servers, plan?.shell, plan?.first]).toEqual(['needed', [], 'lost', []]);
   expect(plan?.edits.map(({ site, to }) => `${site} ${to}`)).toEqual([
     'kubeadm map 3.5.24-0',
     'kubeadm map 3.5.24-0',
@@ -52,7 +52,7 @@ test('that line is merged, and then released, once its entries have moved', () =
 test("an advisory's backport moves the server and the entry, each on its own etcd minor", () => {
   const { plan } = ask(contextWith(on134('v1.34.1', '3.5.21-0')), { advisory: 'CVE-2026-73500' });
   expect(plan).toMatchObject({
-    server: '3.6.14',
+    servers: ['3.6.14'],
     entries: [{ kubernetes: ['1.32', '1.33'], to: '3.5.33' }],
   });
 });

@@ -10,7 +10,7 @@ const names = (lines: readonly BackportLine[]): string => listed(lines.map(({ li
 function needs(lines: readonly BackportLine[]): string[] {
   const patchesOf = ({ plan, recommended }: BackportLine): string => {
     const entries = plan?.entries ?? [];
-    const own = unique([recommended ?? [], plan?.otherServers ?? []].flat());
+    const own = unique([recommended ?? [], plan?.servers.slice(1) ?? []].flat());
     return listed([
       ...own.filter((patch) => !entries.some(({ to }) => to === patch)),
       ...entries.map(({ kubernetes, to }) => `${to} in ${entriesText(kubernetes)}`),

@@ -4,20 +4,18 @@ import type { Project } from '@/lib/domain/facts';
 import { findingSchema, verdictSchema, type Finding } from '@/lib/domain/finding';
 import { imageFileSchema, imageSchema, type Image } from '@/lib/domain/image';
 import { hasSameContent, hasShell, platformsOf } from '@/lib/domain/images';
-import { changelogUrl, paths } from '@/lib/domain/links';
+import { paths } from '@/lib/domain/links';
 import { pinName } from '@/lib/domain/kubeadm-map';
 import { BLANK_PIN, isShown, unknownText } from '@/lib/domain/pins';
 import { platformsMissingFrom } from '@/lib/domain/platform';
 import type { Release } from '@/lib/domain/release';
-import { compareVersions, isPrerelease } from '@/lib/domain/version';
 import { counted, sentences, VERDICT_LABELS } from '@/lib/domain/wording';
-import type { FactIndex } from '@/lib/rules/fact-index';
 import { explainGaps, gapSentence, type Gap } from '@/lib/rules/gaps';
 import { judgeChange } from '@/lib/rules/judge-change';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOf, stateOfVersions, type State } from '@/lib/rules/state';
 import { assess, affectsVerdict, worstVerdict } from '@/lib/rules/verdict';
-import { bumpSchema, bumpsOf, releasesBetween } from '@/lib/answers/shared/bump-contents';
+import { bumpSchema, bumpsOf } from '@/lib/answers/shared/bump-contents';
 import { imageIn, imageVersion } from '@/lib/answers/arguments/image';
 import { releaseIn, vendorGaps } from '@/lib/answers/arguments/release';
 import { releaseObjectSchema, storedRelease } from '@/lib/answers/shared/release-object';
@@ -63,7 +61,6 @@ export const compareSchema = z.object({
     )
     .nullable()
     .describe('Files in the binary folders that differ; null when either side was not inspected'),
-  etcdReleases: z.array(z.object({ version: z.string(), date: z.string(), changelog: z.string() })),
   bumps: z.array(bumpSchema).describe('What each change of etcd version brings'),
   verdict: verdictSchema.describe('The worse of what the move introduces and the verdict of `to`'),
   summary: z.string(),
@@ -105,17 +102,6 @@ function pinRows(from: Side, to: Side): Comparison['pins'] {
     ).join(', ') || null;
   const sites = unique([...to.pins, ...from.pins].filter(isShown).map(pinName));
   return sites.map((site) => ({ site, from: valueAt(from, site), to: valueAt(to, site) }));
-}
-
-function etcdReleasesBetween(
-  index: FactIndex,
-  versions: (string | null)[],
-): Comparison['etcdReleases'] {
-  const [low, high] = versions.filter((version) => version !== null).sort(compareVersions);
-  if (!low || !high) return [];
-  return releasesBetween(index, low, high)
-    .filter(({ version }) => version === high || !isPrerelease(version))
-    .map(({ version, date }) => ({ version, date, changelog: changelogUrl(version, date) }));
 }
 
 interface Compared {
@@ -200,10 +186,6 @@ export function compareSides(
     sameImage: before?.digest && after?.digest ? hasSameContent(before, after) : null,
     shell: { from: hasShell(before), to: hasShell(after) },
     files: fileChanges(before, after),
-    etcdReleases: etcdReleasesBetween(
-      index,
-      servers.map((server) => server?.version ?? null),
-    ),
     bumps: bumpsOf(index, [
       { role: 'server', from: servers[0]?.version, to: servers[1]?.version },
       { role: 'client', from: from.state.client, to: to.state.client },

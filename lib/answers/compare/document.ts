@@ -5,14 +5,7 @@ import {
   verdictPhrase,
   codeList,
 } from '@/lib/answers/shared/phrases';
-import {
-  code,
-  joined,
-  type Phrase,
-  type ReportBody,
-  type ReportRow,
-  strong,
-} from '@/lib/document/report';
+import { code, type Phrase, type ReportBody, type ReportRow, strong } from '@/lib/document/report';
 import { formatBytes } from '@/lib/domain/wording';
 import type { Comparison } from './compare';
 
@@ -41,7 +34,6 @@ export function compareReport(view: Comparison): ReportBody {
     cells: [[id], before, after],
   });
   const value = (text: string | null): Phrase => [text === null ? 'none' : code(text)];
-  const between = view.etcdReleases.map(({ version, changelog }) => code(version, changelog));
   return {
     title: `${from.name} → ${to.name}`,
     lead: [
@@ -67,10 +59,6 @@ export function compareReport(view: Comparison): ReportBody {
         row(file.path, [describeFile(file.from)], [describeFile(file.to)]),
       ),
     ],
-    notes: [
-      ...findingNotes(introduced),
-      ...view.gaps.map((gap) => [gap]),
-      ...(between.length > 0 ? [['etcd releases in between: ', ...joined(between), '.']] : []),
-    ],
+    notes: [...findingNotes(introduced), ...view.gaps.map((gap) => [gap])],
   };
 }

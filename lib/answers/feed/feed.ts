@@ -1,6 +1,7 @@
 import { compareText } from '@/lib/domain/collections';
 import type { DatedEvent } from '@/lib/domain/facts';
 import type { PinChange, Release } from '@/lib/domain/release';
+import { movedTo } from '@/lib/domain/stored-codes';
 import type { FactIndex } from '@/lib/rules/fact-index';
 
 export interface FeedEntry extends DatedEvent {
@@ -22,7 +23,7 @@ const lastChange = (
 
 /** Commits are read for the client and the default server only, so one may not be the event's. */
 function dayMerged(index: FactIndex, event: DatedEvent): string | undefined {
-  const values = [...event.title.matchAll(/→ ([^\s,]+)/g)].map(([, value]) => value);
+  const values = movedTo(event);
   return (['client', 'server'] as const)
     .flatMap((role) => lastChange(index, event, role) ?? [])
     .filter(({ toRaw }) => toRaw && values.includes(toRaw))

@@ -1,3 +1,4 @@
+import { unique } from '@/lib/domain/collections';
 import type { Level } from '@/lib/domain/finding';
 import { LEVEL_LABELS } from '@/lib/domain/wording';
 import type { Cells } from '@/lib/answers/shared/cells';
@@ -8,7 +9,7 @@ export interface CaptionedCells extends Cells {
   skewText: string;
   /** The finding behind the harm, and the worst one that is about no etcd version. */
   reasons: string;
-  /** The clients of kube-apiserver that have a fault, or else the newest. */
+  /** The clients of kube-apiserver that have a fault, or else the range of them all. */
   apiserverNotes: { text: string; level: Level | null }[];
 }
 
@@ -20,10 +21,7 @@ function skewText({ skew, client }: Cells): string {
   return `${skew.ahead} ${/^\d/.test(size) ? `+${size}` : 'ahead'}`;
 }
 
-function apiserverNotes({
-  apiserverClient,
-  apiserverClients,
-}: Cells): CaptionedCells['apiserverNotes'] {
+function apiserverNotes({ apiserverClients }: Cells): CaptionedCells['apiserverNotes'] {
   const faults = apiserverClients.flatMap(({ text, flag }) =>
     flag
       ? {
@@ -32,14 +30,14 @@ function apiserverNotes({
         }
       : [],
   );
-  return faults.length === 0 && apiserverClient
-    ? [{ text: `kube-apiserver: ${apiserverClient}`, level: null }]
-    : faults;
+  if (faults.length > 0 || apiserverClients.length === 0) return faults;
+  const ends = unique([apiserverClients.at(0)?.text, apiserverClients.at(-1)?.text]);
+  return [{ text: `kube-apiserver: ${ends.join('–')}`, level: null }];
 }
 
 export function captioned(cells: Cells): CaptionedCells {
-  const { worst, flag } = cells;
-  const reasons = [worst?.harm && worst.label, flag?.reason !== worst?.label && flag?.reason];
+  const { worst, otherFault } = cells;
+  const reasons = [worst?.harm && worst.label, otherFault !== worst?.label && otherFault];
   return {
     ...cells,
     skewText: skewText(cells),

@@ -61,9 +61,7 @@ describe('the next step', () => {
     expect(live.length).toBeGreaterThan(0);
     expect(
       live.map(({ line, nextStep }) => [line, nextStep?.servers[0], nextStep?.client]),
-    ).toEqual(
-      planned.map(({ line, plan }) => [line, plan?.server ?? undefined, plan?.client ?? null]),
-    );
+    ).toEqual(planned.map(({ line, plan }) => [line, plan?.servers[0], plan?.client ?? null]));
   });
 
   it.each(baseline.projects.map(({ id }) => id))('is an upgrade that %s accepts', (project) => {

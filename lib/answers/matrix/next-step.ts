@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { indexBy } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
 import { NOT_CHECKED, type Finding } from '@/lib/domain/finding';
-import { awaitsKubernetes } from '@/lib/domain/inheritance';
 import { paths, withQuery } from '@/lib/domain/links';
-import { clientPin, isUnbundled, serverVersion } from '@/lib/domain/pins';
+import { clientPin, serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
+import { whyUnknown } from '@/lib/domain/stored-codes';
 import { listed, NOT_BUNDLED } from '@/lib/domain/wording';
 import type { Line } from '@/lib/rules/fact-index';
 import { isOver } from '@/lib/rules/support';
@@ -57,7 +57,7 @@ function bumpStep({ index }: ViewContext, line: Line, plan: BumpPlan, path: stri
   const openIn = (release: Release): Finding[] => openFindings(index.assessment(release).findings);
   const open = openIn(line.branch ?? line.newest);
   const where = open.length === openIn(line.newest).length ? '' : ' on the branch';
-  const servers = [plan.server ?? [], plan.otherServers].flat();
+  const { servers, client } = plan;
   const isCleared = ({ id }: Finding): boolean => plan.clears.some((each) => each.id === id);
   const clears = open.filter(isCleared).map(({ id }) => id);
   const added = openFindings(plan.introduces).length;
@@ -67,10 +67,10 @@ function bumpStep({ index }: ViewContext, line: Line, plan: BumpPlan, path: stri
     open.some((finding) => isKnownBad(finding) && !isCleared(finding)) && 'stays known-bad',
     plan.availability === 'missing' && 'image not published',
   ];
-  return step('bump', `Bump to ${bumpTargets({ servers, client: plan.client })}`, {
+  return step('bump', `Bump to ${bumpTargets(plan)}`, {
     detail: detail.filter(Boolean).join(', '),
     servers,
-    client: plan.client,
+    client,
     clears,
     path,
   });
@@ -92,7 +92,7 @@ function unknownStep({ project, newest }: Line, findings: readonly Finding[]): N
   const path = paths.release(project, newest.ref);
   const unchecked = findings.find(({ id }) => id === NOT_CHECKED);
   if (unchecked) return step('unknown', 'Ingest Kubernetes', { detail: unchecked.label, path });
-  return newest.pins.some(awaitsKubernetes)
+  return newest.pins.map(whyUnknown).includes('kubernetes-missing')
     ? step('unknown', 'Ingest Kubernetes', { detail: `its release is ${NOT_BUNDLED}`, path })
     : step('unknown', 'Check the pin', { detail: 'it could not be read', path });
 }
@@ -110,7 +110,7 @@ function stepFrom(context: ViewContext, line: Line, backport: BackportLine): Nex
       path,
     });
   const lacksOnlyClient =
-    isUnbundled(clientPin(line.newest)) && serverVersion(line.newest) !== null;
+    whyUnknown(clientPin(line.newest)) === 'not-bundled' && serverVersion(line.newest) !== null;
   if (backport.state === 'unknown' || (verdict === 'unknown' && !lacksOnlyClient))
     return unknownStep(line, findings);
   if (openFindings(findings).length === 0)

@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { clientPin, isUnbundled, isStableTag, serverPins } from '@/lib/domain/pins';
+import { clientPin, isStableTag, serverPins } from '@/lib/domain/pins';
 import type { PinChange } from '@/lib/domain/release';
 import { lineReport } from '@/lib/answers/line/document';
 import { toMarkdown } from '@/lib/document/markdown';
+import { whyUnknown } from '@/lib/domain/stored-codes';
 import { releaseReport } from './document';
 import type { ReportBody } from '@/lib/document/report';
 import type { Line } from '@/lib/rules/fact-index';
@@ -64,7 +65,7 @@ describe('a known-bad release', () => {
     expect(ways.length).toBeGreaterThan(1000);
     for (const { release, next } of ways) {
       expect([next.project, isStableTag(next)]).toEqual([release.project, true]);
-      const lacksClient = isUnbundled(clientPin(next));
+      const lacksClient = whyUnknown(clientPin(next)) === 'not-bundled';
       expect(lacksClient ? ['unknown'] : ['ok', 'caution']).toContain(
         index.assessment(next).verdict,
       );

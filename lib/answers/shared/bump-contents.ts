@@ -42,7 +42,7 @@ export interface BumpContents extends BumpSummary {
 }
 
 /** The releases after `low`, up to `high`. If the minor changes, the older minor's are left out. */
-export const releasesBetween = (index: FactIndex, low: string, high: string): EtcdRelease[] =>
+const releasesBetween = (index: FactIndex, low: string, high: string): EtcdRelease[] =>
   index.etcdReleases.filter(
     ({ version }) =>
       isOlder(low, version) &&

@@ -7,22 +7,15 @@ import { isOfApiserver, levelSchema, type Finding } from '@/lib/domain/finding';
 import { imageSchema } from '@/lib/domain/image';
 import { platformsOf } from '@/lib/domain/images';
 import { isInherited } from '@/lib/domain/inheritance';
-import {
-  clientPin,
-  isUnbundled,
-  pinLocation,
-  serverPin,
-  serverPins,
-  unknownText,
-} from '@/lib/domain/pins';
+import { clientPin, pinLocation, serverPin, serverPins, unknownText } from '@/lib/domain/pins';
 import { platformsMissingFrom } from '@/lib/domain/platform';
 import type { Pin, Release } from '@/lib/domain/release';
+import { whyUnknown } from '@/lib/domain/stored-codes';
 import { apiserverClientsOf } from '@/lib/rules/apiserver';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { describeRange, knownBadRanges, rangeHolding } from '@/lib/rules/ranges';
 import { skewBetween } from '@/lib/rules/skew';
 import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
-import { apiserverClientOf } from './release-object';
 import { riskOf, riskSchema } from './risk';
 
 const flagSchema = z
@@ -53,9 +46,7 @@ export type PlatformCells = z.infer<typeof platformCellsSchema>;
 
 /** What one row of the matrix shows. Many releases share one. */
 export const cellsSchema = riskSchema.extend({
-  flag: flagSchema,
   client: versionCellSchema.nullable().describe('Null for a project with no etcd client'),
-  apiserverClient: z.string().nullable(),
   apiserverClients: z
     .array(versionCellSchema)
     .describe('Each one that its Kubernetes releases bring'),
@@ -64,9 +55,12 @@ export const cellsSchema = riskSchema.extend({
   skew: z.object({ size: z.string(), ahead: z.enum(['client', 'server']).nullable() }).nullable(),
   platforms: platformCellsSchema,
 });
-export type Cells = z.infer<typeof cellsSchema>;
+export interface Cells extends z.infer<typeof cellsSchema> {
+  /** The label of the worst finding that is about no etcd version, and so marks no cell. */
+  otherFault: string | null;
+}
 
-function flagOf(findings: readonly Finding[]): Cells['flag'] {
+function flagOf(findings: readonly Finding[]): VersionCell['flag'] {
   const [worst, ...others] = findings.filter(affectsVerdict);
   return worst ? { level: worst.level, reason: worst.label, more: others.length } : null;
 }
@@ -85,7 +79,7 @@ export function versionText({
 }
 
 function detailOf(pin: Pin, isOneOfSeveral: boolean): string | null {
-  if (isUnbundled(pin)) return null;
+  if (whyUnknown(pin) === 'not-bundled') return null;
   if (pin.problem)
     return `${pin.path === null ? '' : `${pinLocation(pin).split('/').at(-1) ?? ''}: `}${pin.problem}`;
   if (isInherited(pin)) return 'inherited default';
@@ -170,9 +164,10 @@ export function cellsOf(
   const server = servers[0]?.version;
   return {
     ...riskOf(index, assessment),
-    flag: flagOf(findings.filter(({ about }) => about !== 'client' && about !== 'server')),
+    otherFault:
+      findings.filter(affectsVerdict).find(({ about }) => about !== 'client' && about !== 'server')
+        ?.label ?? null,
     client: client ? pinCell(index, client, findings) : null,
-    apiserverClient: apiserverClientOf(index, project, release)?.version ?? null,
     apiserverClients: apiserverCells(index, release, assessment.findings.filter(isOfApiserver)),
     servers: servers.map((pin) => pinCell(index, pin, findings, servers.length > 1)),
     imageFault: findings.find(({ id }) => id === 'image-known-wrong')?.label ?? null,

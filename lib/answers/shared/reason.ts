@@ -12,7 +12,7 @@ import { isAboutVersion } from '@/lib/rules/better-versions';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { describeRange, knownBadRanges, rangeHolding } from '@/lib/rules/ranges';
 import { apiserverClientName, type Role, type State } from '@/lib/rules/state';
-import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
+import { countsAgainst, isKnownBad } from '@/lib/rules/verdict';
 
 type Fault = Finding & { about: Role; version: string };
 
@@ -49,7 +49,7 @@ export function reasonSentence(
   state: State,
   { verdict, findings }: Assessment,
 ): string {
-  const counting = findings.filter((each) => affectsVerdict(each) && each.id !== PIN_NOT_BUNDLED);
+  const counting = findings.filter(countsAgainst);
   const worst = (verdict === 'unknown' && counting.find(explainsUnknown)) || counting[0];
   // The headline ends with the client that was not checked, so it is not told here as well.
   if (!worst && findings.some(({ id }) => id === PIN_NOT_BUNDLED))

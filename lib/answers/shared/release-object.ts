@@ -35,7 +35,7 @@ export type ReleaseObject = z.infer<typeof releaseObjectSchema>;
  * kube-apiserver's client is known only for an exact Kubernetes release, since it varies within a
  * minor.
  */
-export function apiserverClientOf(
+function apiserverClientOf(
   index: FactIndex,
   project: Pick<Project, 'clientIsApiserver'>,
   release: Release,

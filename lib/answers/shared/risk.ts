@@ -1,15 +1,9 @@
 import { z } from 'zod';
 import { harmSchema } from '@/lib/domain/advisory';
 import { uniqueBy } from '@/lib/domain/collections';
-import {
-  NOT_CHECKED,
-  PIN_NOT_BUNDLED,
-  verdictSchema,
-  type Assessment,
-  type Finding,
-} from '@/lib/domain/finding';
+import { NOT_CHECKED, verdictSchema, type Assessment, type Finding } from '@/lib/domain/finding';
 import type { FactIndex } from '@/lib/rules/fact-index';
-import { affectsVerdict } from '@/lib/rules/verdict';
+import { countsAgainst } from '@/lib/rules/verdict';
 
 /** Nearly every release has some caution, so a verdict is shown with how much is behind it. */
 export const riskSchema = z.object({
@@ -28,9 +22,7 @@ export type Risk = z.infer<typeof riskSchema>;
 /** The faults, worst first. One that several servers share is there once. */
 export const openFindings = (findings: readonly Finding[]): Finding[] =>
   uniqueBy(
-    findings.filter(
-      (finding) => affectsVerdict(finding) && ![PIN_NOT_BUNDLED, NOT_CHECKED].includes(finding.id),
-    ),
+    findings.filter((finding) => countsAgainst(finding) && finding.id !== NOT_CHECKED),
     ({ id }) => id,
   );
 

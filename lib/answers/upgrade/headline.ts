@@ -1,16 +1,11 @@
-import {
-  explainsUnknown,
-  PIN_NOT_BUNDLED,
-  type Assessment,
-  type Finding,
-} from '@/lib/domain/finding';
+import { explainsUnknown, type Assessment, type Finding } from '@/lib/domain/finding';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { sentences } from '@/lib/domain/wording';
 import { replacementsOf } from '@/lib/rules/judge-move';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { etcdOf, judgeCluster, type Cluster } from '@/lib/rules/plan/cluster';
 import type { Step } from '@/lib/rules/plan/step';
-import { affectsVerdict, isKnownBad, sortFindings } from '@/lib/rules/verdict';
+import { countsAgainst, isKnownBad, sortFindings } from '@/lib/rules/verdict';
 import { reasonFor } from '@/lib/answers/shared/reason';
 
 export type JudgedStep = Step & Assessment;
@@ -38,9 +33,7 @@ function ruleSentence(index: FactIndex, step: Step, rule: Finding): string {
 
 /** The worst thing about a move, and at which step it is. Empty if nothing counts against it. */
 export function worstSentence(index: FactIndex, steps: readonly JudgedStep[]): string {
-  const all = steps
-    .flatMap(({ findings }) => findings)
-    .filter((each) => affectsVerdict(each) && each.id !== PIN_NOT_BUNDLED);
+  const all = steps.flatMap(({ findings }) => findings).filter(countsAgainst);
   const [worst] = sortFindings(index, all).sort((a, b) => rankOf(index, a) - rankOf(index, b));
   const step = steps.find(({ findings }) => worst && findings.includes(worst));
   if (!worst || !step)

@@ -6,9 +6,9 @@ import { canonicalImage, imageHost } from '@/lib/domain/image-reference';
 import { previousMinorPin } from '@/lib/domain/kubeadm-map';
 import { isShippedServer, pinLocation, serverPin, serverVersion } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
+import { purposeOf, type PinPurpose } from '@/lib/domain/stored-codes';
 import { freshContext } from '@/lib/ingest/context';
 import { readImages } from '@/lib/ingest/read-images';
-import { DEPENDENCIES_SITES } from '@/lib/projects/kubernetes/ref-paths';
 import type { CheckOutcome } from './check-document';
 import { FactIndex } from '@/lib/rules/fact-index';
 import { nameGaps } from '@/lib/rules/gaps';
@@ -162,12 +162,14 @@ async function checkImages(
   };
 }
 
+const LIST_OF_PINS: readonly PinPurpose[] = ['declared-version', 'listed-files'];
+
 /** What says which other pins matter. One that the change itself makes unreadable is a finding. */
 function unreadableInBoth(base: Release, head: Release): string[] {
   const unreadable = (release: Release): Pin[] =>
     [
       previousMinorPin(release),
-      ...release.pins.filter(({ site }) => DEPENDENCIES_SITES.includes(site)),
+      ...release.pins.filter((pin) => LIST_OF_PINS.includes(purposeOf(pin))),
     ]
       .filter(isPresent)
       .filter(({ problem }) => problem !== null);

@@ -1,13 +1,13 @@
-import { INHERITED_KUBEADM_SITE, missingKubernetes } from '@/lib/domain/inheritance';
 import { BLANK_PIN, serverPin } from '@/lib/domain/pins';
 import type { Pin } from '@/lib/domain/release';
+import { missingKubernetes, SITE_FOR } from '@/lib/domain/stored-codes';
 import { minorOf } from '@/lib/domain/version';
 import { refused, SHIPPED_SERVER } from '@/lib/projects/extract/pin-from';
 import type { Site } from '@/lib/projects/extract/site';
 import type { Knowledge } from '@/lib/projects/extract/tree';
 import { kubernetes } from '@/lib/projects/kubernetes/kubernetes';
 
-const INHERITED: Pin = { ...BLANK_PIN, ...SHIPPED_SERVER, site: INHERITED_KUBEADM_SITE };
+const INHERITED: Pin = { ...BLANK_PIN, ...SHIPPED_SERVER, site: SITE_FOR['from-kubeadm'] };
 
 function inheritedServer(choice: Pin | undefined, knowledge: Knowledge): Pin {
   const { path = null, lineNumber = null, version = null, problem = null } = choice ?? {};

@@ -1,6 +1,6 @@
 import { unique } from '@/lib/domain/collections';
 import { parseEtcdVersion } from '@/lib/domain/etcd-version';
-import { ACCEPTED_VERSIONS_SITE } from '@/lib/domain/installer-pins';
+import { SITE_FOR, storedList } from '@/lib/domain/stored-codes';
 import { compareVersions } from '@/lib/domain/version';
 import { linkPin } from './pin-from';
 import type { Probe } from './probe';
@@ -25,8 +25,8 @@ export function acceptedVersionsSite(
       );
       const [first] = entries;
       if (!first || versions.length < entries.length) return [];
-      const text = unique(versions).sort(compareVersions).join(' ');
-      return [linkPin({ ...first, text }, ACCEPTED_VERSIONS_SITE)];
+      const text = storedList(unique(versions).sort(compareVersions));
+      return [linkPin({ ...first, text }, SITE_FOR['accepted-versions'])];
     },
   };
 }

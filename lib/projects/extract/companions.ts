@@ -51,8 +51,8 @@ export function clientMovesToo(tree: Tree, client: Site, server: Pin): Companion
 }
 
 /**
- * What else a bump changes, for each readable server of `site`. Companions are stored as `link`
- * pins that carry their server's version. No rule judges them, and a missing one is no problem.
+ * What else a bump changes, for each readable server of `site`. Each companion carries its
+ * server's version. No rule judges them, and a missing one is no problem.
  */
 export function companionSite(
   site: Site,

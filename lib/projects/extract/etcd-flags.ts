@@ -1,9 +1,9 @@
+import { SITE_FOR, storedList } from '@/lib/domain/stored-codes';
 import type { SyntaxNode } from '@lezer/common';
 import { unique } from '@/lib/domain/collections';
-import { EMPTY_LIST, NEW_FLAGS_SITE, OLD_FLAGS_SITE } from '@/lib/domain/installer-pins';
 import { goFile } from '@/lib/projects/formats/go-file';
 import { childrenOf, parseGo } from '@/lib/projects/formats/go-syntax';
-import { FormatError, found, type Value } from '@/lib/projects/formats/text';
+import { FormatError, type Value } from '@/lib/projects/formats/text';
 import { linkPin } from './pin-from';
 import { probe } from './probe';
 import type { Site } from './site';
@@ -51,18 +51,20 @@ function refusedFlags(etcd: Etcd, text: string, builder: string): Value[] {
   const written = [...file.code.matchAll(REFUSED_BY[etcd])];
   if (written.length > MAX_FLAGS) throw new FormatError(`it names over ${MAX_FLAGS} flags`, null);
   const passed = written.filter(({ index }) => reaches(etcd, text, index));
+  const list = storedList(unique(passed.map(([, name = '']) => `--${name}`)));
   const [first] = passed;
-  if (!first) return [{ key: null, text: EMPTY_LIST, line: null, problem: null }];
-  return [
-    found(unique(passed.map(([, name = '']) => `--${name}`)).join(' '), file.lineAt(first.index)),
-  ];
+  return [{ key: null, text: list, line: first ? file.lineAt(first.index) : null, problem: null }];
 }
 
 /**
  * The flags in a Go file that a newer or an older etcd would be given and refuse. `builder` is part
  * of the declaration of the function that puts etcd's command together.
  */
-export function etcdFlagsSite(path: string, builder: string, oldFlagsSite = OLD_FLAGS_SITE): Site {
+export function etcdFlagsSite(
+  path: string,
+  builder: string,
+  purpose: 'old-flags' | 'kubeadm-old-flags' = 'old-flags',
+): Site {
   const oldFlags = probe(path, "etcd's experimental flags", (text) =>
     refusedFlags('new', text, builder),
   );
@@ -73,8 +75,8 @@ export function etcdFlagsSite(path: string, builder: string, oldFlagsSite = OLD_
     probes: [oldFlags, newFlags],
     secondary: true,
     pins: (tree) => [
-      ...tree.all(oldFlags).map((value) => linkPin(value, oldFlagsSite)),
-      ...tree.all(newFlags).map((value) => linkPin(value, NEW_FLAGS_SITE)),
+      ...tree.all(oldFlags).map((value) => linkPin(value, SITE_FOR[purpose])),
+      ...tree.all(newFlags).map((value) => linkPin(value, SITE_FOR['new-flags'])),
     ],
   };
 }

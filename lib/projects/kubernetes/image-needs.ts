@@ -1,6 +1,6 @@
-import { IMAGE_NEED_SITE, SHELL } from '@/lib/domain/image-needs';
 import { BLANK_PIN } from '@/lib/domain/pins';
 import type { Pin } from '@/lib/domain/release';
+import { SHELL, SITE_FOR } from '@/lib/domain/stored-codes';
 import { probe } from '@/lib/projects/extract/probe';
 import type { Site } from '@/lib/projects/extract/site';
 import { found, linesWith } from '@/lib/projects/formats/text';
@@ -8,11 +8,20 @@ import { found, linesWith } from '@/lib/projects/formats/text';
 /** A shell as the first word of a command, in a list of JSON or YAML. */
 const STARTS_SHELL = /(?:^|^- +|\[ *)["']?(?:(?:\/usr)?\/bin\/)?(?:ba)?sh["']? *(?:[,\]#]|$)/;
 
-/** It has its pin's version, which makes it a companion: no page shows it and no check judges it. */
 const needOf = ({ path, version }: Pin, raw: string, lineNumber: number | null): Pin[] =>
   version === null
     ? []
-    : [{ ...BLANK_PIN, site: IMAGE_NEED_SITE, role: 'link', path, lineNumber, raw, version }];
+    : [
+        {
+          ...BLANK_PIN,
+          site: SITE_FOR['image-need'],
+          role: 'link',
+          path,
+          lineNumber,
+          raw,
+          version,
+        },
+      ];
 
 /** Adds the lines that start a shell, for a manifest whose only container is etcd. */
 export function withShellUses(path: string, site: Site): Site {

@@ -1,5 +1,5 @@
-import { KUBEADM_MAP_SITE } from '@/lib/domain/pins';
 import type { Pin } from '@/lib/domain/release';
+import { SITE_FOR } from '@/lib/domain/stored-codes';
 import { minorsBetween, shiftMinor } from '@/lib/domain/version';
 import {
   cleanText,
@@ -70,7 +70,7 @@ function imageFor(tree: Tree, tag: Located): string | null {
 function entryPin(tree: Tree, entry: Located): Pin {
   const minor = minorOfKey(entry.key ?? '', tree.line);
   const fields = {
-    site: KUBEADM_MAP_SITE,
+    site: SITE_FOR['kubeadm-map'],
     role: 'other-line',
     image: imageFor(tree, entry),
   } as const;

@@ -1,3 +1,4 @@
+import { SITE_FOR } from '@/lib/domain/stored-codes';
 import { kubernetesOfRef, type ProjectDefinition } from '@/lib/projects/extract/definition';
 import { makeVariable, shellVariable } from '@/lib/projects/extract/probe';
 import { standardRefs } from '@/lib/projects/extract/refs';
@@ -24,7 +25,6 @@ import {
   upgradeImage,
 } from './probes';
 import {
-  DECLARED_SITE,
   followsIfListed,
   followsUnlessLeftOut,
   neverFollows,
@@ -50,7 +50,7 @@ const knownSites: Site[] = [
   kubeadmSite,
   kubeadmFallbackSite,
   kubeadmFlagsSite,
-  secondarySite(DECLARED_SITE, declaredVersion, ci),
+  secondarySite(SITE_FOR['declared-version'], declaredVersion, ci),
   ...[
     withShellUses(
       GCE_MANIFEST,

@@ -1,4 +1,5 @@
 import type { Pin } from '@/lib/domain/release';
+import { SITE_FOR } from '@/lib/domain/stored-codes';
 import { probesOf } from '@/lib/projects/extract/definition';
 import { evidencePin, refused } from '@/lib/projects/extract/pin-from';
 import type { Site } from '@/lib/projects/extract/site';
@@ -7,12 +8,6 @@ import { declaredSites, declaredVersion } from './probes';
 
 // Kubernetes' own CI fails if a file in the `refPaths` of etcd has another version. Each ref has its
 // own list, so that list says which sites follow the server there.
-
-export const DECLARED_SITE = 'declared version';
-const LIST_SITE = 'refPaths';
-
-/** The list is not known while one of these sites has a problem. */
-export const DEPENDENCIES_SITES = [DECLARED_SITE, LIST_SITE];
 
 const isListed = (tree: Tree, { path }: Pin): boolean =>
   tree.all(declaredSites).some(({ text }) => text === path);
@@ -87,7 +82,12 @@ export const unreadableList: Site = {
     // A file that is broken as a whole is reported once, as its version.
     if (!value || tree.optional(declaredVersion)?.problem === value.problem) return [];
     return [
-      evidencePin(value, { site: LIST_SITE, role: 'server', audience: 'ci', followsServer: true }),
+      evidencePin(value, {
+        site: SITE_FOR['listed-files'],
+        role: 'server',
+        audience: 'ci',
+        followsServer: true,
+      }),
     ];
   },
 };

@@ -1,6 +1,7 @@
 import type { Advisory } from '@/lib/domain/advisory';
 import { groupBy, remembered } from '@/lib/domain/collections';
 import type { Finding, Level } from '@/lib/domain/finding';
+import { storedTopic } from '@/lib/domain/stored-codes';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { listed } from '@/lib/domain/wording';
 import { finding, type Check } from '@/lib/rules/check';
@@ -25,7 +26,7 @@ function effectsOn(advisory: Advisory, minors: readonly string[]): string[] {
 
 function match(
   advisory: Advisory,
-  { role, version, kubernetes, name, subjects }: Component,
+  { role, topic, version, kubernetes, name }: Component,
   etcdAuth: boolean,
 ): Finding[] {
   const range = advisory.appliesTo === role ? rangeHolding(version, advisory.ranges) : undefined;
@@ -42,7 +43,7 @@ function match(
   ].join(' ');
   const [level, label] = [levelOf(advisory, etcdAuth), advisoryLabel(advisory)];
   return [
-    finding({ id: advisory.id, level, about: role, label, message, version, fixedIn, subjects }),
+    finding({ id: advisory.id, level, ...storedTopic(topic), label, message, version, fixedIn }),
   ];
 }
 

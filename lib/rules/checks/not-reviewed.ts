@@ -1,4 +1,5 @@
 import type { Review } from '@/lib/domain/advisory';
+import { storedTopic } from '@/lib/domain/stored-codes';
 import { isOlder, isPrerelease, minorOf } from '@/lib/domain/version';
 import { finding, type Check } from '@/lib/rules/check';
 import { componentsOf } from '@/lib/rules/state';
@@ -22,17 +23,16 @@ export function gapInReview(version: string, reviews: readonly Review[]): string
 }
 
 export const notReviewed: Check = (state, index) =>
-  componentsOf(state).flatMap(({ role: about, version, name, subjects }) => {
+  componentsOf(state).flatMap(({ topic, version, name }) => {
     const gap = gapInReview(version, index.facts.reviews);
     if (gap === null) return [];
     const message = `${name}, ${version}, ${gap}.`;
     return finding({
       id: 'not-reviewed',
       level: 'caution',
-      about,
       label: 'not reviewed',
       message,
       version,
-      subjects: [version, ...subjects],
+      ...storedTopic(topic, [version]),
     });
   });

@@ -1,13 +1,15 @@
 import { inheritedFrom } from '@/lib/domain/inheritance';
 import { isShippedServer, pinLocation } from '@/lib/domain/pins';
+import { isNearestEntry } from '@/lib/domain/stored-codes';
 import { finding, type Check } from '@/lib/rules/check';
 
 /** Notes that the server is known although the release does not state it outright. */
 export const pinIndirect: Check = ({ pins }) =>
   pins.filter(isShippedServer).flatMap((pin) => {
-    const { note, version } = pin;
+    const { version } = pin;
     const base = { level: 'note', about: 'server', version } as const;
-    if (note) return finding({ ...base, id: 'pin-inferred', label: 'nearest key', message: note });
+    if (isNearestEntry(pin))
+      return finding({ ...base, id: 'pin-inferred', label: 'nearest key', message: pin.note });
     const owner = inheritedFrom({ pins }, pin);
     if (!owner || version === null) return [];
     const source = pin.path === null ? owner : `${owner} (${pinLocation(pin)})`;

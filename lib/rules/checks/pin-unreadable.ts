@@ -1,10 +1,10 @@
-import { awaitsKubernetes } from '@/lib/domain/inheritance';
-import { isShippedServer, isUnbundled, pinLocation } from '@/lib/domain/pins';
+import { isShippedServer, pinLocation } from '@/lib/domain/pins';
 import type { Pin } from '@/lib/domain/release';
+import { whyUnknown } from '@/lib/domain/stored-codes';
 import { finding, type Check } from '@/lib/rules/check';
 
 function wordsFor(pin: Pin, problem: string): { label: string; message: string } {
-  if (awaitsKubernetes(pin))
+  if (whyUnknown(pin) === 'kubernetes-missing')
     return {
       label: problem,
       message: `${problem}, so its etcd is not known. To have it read, list kubernetes in "projects" for an ingest, or put a clone of it in "mirrors".`,
@@ -18,7 +18,7 @@ function wordsFor(pin: Pin, problem: string): { label: string; message: string }
 
 export const pinUnreadable: Check = ({ pins }) =>
   pins.flatMap((pin) => {
-    if (pin.problem === null || isUnbundled(pin)) return [];
+    if (pin.problem === null || whyUnknown(pin) === 'not-bundled') return [];
     const server = isShippedServer(pin) ? 'server' : 'release';
     return finding({
       id: 'pin-unreadable',

@@ -1,3 +1,4 @@
+import { storedTopic } from '@/lib/domain/stored-codes';
 import { minorOf } from '@/lib/domain/version';
 import { vulnerabilityName } from '@/lib/domain/vulnerability';
 import { listed } from '@/lib/domain/wording';
@@ -9,17 +10,19 @@ export const REPORTED = 'reported, not reviewed';
 
 /** A record may file a server's fault under a client module, so it counts against both. */
 export const reportedNotReviewed: Check = (state, index) =>
-  componentsOf(state).flatMap(({ role: about, version, name, subjects }) => {
+  componentsOf(state).flatMap(({ topic, version, name }) => {
     const records = outstandingAgainst(index, version);
     if (records.length === 0) return [];
     const names = listed(records.map(vulnerabilityName));
     return finding({
       id: 'reported-not-reviewed',
       level: 'caution',
-      about,
       label: REPORTED,
       message: `${name}, ${version}, may be affected by ${names}, which the Go vulnerability database reports against etcd ${minorOf(version)} and the catalogue has not reviewed.`,
       version,
-      subjects: [...records.map(({ id }) => id), ...subjects],
+      ...storedTopic(
+        topic,
+        records.map(({ id }) => id),
+      ),
     });
   });

@@ -1,8 +1,9 @@
 import { uniqueBy } from '@/lib/domain/collections';
-import { explainsUnknown, roleName, type Finding } from '@/lib/domain/finding';
+import { explainsUnknown, type Finding } from '@/lib/domain/finding';
 import { acceptedVersions } from '@/lib/domain/installer-pins';
 import { INSTALLERS } from '@/lib/domain/installers';
 import type { Release } from '@/lib/domain/release';
+import { topicOf } from '@/lib/domain/stored-codes';
 import { isOlder, minorOf, newestVersion } from '@/lib/domain/version';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { judgeMove } from '@/lib/rules/judge-move';
@@ -103,7 +104,7 @@ export function judgePath(index: FactIndex, steps: readonly (Step & Judged)[]): 
   const distinct = uniqueBy(found.reverse(), (finding) => {
     const { id, about, message } = finding;
     const isOwnMove = about === 'upgrade' || (about === 'image' && steps.length === 1);
-    return isOwnMove ? message : `${id} ${roleName(finding)}`;
+    return isOwnMove ? message : `${id} ${topicOf(finding)}`;
   });
   return {
     ...assess(
