@@ -4,7 +4,8 @@ import { afterAll, afterEach, expect, it, onTestFinished } from 'vitest';
 import { ETCD_REPOSITORY } from '@/lib/domain/source';
 import { VULNDB_REPOSITORY } from '@/lib/domain/vulnerability';
 import { ownVerdict } from '@/lib/answers/verdict/own-versions';
-import { frozenContext, SnapshotIndex } from '@/lib/answers/context';
+import { frozenContext } from '@/lib/answers/moment';
+import { SnapshotIndex } from '@/lib/answers/context';
 import { etcdObject, etcdView } from '@/lib/answers/etcd/etcd';
 import { idsOf } from './support/contexts';
 import {

@@ -15,7 +15,7 @@ import { isPast, movesText, SHELL_CHANGES } from '@/lib/answers/backports/docume
 import { unique } from '@/lib/domain/collections';
 import { describeStanding, type BackportState } from '@/lib/answers/advisories/advisory';
 import type { BumpPlan } from '@/lib/answers/backports/bump-plan';
-import type { BackportLine, Backports } from '@/lib/answers/backports/backports';
+import type { BackportLine, Backports } from '@/lib/answers/backports/schema';
 
 const LOOKS: Readonly<Record<BackportState, string>> = {
   'not-affected': 'note',

@@ -3,8 +3,8 @@ import { Unknown, VerdictLabel } from '@/components/verdict';
 import { paths } from '@/lib/domain/links';
 import { platformFamily } from '@/lib/domain/platform';
 import type { CaptionedCells } from '@/lib/answers/matrix/captions';
-import type { PlatformCells, VersionCell, PlatformState } from '@/lib/answers/shared/cells';
-import { platformState, unreadLabel } from '@/lib/answers/matrix/rows';
+import type { PlatformCells, VersionCell } from '@/lib/answers/shared/cells';
+import { type PlatformState, platformState, unreadLabel } from '@/lib/answers/matrix/rows';
 import { harmText } from '@/lib/answers/matrix/wording';
 
 export type Href = (path: string) => string;

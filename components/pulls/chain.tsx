@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Separated } from '@/components/layout-parts';
 import { Link, Outside } from '@/components/link';
-import type { BackportLine } from '@/lib/answers/backports/backports';
+import type { BackportLine } from '@/lib/answers/backports/schema';
 import type { ChainLink } from '@/lib/answers/pulls/chain';
 
 const STATE_WORDS: Readonly<Record<ChainLink['state'], string>> = {

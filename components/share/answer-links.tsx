@@ -1,6 +1,6 @@
 // A published site has a stand-in for this file, so import it by its `@/` path.
 import type { ReactNode } from 'react';
-import type { Sharing } from './share-bar';
+import type { Sharing } from './sharing';
 
 export interface AnswerLinksProps extends Sharing {
   permalink: string;

@@ -13,17 +13,11 @@ import {
 } from '@/lib/domain/links';
 import type { Report } from '@/lib/document/report';
 import { useCopyLink } from './clipboard';
+import type { Sharing } from './sharing';
 
 const MarkdownDialog = lazy(async () => ({
   default: (await import('./markdown-dialog')).MarkdownDialog,
 }));
-
-export interface Sharing {
-  /** The page as Markdown. With `filtered` it is fetched from `api`, since filters change in the browser. */
-  report?: Report | 'filtered' | undefined;
-  /** The API route that answers what the page does. It gets the page's query. */
-  api?: { path: string; csv?: boolean; name: string } | undefined;
-}
 
 interface ShareBarProps extends Sharing {
   origin: string;

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { QueryForm, textReading } from '@/components/form';
 import { hrefOf, Link, liveHrefOf } from '@/components/link';
-import { ShareBar, type Sharing } from '@/components/share/share-bar';
+import { ShareBar } from '@/components/share/share-bar';
+import type { Sharing } from '@/components/share/sharing';
 import { currentRequest } from '@/lib/answers/request-context';
 import type { Project } from '@/lib/domain/facts';
 import { DEFAULT_PROJECT, NO_MOMENT, paths, withQuery } from '@/lib/domain/links';

@@ -3,7 +3,8 @@ import { LIMITS } from '@/lib/domain/limits';
 import type { Moment } from '@/lib/domain/links';
 import { IS_PUBLISHED } from '@/lib/domain/published';
 import { daySchema } from '@/lib/domain/scalars';
-import { frozenContext, momentOf, quoted, type ViewContext } from './context';
+import { frozenContext, momentOf } from './moment';
+import { quoted, type ViewContext } from './context';
 import type { Lookups, RequestContext } from './request-context';
 
 export interface Address {

@@ -4,13 +4,11 @@ import { releaseKey } from '@/lib/domain/fact-keys';
 import type { Project, Snapshot } from '@/lib/domain/facts';
 import type { Assessment } from '@/lib/domain/finding';
 import { imageHost } from '@/lib/domain/image-reference';
-import { paths, type Moment } from '@/lib/domain/links';
+import { paths } from '@/lib/domain/links';
 import { nearest } from '@/lib/domain/nearest';
 import type { Release } from '@/lib/domain/release';
 import { printable } from '@/lib/domain/wording';
 import { FactIndex } from '@/lib/rules/fact-index';
-import { datesOf, nextDeadline, supportState } from '@/lib/rules/support';
-import { failingCodes, failingIn } from './sources';
 
 export class SnapshotIndex extends FactIndex<Snapshot> {
   private readonly judgements = indexBy(this.facts.judgements, releaseKey);
@@ -32,18 +30,6 @@ export interface ViewContext {
 
 export const dayTaken = (index: SnapshotIndex): string => index.facts.takenAt.slice(0, 10);
 
-/** A context that depends on nothing but the snapshot and the link to it. */
-export const frozenContext = (
-  index: SnapshotIndex,
-  on: string | null = null,
-  failing: string | null = null,
-): ViewContext => ({
-  index,
-  day: on ?? dayTaken(index),
-  projects: index.projects,
-  failingSources: failing ? failingIn(index, failing) : index.facts.failingSources,
-});
-
 export const liveContext = (
   index: SnapshotIndex,
   day: string,
@@ -55,31 +41,6 @@ export const liveContext = (
   projects: index.projects.filter(({ id }) => projectIds.includes(id)),
   failingSources,
 });
-
-/** Everything that views take from the day. Two days with one calendar give the same answers. */
-export const calendarOf = (index: SnapshotIndex, day: string): string =>
-  index.projects
-    .flatMap(({ id }) =>
-      index.facts.supportLines.some(({ project }) => project === id) ? index.lines(id) : [],
-    )
-    .map(
-      (line) =>
-        `${supportState(index, line, day)} ${nextDeadline(datesOf(index, line), day) ?? ''}`,
-    )
-    .join();
-
-/**
- * What a link must carry to show this context again. A run that changes no fact makes no snapshot,
- * so the link itself says if a support date has passed since, or a source has failed or recovered.
- */
-export function momentOf(context: ViewContext): Moment {
-  const { index, day } = context;
-  return {
-    snapshot: index.facts.id,
-    on: calendarOf(index, day) === calendarOf(index, dayTaken(index)) ? null : day,
-    failing: failingCodes(context),
-  };
-}
 
 export const isRegistryFailing = ({ failingSources }: ViewContext, image: string | null): boolean =>
   image !== null && failingSources.includes(imageHost(image));

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import type { SourceHealth } from '@/lib/domain/source';
-import { frozenContext, momentOf, projectIn, type ViewContext } from './context';
 import { baselineContext, contextOf, kubernetesRelease } from '@/test/support/contexts';
+import { frozenContext, momentOf } from './moment';
+import { projectIn, type ViewContext } from './context';
 import { sourcesBehind } from './sources';
 import { liveFreshness, snapshotFreshness } from './freshness';
 

@@ -2,11 +2,12 @@ import { describe, expect, it } from 'vitest';
 import { baselineContext, idsOf, kubernetesRelease, contextOf } from '@/test/support/contexts';
 import { backportsView } from '@/lib/answers/backports/backports';
 import { overviewOf } from '@/lib/answers/projects/overview';
-import { pageSummary } from './page-summary';
-import { momentOf, projectIn } from '@/lib/answers/context';
+import { momentOf } from '@/lib/answers/moment';
+import { projectIn } from '@/lib/answers/context';
 import { search } from '@/lib/answers/search/search';
 import { liveFreshness } from '@/lib/answers/freshness';
 import { upgradeView } from '@/lib/answers/upgrade/upgrade';
+import { pageSummary } from './page-summary';
 
 const context = baselineContext();
 const kubernetes = projectIn(context, 'kubernetes');

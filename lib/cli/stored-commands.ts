@@ -13,14 +13,8 @@ import { loadSettings } from '@/lib/config/settings';
 import { UserError } from '@/lib/domain/errors';
 import { dayOf } from '@/lib/domain/wording';
 import { toTerminal } from '@/lib/document/terminal';
-import {
-  frozenContext,
-  liveContext,
-  momentOf,
-  quoted,
-  SnapshotIndex,
-  type ViewContext,
-} from '@/lib/answers/context';
+import { frozenContext, momentOf } from '@/lib/answers/moment';
+import { liveContext, quoted, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
 import { applyGate, type GateOptions } from './gate';
 import { print, printJson, say } from './output';
 

@@ -8,7 +8,8 @@ import { withBundledFacts } from '@/lib/ingest/bundled-facts';
 import { kubernetes } from '@/lib/projects/kubernetes/kubernetes';
 import { judgeAll } from '@/lib/rules/judge';
 import { releaseView, type ReleaseView } from '@/lib/answers/release/release';
-import { frozenContext, projectIn, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
+import { frozenContext } from '@/lib/answers/moment';
+import { projectIn, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
 import { kubernetesFiles, type KubernetesPins } from './kubernetes-tree';
 import { releaseFrom } from './trees';
 

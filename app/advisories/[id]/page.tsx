@@ -14,7 +14,8 @@ import { paths } from '@/lib/domain/links';
 import { counted, formatDay, NOT_BUNDLED } from '@/lib/domain/wording';
 import { advisoryReport } from '@/lib/answers/advisories/document';
 import { advisoryView, startsText, type AdvisoryView } from '@/lib/answers/advisories/advisory';
-import { backportsView, type Backports } from '@/lib/answers/backports/backports';
+import { backportsView } from '@/lib/answers/backports/backports';
+import type { Backports } from '@/lib/answers/backports/schema';
 import { projectAsked } from '@/lib/answers/context';
 import { advisoryIn } from '@/lib/answers/advisories/lookup';
 

@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isCompanion, serverPins } from '@/lib/domain/pins';
 import { isOlder, isPrerelease, minorOf } from '@/lib/domain/version';
-import { backportsReport } from './document';
 import { toMarkdown } from '@/lib/document/markdown';
 import { toTerminal } from '@/lib/document/terminal';
 import { affects } from '@/lib/rules/ranges';
@@ -17,7 +16,9 @@ import {
   kubernetesRelease,
   viewOf,
 } from '@/test/support/contexts';
-import { backportsSchema, backportsView } from './backports';
+import { backportsReport } from './document';
+import { backportsSchema } from './schema';
+import { backportsView } from './backports';
 
 const baseline = baselineContext();
 const CVE = 'CVE-2026-73500';

@@ -17,7 +17,7 @@ import {
   type ReportRow,
 } from '@/lib/document/report';
 import type { BumpPlan } from './bump-plan';
-import type { BackportLine, Backports } from './backports';
+import type { BackportLine, Backports } from './schema';
 
 /** Every finding by its id, with the notes apart. */
 function findingsPhrase(findings: readonly Finding[]): Phrase {

@@ -1,6 +1,7 @@
 import { endpoint, aboutProject } from '@/lib/answers/endpoint';
 import { permalinker } from '@/lib/answers/sharing';
-import { backportsQuerySchema, backportsSchema, backportsView } from './backports';
+import { backportsQuerySchema, backportsSchema } from './schema';
+import { backportsView } from './backports';
 import { backportsReport } from './document';
 
 export const backportsEndpoint = endpoint({

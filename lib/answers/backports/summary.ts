@@ -2,7 +2,7 @@ import { groupBy, unique } from '@/lib/domain/collections';
 import { entriesText } from '@/lib/domain/kubeadm-map';
 import { counted, listed, NOT_BUNDLED, sentences } from '@/lib/domain/wording';
 import type { PatchMove } from '@/lib/rules/backport';
-import type { BackportLine } from './backports';
+import type { BackportLine } from './schema';
 
 const names = (lines: readonly BackportLine[]): string => listed(lines.map(({ line }) => line));
 

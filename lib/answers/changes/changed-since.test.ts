@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { COLLECTIONS } from '@/lib/domain/fact-keys';
 import type { Facts } from '@/lib/domain/facts';
-import { frozenContext, projectIn, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
+import { frozenContext } from '@/lib/answers/moment';
+import { projectIn, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
 import { baselineContext, contextOf, kubernetesRelease } from '@/test/support/contexts';
 import { kubernetesPull, serverChange } from '@/test/support/pulls';
 import { changedSince } from './changed-since';

@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
-import { matrixEndpoint } from './endpoint';
-import { momentOf } from '@/lib/answers/context';
-import type { NextStep } from './next-step';
+import { momentOf } from '@/lib/answers/moment';
 import { baselineContext, contextOf, kubernetesRelease } from '@/test/support/contexts';
 import { plainText, type Report } from '@/lib/document/report';
 import { toTerminal } from '@/lib/document/terminal';
+import { matrixEndpoint } from './endpoint';
+import type { NextStep } from './next-step';
 
 const context = baselineContext();
 const asker = { context, origin: 'https://skew.example', moment: momentOf(context) };

@@ -1,16 +1,12 @@
 // The browser runs this too, so it imports no schema.
+import type { Cells, PlatformCells } from '@/lib/answers/shared/cells';
+import { PLATFORM_STATE_LABELS } from '@/lib/answers/shared/platform-labels';
 import { runsOf } from '@/lib/domain/collections';
 import type { Query } from '@/lib/domain/links';
 import { platformFamily } from '@/lib/domain/platform';
 import { NOT_BUNDLED } from '@/lib/domain/wording';
-import {
-  type Cells,
-  type PlatformCells,
-  type PlatformState,
-  PLATFORM_STATE_LABELS,
-} from '@/lib/answers/shared/cells';
-import type { Batch, Matrix, MatrixLine, VersionFilter } from './matrix';
 import type { CaptionedCells } from './captions';
+import type { Batch, Matrix, MatrixLine, VersionFilter } from './matrix';
 
 /** Each field is named after its URL parameter. An empty value means no filter. */
 export interface MatrixFilters {
@@ -81,6 +77,8 @@ export interface Selection {
   earlierLines: string[];
   leftOut: LeftOut[];
 }
+
+export type PlatformState = 'present' | 'absent' | 'lost' | 'partly-lost';
 
 export function platformState({ present, lost }: PlatformCells, column: string): PlatformState {
   const has = (platforms: readonly string[]): boolean =>

@@ -175,14 +175,3 @@ export function cellsOf(
     platforms: platformCells(index, project, release, earlier),
   };
 }
-
-export type PlatformState = 'present' | 'absent' | 'lost' | 'partly-lost';
-
-export const PLATFORM_STATE_LABELS: Readonly<
-  Record<Exclude<PlatformCells['state'], 'read'>, string>
-> = {
-  'not-read': 'not read yet',
-  'not-an-image': 'not an image',
-  'no-image': 'no etcd image named',
-  missing: 'image missing',
-};

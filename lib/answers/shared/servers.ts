@@ -7,7 +7,8 @@ import type { Pin, Release } from '@/lib/domain/release';
 import { compareVersions, minorsBetween } from '@/lib/domain/version';
 import { listed, missingText } from '@/lib/domain/wording';
 import type { FactIndex } from '@/lib/rules/fact-index';
-import { platformCells, type PlatformCells, PLATFORM_STATE_LABELS } from './cells';
+import { platformCells, type PlatformCells } from './cells';
+import { PLATFORM_STATE_LABELS } from './platform-labels';
 
 /** Writes Kubernetes minors in short: `1.30–1.32, 1.34`. */
 export function minorsText(minors: readonly string[]): string {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { upgradeEndpoint } from '@/lib/answers/upgrade/endpoint';
 import { toMarkdown } from '@/lib/document/markdown';
 import { toTerminal } from '@/lib/document/terminal';
-import { momentOf } from '@/lib/answers/context';
+import { momentOf } from '@/lib/answers/moment';
 import type { UpgradeQuery } from '@/lib/answers/upgrade/question';
 import { upgradeView } from '@/lib/answers/upgrade/upgrade';
 import {
