@@ -16,7 +16,6 @@ const actionsIn =
 
 const running = actionsIn(() => import('./run-commands'));
 const stored = actionsIn(() => import('./stored-commands'));
-const local = actionsIn(() => import('./local-commands'));
 
 const format = (...choices: [string, ...string[]]): Option =>
   new Option('--format <format>', 'how to print it').choices(choices).default(choices[0]);
@@ -158,7 +157,7 @@ function addLocalCommands(program: Command): void {
     .addOption(line())
     .addOption(format('text', 'markdown', 'json', 'github'))
     .addOption(json())
-    .action(local('inspectCommand'));
+    .action(actionsIn(() => import('./local/inspect-command'))('inspectCommand'));
   program
     .command('check <directory>')
     .description('what a change introduces; exits 1 on a new finding, 2 if it could not check')
@@ -170,7 +169,7 @@ function addLocalCommands(program: Command): void {
     .addOption(json())
     .addOption(accept())
     .option('--no-registry', 'ask no registry, and use the bundled facts about images')
-    .action(local('checkCommand'));
+    .action(actionsIn(() => import('./local/check-command'))('checkCommand'));
   program
     .command('bump <directory>')
     .description("print the patch that moves a work tree's server pins")
@@ -184,7 +183,7 @@ function addLocalCommands(program: Command): void {
       'allow a version that is newer than the bundled list of etcd releases',
       false,
     )
-    .action(local('bumpCommand'));
+    .action(actionsIn(() => import('./local/bump-command'))('bumpCommand'));
   program
     .command('init <directory>')
     .description("print a config that declares a local git repository's etcd pins")

@@ -1,0 +1,53 @@
+import { etcdSpellingIn } from '@/lib/answers/arguments/etcd-version';
+import { pinsSentence } from '@/lib/answers/shared/pin-sentences';
+import { print, say } from '@/lib/cli/output';
+import { UserError } from '@/lib/domain/errors';
+import { counted } from '@/lib/domain/wording';
+import { forkSuffix } from '@/lib/rules/bump';
+import { FactIndex } from '@/lib/rules/fact-index';
+import { judgeState } from '@/lib/rules/judge-state';
+import { stateOf, withServer } from '@/lib/rules/state';
+import { type TargetOptions, targetOf } from './target';
+import { bumpRemarks } from './bump-remarks';
+import { referenceFacts } from './workspace';
+import { planBump, toPatch, writeBump } from './bump';
+
+export type BumpOptions = TargetOptions & { to: string } & Record<
+    'write' | 'unlisted' | 'minimum',
+    boolean
+  >;
+
+export async function bumpCommand(directory: string, options: BumpOptions): Promise<void> {
+  const target = targetOf(directory, options);
+  const index = new FactIndex(referenceFacts(target.config, target.project));
+  const to = etcdSpellingIn(index, options.to, '--to');
+  if (!options.unlisted && !index.etcdRelease(to.version)) {
+    throw new UserError(
+      `--to: the data has no etcd release ${to.version}. If it is newer than the data, add --unlisted.`,
+    );
+  }
+  if (!/^-\d+$/.test(to.suffix) && !forkSuffix(to)) to.suffix = '';
+
+  const bump = await planBump(target, to, options);
+  if (options.write) writeBump(bump);
+  else print(toPatch(bump.changes));
+
+  const files = counted(bump.changes.length, 'file');
+  say(
+    bump.changes.length === 0
+      ? bump.byHand.length > 0 || bump.unmoved.length > 0
+        ? 'no file can be changed for you'
+        : `every ${bump.isInMapOnly ? 'entry on that etcd minor' : 'server pin'} is at ${to.version} already`
+      : options.write
+        ? `changed ${files}`
+        : `${files} would change; add --write to apply`,
+  );
+  for (const remark of bumpRemarks(index, bump, to.version)) say(remark);
+  const after = stateOf(index, bump.after);
+  const state = { ...withServer(after, to.version), client: undefined };
+  const judgement = judgeState(index, state);
+  if (judgement.verdict === 'known-bad') say(`warning: ${pinsSentence(index, state, judgement)}`);
+  for (const { site, version } of bump.unmoved)
+    say(`not moved: users get etcd ${version ?? ''} (${site}) until the work by hand is done`);
+  if (bump.unmoved.length > 0) process.exitCode = 1;
+}

@@ -1,0 +1,38 @@
+import { worthTelling } from '@/lib/answers/shared/phrases';
+import { annotation, findingAnnotation, type Severity } from '@/lib/cli/annotations';
+import { shownPins, alteredAnnotation, judged, printAs } from './gate-output';
+import { say } from '@/lib/cli/output';
+import type { Finding } from '@/lib/domain/finding';
+import { affectsVerdict } from '@/lib/rules/verdict';
+import { type TargetOptions, targetOfChange } from './target';
+import { checkChange, type CheckOptions } from './check';
+import { checkReport } from './check-document';
+
+export type CheckCommandOptions = TargetOptions & CheckOptions & { format: string };
+
+export async function checkCommand(directory: string, options: CheckCommandOptions): Promise<void> {
+  const target = await targetOfChange(directory, options);
+  const { index, exitCode, ...result } = await checkChange(target, options);
+  const [base, head] = [
+    judged(index, target, result.base),
+    judged(index, target, result.head, result.base),
+  ];
+  const outcome = { ...result, base, head };
+  const shown = await shownPins(target, options.format, result.head);
+  const annotate = (severity: Severity, findings: readonly Finding[]): string[] =>
+    findings.map((each) => findingAnnotation(severity, each, head, { base, shown }));
+  const notes = worthTelling(result.introduced).filter((each) => !affectsVerdict(each));
+  const annotations = [
+    ...annotate('error', result.introduced.filter(affectsVerdict)),
+    ...result.first.map((step) => annotation('warning', 'Do first', step.what, step)),
+    ...result.altered.map(alteredAnnotation),
+    ...annotate('warning', result.notReviewed),
+    ...annotate('notice', [...notes, ...result.accepted]),
+    ...result.couldNotCheck.map((reason) =>
+      annotation(exitCode === 2 ? 'error' : 'warning', 'Could not check', reason),
+    ),
+  ];
+  printAs(options.format, outcome, checkReport(outcome, exitCode), annotations);
+  if (exitCode === 2) say(`etcd-skew: could not check: ${result.couldNotCheck.join('; ')}`);
+  process.exitCode = exitCode;
+}

@@ -1,0 +1,55 @@
+import { inspectionReport } from '@/lib/answers/release/document';
+import { pinsSentence } from '@/lib/answers/shared/pin-sentences';
+import { findingAnnotation } from '@/lib/cli/annotations';
+import { applyGate, type GateOptions } from '@/lib/cli/gate';
+import { shownPins, alteredAnnotation, judged, printAs } from './gate-output';
+import { say } from '@/lib/cli/output';
+import { shortCommit } from '@/lib/domain/wording';
+import { FactIndex } from '@/lib/rules/fact-index';
+import { blockingFindings, objectionsTo } from '@/lib/rules/gate';
+import { stateOf } from '@/lib/rules/state';
+import { affectsVerdict } from '@/lib/rules/verdict';
+import { type TargetOptions, targetOf, targetOfChange } from './target';
+import { alteredSentence } from './check-document';
+import { uncommittedEdits } from './unread-edits';
+import { inspectRef, referenceFacts } from './workspace';
+
+export type InspectOptions = TargetOptions &
+  GateOptions & { ref: string; base?: string; format: string };
+
+export async function inspectCommand(directory: string, options: InspectOptions): Promise<void> {
+  const { base, ref } = options;
+  const change =
+    base === undefined ? null : await targetOfChange(directory, { ...options, base, head: ref });
+  const target = change ?? targetOf(directory, options);
+  const altered = change?.altered ?? [];
+  const read = await inspectRef(target, ref, base);
+  const index = new FactIndex(referenceFacts(target.config, target.project, change?.catalogue));
+  const release = judged(index, target, read);
+  const name = `${target.project.name} ${release.ref} (line ${release.line})`;
+  const objections = objectionsTo([release]);
+  const { failOn = 'known-bad', accept = [] } = options;
+  const blocking = blockingFindings(index, objections, failOn, accept);
+  const shown = await shownPins(target, options.format, read);
+  const annotations = [
+    ...release.findings
+      .filter(affectsVerdict)
+      .map((each) =>
+        findingAnnotation(blocking.includes(each) ? 'error' : 'warning', each, read, { shown }),
+      ),
+    ...altered.map(alteredAnnotation),
+  ];
+  const body = inspectionReport(name, release, pinsSentence(index, stateOf(index, read), release));
+  const report = {
+    ...body,
+    notes: [...body.notes, ...altered.map((each) => [alteredSentence(each)])],
+    provenance: `Read at commit ${shortCommit(release.commit ?? '')}. Any image facts are bundled, not from a registry.`,
+    permalink: null,
+  };
+  printAs(options.format, release, report, annotations);
+  if (options.format === 'json')
+    for (const each of altered) say(`warning: ${alteredSentence(each)}`);
+  const edits = await uncommittedEdits(target, ref, read);
+  for (const each of edits) say(`warning: ${each}`);
+  applyGate(index, { ...objections, isUnknown: objections.isUnknown || edits.length > 0 }, options);
+}
