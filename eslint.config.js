@@ -17,7 +17,8 @@ const LAYERS = {
   worker: ['store', 'config', 'ingest'],
   document: [],
   answers: ['rules', 'outputs', 'document'],
-  api: ['rules', 'answers', 'document'],
+  routes: ['rules', 'answers'],
+  api: ['answers', 'document', 'routes'],
   server: ['rules', 'config', 'worker', 'answers', 'api'],
   publish: ['store', 'config', 'ingest', 'worker', 'answers', 'api'],
   cli: [
@@ -43,7 +44,7 @@ const OWNERS = [
 ];
 
 /** These must also run in a browser. */
-const PORTABLE = ['rules', 'outputs', 'answers', 'document'];
+const PORTABLE = ['rules', 'outputs', 'document', 'answers', 'routes'];
 const NO_NODE = {
   regex: `^(node:|(${builtinModules.join('|')})$|@/lib/domain/hash$)`,
   message: 'This code must also run in a browser.',
@@ -93,7 +94,7 @@ export default defineConfig(
   ),
   restrictImports(
     ['app/**', 'components/**'],
-    [{ regex: '^@/(?!components/|lib/(domain|answers|document|api)/)' }, NO_NODE],
+    [{ regex: '^@/(?!components/|lib/(domain|document|answers|routes|api)/)' }, NO_NODE],
   ),
   {
     files: [`lib/{${PORTABLE.join()}}/**`, 'components/**'],

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
-import { routeOf } from '@/lib/domain/routes';
+import { routeOf } from '@/lib/routes/table';
 import { expect, isPublished, projectsOf, test, type Sites } from './fixtures';
 
 /** One address for each kind of page, and for each state that changes how a page is built. */

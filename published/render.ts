@@ -2,7 +2,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import routes from 'app:route';
 import { previewImage } from '@/components/shell/preview-image';
 import { FILE_ENDPOINTS, filesOf, type ApiFile } from '@/lib/api/files';
 import { requestSource } from '@/lib/answers/request-context';
@@ -11,23 +10,26 @@ import { remembered, uniqueBy } from '@/lib/domain/collections';
 import { errorMessage } from '@/lib/domain/errors';
 import type { Snapshot } from '@/lib/domain/facts';
 import { verdictSchema } from '@/lib/domain/finding';
-import { frozenPath, liveHref, paths, publishedPath, withQuery } from '@/lib/domain/links';
-import { paramsIn, ROUTES, SHOWS_RUNS } from '@/lib/domain/routes';
 import {
-  fileIn,
-  hasOwnPreview,
-  previewFile,
-  SITE_FILES,
-  type SiteFile,
-} from '@/lib/domain/site-files';
+  frozenPath,
+  liveHref,
+  paths,
+  publishedPath,
+  withQuery,
+  SHOWS_RUNS,
+} from '@/lib/domain/links';
+import { paramsIn } from '@/lib/domain/path-params';
+import { ROUTES } from '@/lib/routes/table';
+import { fileIn, SITE_FILES, type SiteFile } from '@/lib/domain/site-files';
+import { hasOwnPreview, previewFile, pagePaths } from '@/lib/routes/page-paths';
 import type { Renderer, SiteContent } from '@/lib/publish/renderer';
 import { SnapshotIndex, type ViewContext } from '@/lib/answers/context';
 import { pack } from '@/lib/answers/packed';
-import { pagePaths } from '@/lib/api/page-paths';
-import { PRODUCT } from '@/lib/api/page-summary';
+import { PRODUCT } from '@/lib/answers/page-summary';
 import { emptyHtml, htmlOf } from './html';
 import { Redirect } from './stand-ins/next-navigation';
 import { contentOf, encodedParams, pageAt, requestFor, type Site } from './request';
+import routes from 'app:route';
 
 const indexes = new WeakMap<Snapshot, SnapshotIndex>();
 

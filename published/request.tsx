@@ -6,7 +6,8 @@ import { Shell } from '@/components/shell/shell';
 import { chooseSnapshot, parseAddress } from '@/lib/answers/address';
 import { requestSource, type Lookups, type RequestContext } from '@/lib/answers/request-context';
 import { UserError } from '@/lib/domain/errors';
-import { paramsIn, routeOf } from '@/lib/domain/routes';
+import { paramsIn } from '@/lib/domain/path-params';
+import { routeOf } from '@/lib/routes/table';
 import type { SiteState } from '@/lib/domain/site-files';
 import { liveContext } from '@/lib/answers/context';
 

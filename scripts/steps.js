@@ -16,7 +16,7 @@ const ENTRY_POINTS = {
 const PAGE_SOURCES = [
   'app',
   'components',
-  ...['domain', 'rules', 'outputs', 'document', 'answers', 'api'].map((name) => `lib/${name}`),
+  ...['domain', 'rules', 'outputs', 'document', 'answers', 'routes', 'api'].map((name) => `lib/${name}`),
 ];
 
 /** No tool may phone home or download an engine. Prisma only checks that the engine's file exists. */

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { jsonExcerpt, textExcerpt } from '@/lib/api/excerpt';
 import type { Operation } from '@/lib/api/openapi';
 import { OTHER_ROUTES } from '@/lib/api/other-routes';
-import { paramsIn } from '@/lib/domain/routes';
+import { paramsIn } from '@/lib/domain/path-params';
 import { ETCD_REPOSITORY } from '@/lib/domain/source';
 import { installation, logged, serve, type Served } from './support/product';
 import { startRegistry } from './support/registry';

@@ -1,6 +1,6 @@
 import { matrixPage } from '@/components/matrix/matrix-page';
 import { page, redirectTo } from '@/components/shell/page';
-import { guessPage } from '@/lib/answers/search/guess';
+import { guessPage } from '@/lib/routes/guess-page';
 
 export default page<'project'>((request) => {
   const name = request.params.project;

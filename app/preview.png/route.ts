@@ -1,7 +1,7 @@
 import { previewImage } from '@/components/shell/preview-image';
 import { route } from '@/lib/api/respond';
 import { UserError } from '@/lib/domain/errors';
-import { pageSummary } from '@/lib/api/page-summary';
+import { pageSummary } from '@/lib/routes/table';
 import { snapshotFreshness } from '@/lib/answers/freshness';
 
 export const GET = route(({ context, url }) => {

@@ -1,5 +1,5 @@
 import { route, textResponse } from '@/lib/api/respond';
-import { ROUTES } from '@/lib/domain/routes';
+import { ROUTES } from '@/lib/routes/table';
 
 // Next would otherwise make a file with this name during the build, where there is no request.
 export const dynamic = 'force-dynamic';

@@ -1,6 +1,6 @@
 import { route, textResponse } from '@/lib/api/respond';
 import { hostedPath } from '@/lib/domain/links';
-import { pagePaths } from '@/lib/api/page-paths';
+import { pagePaths } from '@/lib/routes/page-paths';
 
 // Next would otherwise make a file with this name during the build, where there is no request.
 export const dynamic = 'force-dynamic';

@@ -2,15 +2,22 @@ import type { ReactNode } from 'react';
 import { currentRequest } from '@/lib/answers/request-context';
 import { frozenPath, hostedPath, liveHref, withQuery } from '@/lib/domain/links';
 import { IS_PUBLISHED } from '@/lib/domain/published';
-import { previewFile } from '@/lib/domain/site-files';
-import { canonicalPath, fullTitle, pageSummary, type PageSummary } from '@/lib/api/page-summary';
+import { previewFile, canonicalPath } from '@/lib/routes/page-paths';
+import { fullTitle, type PageSummary } from '@/lib/answers/page-summary';
+import { pageSummary } from '@/lib/routes/table';
+
+interface HeadProps {
+  feed: string;
+  isProblem: boolean;
+  summary: PageSummary | undefined;
+}
 
 /** The title and link preview, which say the verdict. React moves these into the head. */
-export function Head({ feed, isProblem }: { feed: string; isProblem: boolean }): ReactNode {
+export function Head({ feed, isProblem, summary: given }: HeadProps): ReactNode {
   const { context, url, origin, moment, isFrozen, problem } = currentRequest();
   const summary: PageSummary = problem
     ? { title: 'Not found', description: problem.message, verdict: null }
-    : pageSummary(context, url);
+    : (given ?? pageSummary(context, url));
   const title = fullTitle(summary);
   const preview = IS_PUBLISHED
     ? previewFile(isFrozen ? null : url.pathname, summary.verdict)

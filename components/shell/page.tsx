@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { hrefOf } from '@/components/link';
 import { currentRequest, type Problem, type RequestContext } from '@/lib/answers/request-context';
 import { UserError } from '@/lib/domain/errors';
-import { decodeParams } from '@/lib/domain/routes';
+import { decodeParams } from '@/lib/domain/path-params';
 import { ProblemNotice } from './problem-notice';
 import { Shell } from './shell';
 

@@ -1,7 +1,7 @@
 import { ImageResponse } from 'next/og';
 import { VERDICT_LABELS } from '@/lib/domain/wording';
 import { VERDICT_COLOURS } from '@/lib/answers/badge/svg';
-import type { PageSummary } from '@/lib/api/page-summary';
+import type { PageSummary } from '@/lib/answers/page-summary';
 
 const PLAIN_FORMS: Readonly<Record<string, string>> = {
   '→': 'to',

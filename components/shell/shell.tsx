@@ -6,10 +6,11 @@ import type { Sharing } from '@/components/share/sharing';
 import { currentRequest } from '@/lib/answers/request-context';
 import type { Project } from '@/lib/domain/facts';
 import { DEFAULT_PROJECT, NO_MOMENT, paths, withQuery } from '@/lib/domain/links';
-import { routeOf, ROUTES, type Route } from '@/lib/domain/routes';
+import { routeOf, ROUTES, type Route } from '@/lib/routes/table';
 import { HOW_TO_REFRESH } from '@/lib/domain/published';
 import type { Subjects } from '@/lib/answers/sources';
 import { liveFreshness, overdueNote, snapshotFreshness } from '@/lib/answers/freshness';
+import type { PageSummary } from '@/lib/answers/page-summary';
 import { Head } from './head';
 import { KeepCurrent } from './keep-current';
 import { FrozenBanner } from './lazy-frozen-banner';
@@ -32,6 +33,8 @@ interface ShellProps extends Sharing {
   project?: Project;
   /** What its facts are of, where that is more than its project and the images that this pins. */
   shows?: Subjects | undefined;
+  /** Its title, from the answer that it has worked out. By default, that is worked out from its address. */
+  summary?: PageSummary | undefined;
   /** Where a project's tab leads, if not to the same section. */
   tabPath?: (project: string) => string;
   children: ReactNode;
@@ -99,6 +102,7 @@ export function Shell({
   isProblem = false,
   project,
   shows,
+  summary,
   tabPath,
   children,
   ...sharing
@@ -115,7 +119,7 @@ export function Shell({
   const impliedProject = isImplied ? project.id : null;
   return (
     <>
-      <Head feed={feed} isProblem={isProblem} />
+      <Head feed={feed} isProblem={isProblem} summary={summary} />
       <header>
         <a className="skip" href="#content">
           Skip to the content

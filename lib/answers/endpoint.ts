@@ -102,3 +102,5 @@ export function aboutProject<T>(
     report: () => withProvenance(asker, report(project), pagePath, projects, images),
   };
 }
+
+export const API_ROOT = '/api/v1';

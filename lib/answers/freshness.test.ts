@@ -75,3 +75,49 @@ describe('a link', () => {
     expect(() => frozenContext(baseline.index, null, 'zz')).toThrow('"zz" names no source');
   });
 });
+
+const context = baselineContext();
+const kubernetes = projectIn(context, 'kubernetes');
+
+describe('the age of a live page', () => {
+  const read = contextOf({ releases: [kubernetesRelease('v1.36.0', '3.6.8-0')] });
+  const source = (id: string, state: 'ok' | 'failing', day: string) => ({
+    id,
+    state,
+    lastSuccess: `${day}T10:00:00.000Z`,
+    lastAttempt: null,
+    error: null,
+  });
+  const ageWith = (...health: ReturnType<typeof source>[]) =>
+    liveFreshness(read, [kubernetes], health);
+
+  it('is the last time that its repository was read, and ignores sources it does not use', () => {
+    expect(
+      ageWith(
+        source(kubernetes.repository, 'ok', '2026-08-23'),
+        source('docker.io', 'failing', '2026-01-01'),
+      ),
+    ).toEqual({ tone: 'fresh', text: 'Data as of 23 Aug 2026, 10:00 UTC' });
+  });
+
+  it('says when a release was read but its image facts are still the bundled ones', () => {
+    const mixed = contextOf({
+      releases: read.index.facts.releases,
+      images: context.index.facts.images,
+    });
+    expect(liveFreshness(mixed, [kubernetes], []).text).toMatch(/; 1 image bundled$/);
+  });
+
+  it('names a failing registry, and says when nothing has confirmed the data', () => {
+    expect(
+      ageWith(
+        source(kubernetes.repository, 'ok', '2026-08-23'),
+        source('registry.k8s.io', 'failing', '2026-08-22'),
+      ).text,
+    ).toContain('registry.k8s.io is failing');
+    expect(ageWith(source(kubernetes.repository, 'ok', '2026-08-18'))).toMatchObject({
+      tone: 'stale',
+      text: expect.stringContaining('5 days old'),
+    });
+  });
+});

@@ -1,7 +1,6 @@
 import { UserError } from '@/lib/domain/errors';
 import type { Report } from '@/lib/document/report';
-import type { Endpoint } from '@/lib/answers/endpoint';
-import { API_ROOT } from './endpoints';
+import { type Endpoint, API_ROOT } from '@/lib/answers/endpoint';
 import type { Problem, RequestContext } from '@/lib/answers/request-context';
 import type { Asker } from '@/lib/answers/sharing';
 

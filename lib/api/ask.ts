@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { UserError } from '@/lib/domain/errors';
-import { paramsIn } from '@/lib/domain/routes';
+import { paramsIn } from '@/lib/domain/path-params';
 import { toMarkdown } from '@/lib/document/markdown';
 import { quoted } from '@/lib/answers/context';
 import { parseQuery } from '@/lib/answers/query';
-import type { Answer, Format } from '@/lib/answers/endpoint';
-import { API_ROOT, ENDPOINTS } from './endpoints';
+import { type Answer, type Format, API_ROOT } from '@/lib/answers/endpoint';
 import type { RequestContext } from '@/lib/answers/request-context';
+import { ENDPOINTS } from '@/lib/routes/table';
 
 /** Asks the API route that a request's address names. */
 export function askApi(request: RequestContext): { answer: Answer<unknown>; format: Format } {

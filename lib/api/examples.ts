@@ -1,10 +1,11 @@
 import { errorBody, UserError } from '@/lib/domain/errors';
 import { withQuery, type Query } from '@/lib/domain/links';
-import { API_ROOT, ENDPOINTS } from './endpoints';
-import { jsonExcerpt, textExcerpt } from './excerpt';
-import { OTHER_ROUTES } from './other-routes';
+import { ENDPOINTS } from '@/lib/routes/table';
 import type { RequestContext } from '@/lib/answers/request-context';
 import { samplesOf } from '@/lib/answers/samples';
+import { API_ROOT } from '@/lib/answers/endpoint';
+import { jsonExcerpt, textExcerpt } from './excerpt';
+import { OTHER_ROUTES } from './other-routes';
 
 export interface RouteExample {
   /** The path and query to ask for. */

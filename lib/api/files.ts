@@ -1,6 +1,6 @@
 import { withQuery } from '@/lib/domain/links';
-import type { Endpoint, Format } from '@/lib/answers/endpoint';
-import { API_ROOT, ENDPOINTS } from './endpoints';
+import { type Endpoint, type Format, API_ROOT } from '@/lib/answers/endpoint';
+import { ENDPOINTS } from '@/lib/routes/table';
 
 const ENDINGS: Partial<Record<Format, string>> = { json: 'json', csv: 'csv', markdown: 'md' };
 

@@ -9,8 +9,8 @@ import { findingSchema } from '@/lib/domain/finding';
 import { listed } from '@/lib/domain/wording';
 import { cellsSchema } from '@/lib/answers/shared/cells';
 import { releaseObjectSchema } from '@/lib/answers/shared/release-object';
-import { MEDIA_TYPES, type Endpoint, type Format } from '@/lib/answers/endpoint';
-import { API_ROOT, ENDPOINTS } from './endpoints';
+import { MEDIA_TYPES, type Endpoint, type Format, API_ROOT } from '@/lib/answers/endpoint';
+import { ENDPOINTS } from '@/lib/routes/table';
 import { OTHER_ROUTES } from './other-routes';
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;

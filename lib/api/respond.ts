@@ -1,12 +1,12 @@
 import { Readable } from 'node:stream';
 import { JsonStreamStringify } from 'json-stream-stringify';
 import { errorBody, INTERNAL_ERROR, UserError, type ErrorFields } from '@/lib/domain/errors';
-import type { Params } from '@/lib/domain/routes';
+import type { Params } from '@/lib/domain/path-params';
 import { keepingQuestion } from '@/lib/answers/query';
-import { askApi, renderAnswer } from './ask';
-import { MEDIA_TYPES } from '@/lib/answers/endpoint';
-import { API_ROOT, ENDPOINTS } from './endpoints';
+import { MEDIA_TYPES, API_ROOT } from '@/lib/answers/endpoint';
 import { currentRequest, type Problem, type RequestContext } from '@/lib/answers/request-context';
+import { ENDPOINTS } from '@/lib/routes/table';
+import { askApi, renderAnswer } from './ask';
 
 const CHUNK_LENGTH = 64 * 1024;
 

@@ -130,3 +130,6 @@ export const changelogPath = (version: string): string =>
 export const changelogUrl = (version: string, date: string): string =>
   `https://github.com/etcd-io/etcd/blob/main/${changelogPath(version)}` +
   `#v${version.replaceAll('.', '')}-${date}`;
+
+/** These show the runs, which change when nothing else does. */
+export const SHOWS_RUNS = ['/status', '/api/v1/status'];

@@ -1,5 +1,3 @@
-import type { Verdict } from './finding';
-import { routeOf } from './routes';
 import type { SourceHealth } from './source';
 
 /** The files of a published site that are not pages. No project's id can start with `_`. */
@@ -33,17 +31,5 @@ export interface SiteFile {
   content: string | Uint8Array;
 }
 
-/** A picture takes as long to draw as ten pages, so most pages share one that shows their verdict. */
-const HAVE_OWN_PREVIEW = ['/', '/[project]', '/[project]/pull/[number]'];
-
-export const hasOwnPreview = (pathname: string): boolean =>
-  HAVE_OWN_PREVIEW.includes(routeOf(pathname)?.path ?? '');
-
 export const fileIn = (pathname: string, name: string): string =>
   `${pathname.replace(/\/$/, '')}/${name}`;
-
-/** The picture in a page's preview. A frozen page gives no `pathname`, since its own would change. */
-export const previewFile = (pathname: string | null, verdict: Verdict | null): string =>
-  pathname !== null && hasOwnPreview(pathname)
-    ? fileIn(pathname, 'preview.png')
-    : `/_site/previews/${verdict ?? 'plain'}.png`;

@@ -5,7 +5,7 @@ import type { Lookups, MonitoringPath } from '@/lib/answers/request-context';
 import { enabledProjectIds } from '@/lib/config/config';
 import type { Settings } from '@/lib/config/settings';
 import { errorMessage, INTERNAL_ERROR, UserError } from '@/lib/domain/errors';
-import { SHOWS_RUNS } from '@/lib/domain/routes';
+import { SHOWS_RUNS } from '@/lib/domain/links';
 import { dayOf } from '@/lib/domain/wording';
 import { liveContext, type ViewContext } from '@/lib/answers/context';
 import { originOf } from './address';

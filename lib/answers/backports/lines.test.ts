@@ -44,3 +44,17 @@ test('a pick that leaves out a newer line is told of the skip and of the overtak
     { line: '1.23', picked: true },
   ]);
 });
+
+const context = baselineContext();
+
+test("plans every affected server of a release that has several, without Kubernetes' commands", () => {
+  const { plan } =
+    backportsView(context, {
+      project: 'kops',
+      advisory: 'cve-2026-73500',
+      lines: '1.36',
+    }).lines.find(({ line }) => line === '1.36') ?? {};
+  expect(plan).toMatchObject({ servers: ['3.6.14', '3.5.33'], commands: [] });
+  expect(plan?.edits.map(({ to }) => to)).toEqual(['3.5.33', '3.6.14']);
+  expect(idsOf(plan?.clears ?? [])).toContain('cve-2026-73500');
+});

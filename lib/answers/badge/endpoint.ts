@@ -5,7 +5,7 @@ import type { RequestContext } from '@/lib/answers/request-context';
 import { serversText } from '@/lib/answers/shared/servers';
 import { UserError } from '@/lib/domain/errors';
 import type { Project } from '@/lib/domain/facts';
-import type { Params } from '@/lib/domain/routes';
+import type { Params } from '@/lib/domain/path-params';
 import { printable } from '@/lib/domain/wording';
 import { lineBadge, noDataBadge } from './svg';
 

@@ -5,9 +5,13 @@ import { frozenContext } from '@/lib/answers/moment';
 import { projectIn, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
 import { baselineContext, contextOf, kubernetesRelease } from '@/test/support/contexts';
 import { kubernetesPull, serverChange } from '@/test/support/pulls';
+import { pageSummary } from '@/lib/routes/table';
 import { changedSince } from './changed-since';
 
-const pageAt = (path: string): URL => new URL(path, 'http://localhost');
+function pageAt(path: string) {
+  const url = new URL(path, 'http://localhost');
+  return { url, summaryIn: (context: ViewContext) => pageSummary(context, url) };
+}
 
 const pullLists = [
   {

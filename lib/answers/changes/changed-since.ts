@@ -4,12 +4,12 @@ import { verdictSchema } from '@/lib/domain/finding';
 import { paths } from '@/lib/domain/links';
 import { counted, listed, sentences } from '@/lib/domain/wording';
 import type { ViewContext } from '@/lib/answers/context';
-import { pageSummary, PRODUCT } from '@/lib/api/page-summary';
+import { PRODUCT, type PageSummary } from '@/lib/answers/page-summary';
 import { supportOf } from '@/lib/answers/shared/support';
+import { sourcesBehind } from '@/lib/answers/sources';
 import { changedKinds, PULLS, RELEASES } from './changed-facts';
 import { pullChanges, pullChangeSchema, type PullChange } from './pull-changes';
 import { releaseChanges, releaseChangeSchema } from './release-changes';
-import { sourcesBehind } from '@/lib/answers/sources';
 
 export const changedSinceSchema = z.object({
   since: z.string(),
@@ -24,6 +24,12 @@ export const changedSinceSchema = z.object({
   pulls: z.array(pullChangeSchema),
 });
 export type ChangedSince = z.infer<typeof changedSinceSchema>;
+
+/** A page, and what it says in any snapshot. */
+export interface AskedPage {
+  url: URL;
+  summaryIn(context: ViewContext): PageSummary;
+}
 
 const LISTED = 20;
 
@@ -53,14 +59,16 @@ function passedDates(then: ViewContext, now: ViewContext): string[] {
 function pageNow(
   then: ViewContext,
   now: ViewContext,
-  url: URL,
+  page: AskedPage,
   pulls: readonly PullChange[],
 ): ChangedSince['page'] {
-  const pull = pulls.find(({ project, number }) => paths.pull(project, number) === url.pathname);
+  const pull = pulls.find(
+    ({ project, number }) => paths.pull(project, number) === page.url.pathname,
+  );
   if (pull && pull.kind !== 'merged') return { verdict: pull.verdict, text: pull.text };
   // A frozen page can be of a project that live pages no longer show.
   const [was, is] = [then, now].map((each) =>
-    pageSummary({ ...each, projects: each.index.projects }, url),
+    page.summaryIn({ ...each, projects: each.index.projects }),
   );
   if (!is || (was?.verdict === is.verdict && was.description === is.description)) return null;
   const text = is.description === PRODUCT ? 'The data no longer has it.' : is.description;
@@ -68,7 +76,7 @@ function pageNow(
 }
 
 /** How all that the pages of `now.projects` show differs from an earlier moment, and one page's answer. */
-export function changedSince(then: ViewContext, now: ViewContext, page?: URL): ChangedSince {
+export function changedSince(then: ViewContext, now: ViewContext, page?: AskedPage): ChangedSince {
   const { projects } = now;
   const [since, snapshot] = [then.index.facts.id, now.index.facts.id];
   const changes = projects.flatMap(({ id }) => releaseChanges(then.index, now.index, id));

@@ -179,3 +179,10 @@ test('a pull request is found by its number, unless that is one of many in a tex
   for (const text of ['pid 150002 exited', 'etcd#150002', 'other/repo#150002'])
     expect(search(open, text)).toEqual([]);
 });
+
+test('finds the version in the address of an etcd release', () => {
+  expect(search(context, 'https://github.com/etcd-io/etcd/releases/tag/v3.5.21')[0]).toMatchObject({
+    kind: 'etcd',
+    value: '3.5.21',
+  });
+});

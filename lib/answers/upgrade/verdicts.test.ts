@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { toMarkdown } from '@/lib/document/markdown';
-import { upgradeReport } from './document';
 import { ownVerdict } from '@/lib/answers/verdict/own-versions';
 import { compare } from '@/lib/answers/compare/compare';
 import {
@@ -10,6 +9,7 @@ import {
   kubernetesRelease,
   contextOf,
 } from '@/test/support/contexts';
+import { upgradeReport } from './document';
 import type { UpgradeQuery } from './question';
 import { upgradeView } from './upgrade';
 
@@ -185,4 +185,14 @@ describe('a thing is said once', () => {
     expect(gaps).toEqual([]);
     expect(new Set(idsOf(findings)).size).toBe(findings.length);
   });
+});
+
+test('does not call an upgrade to an unreadable client safe', () => {
+  const releases = [
+    kubernetesRelease('v1.35.0', '3.6.14-0'),
+    kubernetesRelease('v1.36.0', '3.6.14-0', { client: 'banana' }),
+  ];
+  expect(upgradeView(contextOf({ releases }), { from: '1.35', to: '1.36' }).verdict).toBe(
+    'unknown',
+  );
 });

@@ -3,7 +3,7 @@ import type { Pin } from '@/lib/domain/release';
 import { selectRefs } from '@/lib/projects/extract/refs';
 import { releaseFrom } from '@/test/support/trees';
 import { fromDeclaration } from './define';
-import type { DeclaredPin } from './schema';
+import { type DeclaredPin, declarationSchema } from './schema';
 
 const ACME = { id: 'acme', repository: 'git.example.org/acme/platform' };
 const DIGEST = `@sha256:${'a'.repeat(64)}`;
@@ -88,4 +88,10 @@ test.each([
   }));
   const read = selectRefs(fromDeclaration({ ...ACME, since, pins: [] }).refs, refs);
   expect(read.flatMap(({ name, tracked }) => (tracked ? name : [])).join(' ')).toBe(expected);
+});
+
+test('refuses the id of an early page, and takes that of a later one, so that no config stops loading', () => {
+  const isTaken = (id: string) => !declarationSchema.shape.id.safeParse(id).success;
+  expect(['api', 'at', 'compare', 'readyz'].filter(isTaken)).toHaveLength(4);
+  expect(isTaken('vulnerabilities')).toBe(false);
 });

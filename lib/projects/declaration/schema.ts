@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '@/lib/domain/limits';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
-import { RESERVED_IDS } from '@/lib/domain/routes';
 import { daySchema } from '@/lib/domain/scalars';
 import { patternProblem } from '@/lib/projects/formats/pattern';
 import { parseYamlPath } from '@/lib/projects/formats/yaml-path';
@@ -72,6 +71,13 @@ export const isShipped = ({ role, audience = 'users' }: DeclaredPin): boolean =>
   role === 'server' && audience === 'users';
 
 export const isDay = (text: string): boolean => daySchema.safeParse(text).success;
+
+/** Addresses of the site. Add none, because a config that already uses that id would stop loading. */
+// prettier-ignore
+const RESERVED_IDS = [
+  'advisories', 'api', 'at', 'backports', 'badge', 'check', 'compare', 'etcd',
+  'healthz', 'images', 'metrics', 'projects', 'readyz', 'search', 'status', 'upgrade',
+];
 
 /** The keys of a declaration, except `like`, which needs the list of built-in projects. */
 export const declarationSchema = z.strictObject({

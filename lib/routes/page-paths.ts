@@ -1,7 +1,9 @@
-import { paths, withQuery } from '@/lib/domain/links';
-import { ROUTES } from '@/lib/domain/routes';
-import { membersOf } from '@/lib/rules/fact-index';
 import type { ViewContext } from '@/lib/answers/context';
+import type { Verdict } from '@/lib/domain/finding';
+import { paths, withQuery } from '@/lib/domain/links';
+import { fileIn } from '@/lib/domain/site-files';
+import { membersOf } from '@/lib/rules/fact-index';
+import { ROUTES, routeOf } from './table';
 
 /** The canonical path of every page that is open to crawlers. Releases, the most numerous, are last. */
 export function pagePaths({ index, projects }: ViewContext): string[] {
@@ -26,3 +28,24 @@ export function pagePaths({ index, projects }: ViewContext): string[] {
     ...lines.flatMap(membersOf).map(({ project, ref }) => paths.release(project, ref)),
   ];
 }
+
+/** The one address of a page, without its filters or anything else that does not choose it. */
+export function canonicalPath({ projects }: ViewContext, { pathname, searchParams }: URL): string {
+  const { question, perProject } = routeOf(pathname) ?? {};
+  const asked = Object.fromEntries(searchParams);
+  return withQuery(pathname, {
+    ...Object.fromEntries(
+      Object.keys(question?.shape ?? {}).map((name) => [name, asked[name]?.trim()]),
+    ),
+    project: perProject && asked.project !== projects[0]?.id ? asked.project : null,
+  });
+}
+
+export const hasOwnPreview = (pathname: string): boolean =>
+  routeOf(pathname)?.hasOwnPreview ?? false;
+
+/** The picture in a page's preview. A frozen page gives no `pathname`, since its own would change. */
+export const previewFile = (pathname: string | null, verdict: Verdict | null): string =>
+  pathname !== null && hasOwnPreview(pathname)
+    ? fileIn(pathname, 'preview.png')
+    : `/_site/previews/${verdict ?? 'plain'}.png`;

@@ -1,8 +1,8 @@
 import { UserError } from '@/lib/domain/errors';
 import { nearest } from '@/lib/domain/nearest';
-import { ROUTES } from '@/lib/domain/routes';
+import { ROUTES } from './table';
 import { quoted, type ViewContext } from '@/lib/answers/context';
-import { search } from './search';
+import { search } from '@/lib/answers/search/search';
 
 const PAGE_NAMES = ROUTES.filter(({ path, title }) => title && !path.includes('[')).map(
   ({ path }) => path.slice(1),

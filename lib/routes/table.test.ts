@@ -1,14 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import { expect, it } from 'vitest';
-import { hrefFrom } from './links';
-import { paramsIn, RESERVED_IDS, routeOf, ROUTES } from './routes';
-
-it('reserves the ids that it always has, and no more, so that no config stops loading', () => {
-  expect(RESERVED_IDS.toSorted().join(' ')).toBe(
-    'advisories api at backports badge check compare etcd healthz images metrics projects readyz search status upgrade',
-  );
-});
+import { hrefFrom } from '@/lib/domain/links';
+import { paramsIn } from '@/lib/domain/path-params';
+import { baselineContext } from '@/test/support/contexts';
+import { routeOf, ROUTES, pageSummary } from './table';
 
 it('has a route for each page in app/, and a page for each route that is shown', () => {
   const pages = readdirSync('app', { recursive: true, encoding: 'utf8' })
@@ -40,4 +36,16 @@ it('keeps a link under the path that the pages are served from', () => {
   const base = { origin: 'https://example.org/skew', moment: { snapshot: 'abc', on: null } };
   expect(hrefFrom({ ...base, isFrozen: false }, '/k3s')).toBe('/skew/k3s');
   expect(hrefFrom({ ...base, isFrozen: true }, '/k3s')).toBe('/skew/at/abc/k3s');
+});
+
+const context = baselineContext();
+
+it.each([
+  ['/', 'etcd in Kubernetes'],
+  ['/talos', 'etcd in Talos'],
+  ['/?project=talos', 'etcd in Talos'],
+  ['/kops?project=talos', 'etcd in kOps'],
+  ['/?project=nothing', 'Not found'],
+])('gives %s the title of the project that the page shows', (path, title) => {
+  expect(pageSummary(context, new URL(path, 'http://site')).title).toBe(title);
 });
