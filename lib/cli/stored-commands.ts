@@ -6,17 +6,16 @@ import { backportsEndpoint } from '@/lib/answers/backports/endpoint';
 import { upgradeEndpoint } from '@/lib/answers/upgrade/endpoint';
 import { verdictEndpoint } from '@/lib/answers/verdict/endpoint';
 import { renderAnswer } from '@/lib/api/ask';
-import type { DataService } from '@/lib/worker/data-service';
-import { withDataService } from '@/lib/worker/connect';
-import { enabledProjectIds, projectNamed, type Config } from '@/lib/config/config';
-import { loadSettings } from '@/lib/config/settings';
+import { enabledProjectIds, projectNamed } from '@/lib/config/config';
+import { loadSettings, type Settings } from '@/lib/config/settings';
 import { UserError } from '@/lib/domain/errors';
 import { dayOf } from '@/lib/domain/wording';
 import { toTerminal } from '@/lib/document/terminal';
 import { frozenContext, momentOf } from '@/lib/answers/moment';
 import { liveContext, quoted, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
 import { applyGate, type GateOptions } from './gate';
-import { print, printJson, say } from './output';
+import { print, printJson } from './output';
+import { readStored } from './snapshot-file';
 
 const QUESTIONS = {
   releases: releasesEndpoint,
@@ -27,18 +26,12 @@ const QUESTIONS = {
   verdict: verdictEndpoint,
 };
 
-async function contextAt(
-  service: DataService,
-  config: Config,
-  at: string | undefined,
-): Promise<ViewContext> {
-  const { snapshot: newest, sources } = await service.status();
-  const snapshot = await service.snapshot(at ?? newest ?? '');
+async function contextAt(settings: Settings, at: string | undefined): Promise<ViewContext> {
+  const { snapshot, failing } = await readStored(settings, at);
   if (!snapshot) throw new UserError(`There is no snapshot ${quoted(at ?? '')}.`);
   const index = new SnapshotIndex(snapshot);
-  const failing = sources.filter(({ state }) => state === 'failing').map(({ id }) => id);
   return at === undefined
-    ? liveContext(index, dayOf(new Date()), enabledProjectIds(config), failing)
+    ? liveContext(index, dayOf(new Date()), enabledProjectIds(settings.config), failing)
     : frozenContext(index);
 }
 
@@ -56,9 +49,7 @@ export async function askCommand(...args: unknown[]): Promise<void> {
   const { config, publicUrl, host, port } = settings;
   // A mistyped project is refused before the database is opened, which takes seconds.
   if (project !== undefined && at === undefined) projectNamed(config, project);
-  const context = await withDataService(settings, { prepare: true, say }, (service) =>
-    contextAt(service, config, at),
-  );
+  const context = await contextAt(settings, at);
 
   const asker = {
     context,

@@ -31,10 +31,16 @@ export async function lockOrServer(
   }
 }
 
+interface CommandOptions extends OpenOptions {
+  say: (line: string) => void;
+  /** Called if the work succeeded on the embedded database itself, once that is closed and while it is still locked. */
+  afterClosing?: () => void;
+}
+
 /** Runs one command's work on the database, through the server if one holds the embedded folder. */
 export async function withDataService<T>(
   settings: ServiceSettings,
-  { say, ...options }: OpenOptions & { say: (line: string) => void },
+  { say, afterClosing, ...options }: CommandOptions,
   work: (service: DataService) => Promise<T>,
 ): Promise<T> {
   const { databaseUrl, dataDir } = settings;
@@ -52,7 +58,9 @@ export async function withDataService<T>(
   try {
     const { LocalDataService } = await import('./local-service');
     const service = await LocalDataService.open(settings, options);
-    return await work(service).finally(() => service.close());
+    const result = await work(service).finally(() => service.close());
+    if (lock) afterClosing?.();
+    return result;
   } finally {
     lock?.release();
   }

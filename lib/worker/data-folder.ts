@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
 import type { Settings } from '@/lib/config/settings';
 import { UserError } from '@/lib/domain/errors';
+import { hashOf } from '@/lib/domain/hash';
 import { printable } from '@/lib/domain/wording';
 import { MIN_FREE_MB } from '@/lib/store/disk-space';
 import { DamagedError, DiskFullError } from '@/lib/store/errors';
@@ -10,6 +11,22 @@ import { DamagedError, DiskFullError } from '@/lib/store/errors';
 export const databaseFolder = (dataDir: string): string => join(dataDir, 'database');
 
 export const backupFile = (dataDir: string): string => join(dataDir, 'backup.ndjson.gz');
+
+function stampOf(path: string): unknown {
+  const stats = statSync(path);
+  if (!stats.isDirectory()) return [stats.ino, stats.size, stats.ctimeMs];
+  return readdirSync(path).map((name) => [name, stampOf(`${path}/${name}`)]);
+}
+
+/**
+ * Changes whenever any program opens the embedded database, or a file of it or its backup is touched. Throws
+ * if one is missing. PostgreSQL rewrites `pg_control` as it starts and stops, which shows where file times are coarse.
+ */
+export function storageStamp(dataDir: string): string {
+  const folder = databaseFolder(dataDir);
+  const control = readFileSync(join(folder, 'global', 'pg_control'), 'base64');
+  return hashOf([control, stampOf(folder), stampOf(backupFile(dataDir))]);
+}
 
 export const DISK_FULL = `The disk that holds the data folder is full. Nothing new can be stored until ${MIN_FREE_MB} MB are free.`;
 
