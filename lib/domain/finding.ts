@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { topicOf } from './stored-codes';
 
 export const levelSchema = z.enum(['known-bad', 'caution', 'note']);
 export type Level = z.infer<typeof levelSchema>;
@@ -34,14 +33,6 @@ export const explainsUnknown = ({ id, about }: Pick<Finding, 'id' | 'about'>): b
   id === NOT_CHECKED ||
   id === PIN_NOT_BUNDLED ||
   (id === 'pin-unreadable' && (about === 'client' || about === 'server'));
-
-/** Whether a distribution has this finding from its Kubernetes release, and not from a pin of its own. */
-export const isOfApiserver = (finding: Pick<Finding, 'about' | 'subjects'>): boolean =>
-  topicOf(finding) === 'apiserver-client';
-
-/** A finding's topic in words. */
-export const roleName = (finding: Pick<Finding, 'about' | 'subjects'>): string =>
-  isOfApiserver(finding) ? "kube-apiserver's client" : finding.about;
 
 export const judgementSchema = z.object({
   project: z.string(),

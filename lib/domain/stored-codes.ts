@@ -117,3 +117,11 @@ export const storedMove = (from: string, to: string): string => `${from} → ${t
 /** The values that a `pin-changed` event moved its pins to. */
 export const movedTo = ({ title }: { title: string }): string[] =>
   [...title.matchAll(/→ ([^\s,]+)/g)].flatMap(([, value]) => value ?? []);
+
+/** Whether a distribution has this finding from its Kubernetes release, and not from a pin of its own. */
+export const isOfApiserver = (finding: Pick<Finding, 'about' | 'subjects'>): boolean =>
+  topicOf(finding) === 'apiserver-client';
+
+/** A finding's topic in words. */
+export const roleName = (finding: Pick<Finding, 'about' | 'subjects'>): string =>
+  isOfApiserver(finding) ? "kube-apiserver's client" : finding.about;

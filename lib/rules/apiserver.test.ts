@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { isOfApiserver, type Finding } from '@/lib/domain/finding';
+import { isOfApiserver } from '@/lib/domain/stored-codes';
+import type { Finding } from '@/lib/domain/finding';
 import type { Release } from '@/lib/domain/release';
 import { backportsView } from '@/lib/answers/backports/backports';
 import { ownVerdict } from '@/lib/answers/verdict/own-versions';

@@ -1,4 +1,5 @@
-import { isOfApiserver, type Finding } from '@/lib/domain/finding';
+import { isOfApiserver } from '@/lib/domain/stored-codes';
+import type { Finding } from '@/lib/domain/finding';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { compareRanks, isOlder, isPrerelease, minorOf, newestVersion } from '@/lib/domain/version';
 import { minimumGaps } from '@/lib/rules/checks/external-minimum';

@@ -1,5 +1,6 @@
 import { uniqueBy } from '@/lib/domain/collections';
-import { isOfApiserver, type Finding } from '@/lib/domain/finding';
+import { isOfApiserver } from '@/lib/domain/stored-codes';
+import type { Finding } from '@/lib/domain/finding';
 import type { FactIndex } from './fact-index';
 import type { Gap } from './gaps';
 import { judgeMove } from './judge-move';

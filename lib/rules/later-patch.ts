@@ -1,4 +1,5 @@
-import { isOfApiserver, type Finding } from '@/lib/domain/finding';
+import { isOfApiserver } from '@/lib/domain/stored-codes';
+import type { Finding } from '@/lib/domain/finding';
 import { isOlder, isPrerelease, minorOf } from '@/lib/domain/version';
 import { replacementsOf } from './judge-move';
 import type { State } from './state';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { unique, uniqueBy } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
-import { findingSchema, isOfApiserver } from '@/lib/domain/finding';
+import { findingSchema } from '@/lib/domain/finding';
+import { isOfApiserver } from '@/lib/domain/stored-codes';
 import { hasShell } from '@/lib/domain/images';
 import { inheritedFrom } from '@/lib/domain/inheritance';
 import { olderMinorEntries } from '@/lib/domain/kubeadm-map';
@@ -34,10 +35,10 @@ import { stateOf, type State } from '@/lib/rules/state';
 import { affectsVerdict } from '@/lib/rules/verdict';
 import { affects, knownBadAdvisories } from '@/lib/rules/ranges';
 import { bumpSchema, bumpsOf } from '@/lib/answers/shared/bump-contents';
-import { commandsFor, eligibilityOf } from './commands';
-import { entryNotes, movedEntries, movedEntriesSchema } from './map-entries';
 import { platformChange, platformChangeSchema } from '@/lib/answers/compare/compare';
 import { isRegistryFailing, type ViewContext } from '@/lib/answers/context';
+import { commandsFor, eligibilityOf } from './commands';
+import { entryNotes, movedEntries, movedEntriesSchema } from './map-entries';
 
 const manualStepSchema = z.object({
   path: z.string().describe('A file or a folder'),

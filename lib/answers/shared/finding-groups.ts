@@ -1,6 +1,7 @@
 import type { Advisory } from '@/lib/domain/advisory';
 import { groupBy } from '@/lib/domain/collections';
-import { roleName, type Finding } from '@/lib/domain/finding';
+import { roleName } from '@/lib/domain/stored-codes';
+import type { Finding } from '@/lib/domain/finding';
 import { compareVersions } from '@/lib/domain/version';
 import type { FactIndex } from '@/lib/rules/fact-index';
 

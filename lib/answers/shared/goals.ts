@@ -1,5 +1,6 @@
 import { unique } from '@/lib/domain/collections';
-import { isOfApiserver, type Finding } from '@/lib/domain/finding';
+import { isOfApiserver } from '@/lib/domain/stored-codes';
+import type { Finding } from '@/lib/domain/finding';
 import { patchMove, pinnedVersions, type Goal, type PatchMove } from '@/lib/rules/backport';
 import type { Line } from '@/lib/rules/fact-index';
 import { affectsVerdict } from '@/lib/rules/verdict';

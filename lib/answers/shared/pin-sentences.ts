@@ -1,5 +1,6 @@
 import { unique } from '@/lib/domain/collections';
-import { isOfApiserver, type Assessment } from '@/lib/domain/finding';
+import { isOfApiserver } from '@/lib/domain/stored-codes';
+import type { Assessment } from '@/lib/domain/finding';
 import { listed, sentences } from '@/lib/domain/wording';
 import { bestVersion, isSound, soundKubernetes } from '@/lib/rules/better-versions';
 import type { FactIndex } from '@/lib/rules/fact-index';

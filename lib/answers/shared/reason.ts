@@ -1,12 +1,11 @@
 import { uniqueBy } from '@/lib/domain/collections';
 import {
   explainsUnknown,
-  isOfApiserver,
   PIN_NOT_BUNDLED,
-  roleName,
   type Assessment,
   type Finding,
 } from '@/lib/domain/finding';
+import { isOfApiserver, roleName } from '@/lib/domain/stored-codes';
 import { sentences } from '@/lib/domain/wording';
 import { isAboutVersion } from '@/lib/rules/better-versions';
 import type { FactIndex } from '@/lib/rules/fact-index';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { UserError } from '@/lib/domain/errors';
-import { findingSchema, isOfApiserver, verdictSchema, type Finding } from '@/lib/domain/finding';
+import { findingSchema, verdictSchema, type Finding } from '@/lib/domain/finding';
+import { isOfApiserver } from '@/lib/domain/stored-codes';
 import { withQuery } from '@/lib/domain/links';
 import { serverVersion } from '@/lib/domain/pins';
 import { sentences } from '@/lib/domain/wording';

@@ -1,6 +1,7 @@
 import { isPresent, unique } from '@/lib/domain/collections';
 import { minorRefusing } from '@/lib/domain/etcd-flags';
-import { isOfApiserver, type Finding } from '@/lib/domain/finding';
+import { isOfApiserver } from '@/lib/domain/stored-codes';
+import type { Finding } from '@/lib/domain/finding';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { bestVersion, isAboutVersion, soundKubernetes } from '@/lib/rules/better-versions';
 import type { FactIndex } from '@/lib/rules/fact-index';

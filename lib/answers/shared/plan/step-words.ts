@@ -1,5 +1,6 @@
 import { unique } from '@/lib/domain/collections';
-import { explainsUnknown, PIN_NOT_BUNDLED, roleName, type Finding } from '@/lib/domain/finding';
+import { explainsUnknown, PIN_NOT_BUNDLED, type Finding } from '@/lib/domain/finding';
+import { roleName } from '@/lib/domain/stored-codes';
 import { imageRepository } from '@/lib/domain/image-reference';
 import { INSTALLERS } from '@/lib/domain/installers';
 import { serverPins } from '@/lib/domain/pins';
