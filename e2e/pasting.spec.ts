@@ -30,7 +30,10 @@ test('no field sends a pasted command or file', async ({ page, bundled }) => {
     await open(page, bundled + path);
     for (const field of await textFields(page)) {
       for (const text of [COMMAND, ENV_FILE]) {
-        await enter(page, field, text);
+        await field.clear();
+        await paste(page, text);
+        // Several lines are read as they are pasted, and one line when it is to be sent.
+        if (text === COMMAND) await page.keyboard.press('Enter');
         await expect
           .poll(() => field.evaluate((input: HTMLInputElement) => input.validationMessage))
           .toContain('it was not sent');

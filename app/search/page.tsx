@@ -40,10 +40,10 @@ export default page(({ context, searchParams }) => {
       )}
       {best ? (
         <Table label="Results" columns={['Name', 'What it is', 'Verdict']}>
-          {results.map(({ value, url: path, description, verdict }) => (
+          {results.map(({ kind, value, url: path, description, verdict }) => (
             <tr key={path}>
               <th scope="row">
-                <Link to={path} className="mono breakable">
+                <Link to={path} className={kind === 'message' ? undefined : 'mono breakable'}>
                   {value}
                 </Link>
               </th>

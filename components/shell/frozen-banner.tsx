@@ -39,7 +39,10 @@ function WhatChanged({
   const count = pulls.length + total;
   if (count === 0) return null;
   const nameOf = (id: string, name: string): string => (project ? name : `${id} ${name}`);
-  const hasBadPull = pulls.some(({ verdict }) => verdict === 'known-bad');
+  // A pull request's own page has already said it.
+  const hasBadPull = pulls.some(
+    ({ verdict, text }) => verdict === 'known-bad' && text !== page?.text,
+  );
   return (
     <details open={hasBadPull || (!page && count <= FEW)}>
       <summary>What changed</summary>

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { indexBy, unique } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
 import { verdictSchema } from '@/lib/domain/finding';
-import { sentences } from '@/lib/domain/wording';
+import { counted, sentences } from '@/lib/domain/wording';
 import type { ViewContext } from '@/lib/answers/context';
 import { listingOf } from '@/lib/answers/pulls/listing';
 import { changesBy } from '@/lib/answers/pulls/pull-page';
@@ -26,7 +26,7 @@ const openStanding = (kind: 'new' | 'updated', pull: PullObject): Standing => ({
   verdict: pull.verdict,
   text: sentences(
     `On ${pull.line} it moves the ${pull.moves}. Stage: ${STAGE_LABELS[pull.stage]}.`,
-    ...pull.warnings,
+    pull.warnings.length > 0 && `It has ${counted(pull.warnings.length, 'warning')}.`,
   ),
 });
 

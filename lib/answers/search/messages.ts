@@ -36,7 +36,7 @@ const hit = (kind: Hit['kind'], value: string, url: string, description: string)
 
 function shellHits({ index }: ViewContext): Hit[] {
   const advice =
-    'Something runs a shell in an image that has none. If it is etcd’s, make the command, the probes and kubectl exec call etcd or etcdctl directly.';
+    'The image has no shell. Call etcd or etcdctl directly in commands, probes and kubectl exec.';
   const images = index.facts.images
     .filter((image) => hasShell(image) === false)
     .sort((a, b) => compareText(b.reference, a.reference))
