@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
-import { routeOf } from '@/lib/routes/table';
+import { routeOf, ROUTES } from '@/lib/routes/table';
 import { expect, isPublished, projectsOf, test, type Sites } from './fixtures';
+import AxeBuilder from '@axe-core/playwright';
 
 /** One address for each kind of page, and for each state that changes how a page is built. */
 const BUNDLED_PAGES = [
@@ -45,6 +45,13 @@ const INGESTED_PAGES = [
   '/status',
 ];
 const IN_FLIGHT_PAGES = ['/', '/backports', '/kubernetes/pull/200', '/kubernetes/pull/202'];
+const LISTED_ROUTES = [...BUNDLED_PAGES, ...INGESTED_PAGES, ...IN_FLIGHT_PAGES].map(
+  (path) => routeOf(path.split('?')[0])?.path,
+);
+/** A page that needs no argument is checked even if no list names it. */
+const OTHER_PAGES = ROUTES.filter(
+  ({ path, title }) => title && !path.includes('[') && !LISTED_ROUTES.includes(path),
+).map(({ path }) => path);
 /** A published site has the server's markup, but for its header, its share bar and its API page. */
 const OWN_WHEN_PUBLISHED = ['/status', '/api', '/check?server=3.5.12'];
 
@@ -52,9 +59,7 @@ test('the pages that are checked cover every page in app/ @served', () => {
   const pages = readdirSync('app', { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('page.tsx'))
     .map((file) => dirname(sep + file).replaceAll(sep, '/'));
-  const checked = [...BUNDLED_PAGES, ...INGESTED_PAGES, ...IN_FLIGHT_PAGES].map(
-    (path) => routeOf(path.split('?')[0])?.path,
-  );
+  const checked = [...LISTED_ROUTES, ...OTHER_PAGES];
   expect(pages.filter((path) => !checked.includes(path))).toEqual([]);
 });
 
@@ -73,6 +78,7 @@ async function* everyPage(
   const { snapshot } = await projectsOf(bundled);
   for (const url of [
     ...BUNDLED_PAGES.map((path) => bundled + path.replace('SNAPSHOT', snapshot)),
+    ...OTHER_PAGES.map((path) => bundled + path),
     ...INGESTED_PAGES.map((path) => ingested + path),
     ...IN_FLIGHT_PAGES.map((path) => inFlight + path),
   ]) {
