@@ -8,7 +8,7 @@ import { errorMessage, INTERNAL_ERROR, UserError } from '@/lib/domain/errors';
 import { SHOWS_RUNS } from '@/lib/domain/links';
 import { dayOf } from '@/lib/domain/wording';
 import { liveContext, type ViewContext } from '@/lib/answers/context';
-import { originOf } from './address';
+import { originOf } from './origin';
 import type { LiveData } from './live-data';
 import type { Logger } from './logger';
 import { METRICS_TYPE, metricsOf } from './metrics';

@@ -8,7 +8,7 @@ import { openInThread } from '@/lib/worker/thread';
 import type { Settings } from '@/lib/config/settings';
 import { tuneForServing } from '@/lib/config/tuning';
 import { errorMessage } from '@/lib/domain/errors';
-import { ORIGIN_HEADERS } from './address';
+import { ORIGIN_HEADERS } from './origin';
 import { App, PROBES } from './app';
 import { startCache } from './cache/thread';
 import { listen, MAX_HEADER_BYTES } from './listen';

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { isPresent } from '@/lib/domain/collections';
+import { INSTALLERS } from '@/lib/domain/installers';
+import { DEFAULT_PROJECT, withQuery } from '@/lib/domain/links';
 import { sentences } from '@/lib/domain/wording';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { etcdOf, type Cluster } from '@/lib/rules/plan/cluster';
@@ -8,7 +10,6 @@ import { flagsToDrop, preparationsFor, type Preparation } from '@/lib/rules/plan
 import type { Remedy } from '@/lib/rules/plan/remedy';
 import { removesSetting } from '@/lib/rules/plan/step';
 import type { State } from '@/lib/rules/state';
-import { questionPath } from './question-path';
 import { preparationWords, settingLeftSentence, stepWords, type StepWords } from './step-words';
 import { capital } from './summary';
 
@@ -53,6 +54,38 @@ export const prepareStep = (
   cluster: Cluster,
   preparation: Preparation,
 ): PlanStep => planStep('prepare', cluster, preparationWords(index, preparation));
+
+const flag = (isOn: boolean): string | null => (isOn ? '1' : null);
+
+/** The Upgrade page that asks how to get from one cluster to another. `toEtcd` makes that end's etcd part of the question. */
+function questionPath(from: Cluster, end: Cluster, toEtcd: boolean): string {
+  const { release, kubernetes, installer } = from;
+  const { project, setting } = INSTALLERS[installer];
+  const shared = {
+    override: flag(from.isSet),
+    external: flag(installer === 'external'),
+    kubernetes,
+    etcdAuth: flag(from.etcdAuth),
+  };
+  // Naming the end's etcd says that the user will do what the plan does on the way.
+  const hasMoreToDo = !end.isSet && (from.isSet || end.kubernetes !== kubernetes);
+  if (release && end.release)
+    return withQuery('/upgrade', {
+      project: release.project,
+      from: release.ref,
+      to: end.release.ref,
+      etcd: from.etcd,
+      ...shared,
+      toKubernetes: end.kubernetes === kubernetes ? null : end.kubernetes,
+      toEtcd: toEtcd || hasMoreToDo ? etcdOf(end) : null,
+    });
+  return withQuery('/upgrade', {
+    project: (setting && project) ?? DEFAULT_PROJECT,
+    from: from.etcd,
+    to: end.image ?? end.etcd,
+    ...shared,
+  });
+}
 
 /** A plan in words, each step after what it needs first. `seen` has the flags that members were seen with. */
 export function planView(index: FactIndex, { goal, steps }: Remedy, seen?: State): PlanStep[] {
