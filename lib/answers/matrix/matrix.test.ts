@@ -173,7 +173,13 @@ describe('the rows', () => {
     expect(texts).toEqual(['Caution: security +1', 'Caution: security +8']);
     const { stretches } = historyView(baseline, projectIn(baseline, 'kubernetes'));
     expect(stretches.filter(({ line }) => line === '1.32').map(({ risk }) => risk.open)).toEqual([
-      8, 5, 3,
+      8, 4, 2,
+    ]);
+  });
+
+  it("give the range of kube-apiserver's clients where a release runs several", () => {
+    expect(lineIn('cozystack', '1.6').cells.apiserverNotes.map(({ text }) => text)).toEqual([
+      'kube-apiserver: 3.5.14–3.6.5',
     ]);
   });
 
