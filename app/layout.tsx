@@ -8,7 +8,7 @@ import './styles/tables.css';
 import './styles/figures.css';
 import './styles/chain.css';
 import './styles/check.css';
-import './styles/etcd.css';
+import './styles/document.css';
 
 // The server caches whole responses by snapshot; Next renders each one that it is asked for.
 export const dynamic = 'force-dynamic';

@@ -1,11 +1,16 @@
 import { Fragment, type CSSProperties, type PropsWithChildren, type ReactNode } from 'react';
 
 export const Section = ({
+  id,
   title,
   aside,
   children,
-}: PropsWithChildren<{ title: string; aside?: ReactNode }>): ReactNode => (
-  <section>
+}: PropsWithChildren<{
+  id?: string | undefined;
+  title: ReactNode;
+  aside?: ReactNode;
+}>): ReactNode => (
+  <section id={id}>
     <div className="section-head">
       <h2>{title}</h2>
       {aside && <span className="muted">{aside}</span>}

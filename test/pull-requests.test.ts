@@ -1,17 +1,18 @@
 import { marked } from 'marked';
 import { afterAll, afterEach, assert, beforeEach, describe, expect, it } from 'vitest';
-import { checkChange } from '@/lib/cli/local/check';
-import type { Facts } from '@/lib/domain/facts';
-import { PROMOTER } from '@/lib/domain/pull';
-import { kubernetes } from '@/lib/projects/kubernetes/kubernetes';
-import { backportsReport } from '@/lib/answers/backports/document';
-import { toMarkdown } from '@/lib/document/markdown';
 import { backportsView } from '@/lib/answers/backports/backports';
-import { nextStepsOf } from '@/lib/answers/matrix/next-step';
+import { backportsDocument } from '@/lib/answers/backports/document';
 import { projectIn, type ViewContext } from '@/lib/answers/context';
+import { nextStepsOf } from '@/lib/answers/matrix/next-step';
 import { pullPage } from '@/lib/answers/pulls/pull-page';
 import { pullsView } from '@/lib/answers/pulls/pulls';
 import { search } from '@/lib/answers/search/search';
+import { checkChange } from '@/lib/cli/local/check';
+import { toMarkdown } from '@/lib/document/markdown';
+import { shorten } from '@/lib/document/shorten';
+import type { Facts } from '@/lib/domain/facts';
+import { PROMOTER } from '@/lib/domain/pull';
+import { kubernetes } from '@/lib/projects/kubernetes/kubernetes';
 import { contextOf } from './support/contexts';
 import { Flight, KUBERNETES, pinning } from './support/flight';
 import { closeDatabases, closeInstalls, Install, QUICKEST } from './support/install';
@@ -48,11 +49,13 @@ function lineIn(context: ViewContext, name: string) {
 }
 const pulls = (context: ViewContext) => pullsView(context, projectIn(context, 'kubernetes')).pulls;
 const checklist = (context: ViewContext) =>
-  toMarkdown({
-    ...backportsReport('Kubernetes', plan(context), (path) => `https://skew.example${path}`),
-    provenance: '',
-    permalink: null,
-  });
+  toMarkdown(
+    shorten(
+      backportsDocument(context.index, 'Kubernetes', plan(context)),
+      undefined,
+      (path) => `https://skew.example${path}`,
+    ),
+  );
 
 describe('bumps in flight', () => {
   it('follows a bump through each step and its pull request, on one page', async () => {

@@ -1,17 +1,15 @@
 import type { ReactNode } from 'react';
-import { Reported } from '@/components/etcd/vulnerabilities';
+import { Printed } from '@/components/document/document';
 import { Section, Table } from '@/components/layout-parts';
 import { AdvisoryLink } from '@/components/link';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { LevelLabel, Unknown } from '@/components/verdict';
-import { formatDay, listed } from '@/lib/domain/wording';
-import {
-  advisoryRows,
-  outstandingRecords,
-  type AdvisoryRow,
-} from '@/lib/answers/advisories/advisory';
+import { advisoryRows, type AdvisoryRow } from '@/lib/answers/advisories/advisory';
 import { projectAsked } from '@/lib/answers/context';
+import { reportedSection } from '@/lib/answers/etcd/document';
+import { formatDay, listed } from '@/lib/domain/wording';
+import { outstandingRecords } from '@/lib/rules/reported';
 
 function Lines({ advisory, affectedLines, unknownLines }: AdvisoryRow): ReactNode {
   if (advisory.ranges.length === 0) return <span className="muted">any, on such a move</span>;
@@ -98,7 +96,7 @@ export default page(({ context, searchParams }) => {
         . Ranges were traced to etcd’s tags, not reproduced. Levels, severities and summaries are
         model-labelled. The lines are the current ones of {project.name}.
       </p>
-      <Reported records={outstandingRecords(context.index)} />
+      <Printed blocks={reportedSection(outstandingRecords(context.index))} />
       {Object.entries(groups).map(
         ([title, members]) =>
           members.length > 0 && (

@@ -1,16 +1,19 @@
-import { BackportPlan } from '@/components/decisions/backport-plan';
+import { Printed } from '@/components/document/document';
 import { Choices, Field, QueryForm } from '@/components/form';
 import { Commands, Section } from '@/components/layout-parts';
-import { PullTable } from '@/components/pulls/pull-table';
+import { ListingNote } from '@/components/listing-note';
 import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
-import { askForPage } from '@/lib/api/ask-for-page';
+import { backportsDocument } from '@/lib/answers/backports/document';
 import { backportsEndpoint } from '@/lib/answers/backports/endpoint';
-import { DEFAULT_PROJECT } from '@/lib/domain/links';
-import { toMarkdown } from '@/lib/document/markdown';
 import { projectAsked } from '@/lib/answers/context';
+import { pullsDocument } from '@/lib/answers/pulls/document';
 import { pullsView } from '@/lib/answers/pulls/pulls';
+import { askForPage } from '@/lib/api/ask-for-page';
+import { toMarkdown } from '@/lib/document/markdown';
+import { optionalRows } from '@/lib/document/report';
+import { DEFAULT_PROJECT } from '@/lib/domain/links';
 
 export default page(async (request) => {
   const { context, searchParams } = request;
@@ -35,9 +38,16 @@ export default page(async (request) => {
         />
       </QueryForm>
       {problem && <ProblemNotice problem={problem} />}
-      {view && <BackportPlan view={view} />}
-      {view && <PullTable view={pullsView(context, project)} />}
-      {sharing?.report && sharing.report.rows.length > 0 && (
+      {view && (
+        <Printed
+          blocks={[
+            backportsDocument(context.index, project.name, view).blocks,
+            pullsDocument(project.name, pullsView(context, project)).blocks,
+          ]}
+          slots={{ listing: <ListingNote listing={view.listing} /> }}
+        />
+      )}
+      {sharing?.report && optionalRows(sharing.report).length > 0 && (
         <Section title="Checklist for a tracking issue" aside="“Copy Markdown” above copies it">
           <Commands lines={[toMarkdown(sharing.report)]} />
         </Section>

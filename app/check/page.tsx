@@ -1,22 +1,20 @@
 import { OutputBox } from '@/components/check/output-box';
 import { ScanAnswer } from '@/components/check/scan-answer';
 import { InstallerField, SettleForm } from '@/components/check/settle-form';
-import { Gaps, GroupedFindings } from '@/components/findings';
+import { Printed } from '@/components/document/document';
 import { Checkbox, Field, QueryForm } from '@/components/form';
-import { Empty, Facts, Section } from '@/components/layout-parts';
+import { Empty, Section } from '@/components/layout-parts';
 import { hrefOf } from '@/components/link';
-import { PlanList } from '@/components/plan-list';
 import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
-import { Answer } from '@/components/verdict';
-import { askForPage } from '@/lib/api/ask-for-page';
-import { verdictEndpoint } from '@/lib/answers/verdict/endpoint';
 import { scanEndpoint } from '@/lib/answers/scan/endpoint';
-import { groupFindings } from '@/lib/answers/shared/finding-groups';
+import { verdictDocument } from '@/lib/answers/verdict/document';
+import { verdictEndpoint } from '@/lib/answers/verdict/endpoint';
+import { askForPage } from '@/lib/api/ask-for-page';
 
 export default page(async (request) => {
-  const { context, searchParams } = request;
+  const { searchParams } = request;
   const scan = await askForPage(request, scanEndpoint, 'clusters');
   const typed =
     (scan.view ?? scan.problem)
@@ -56,31 +54,7 @@ export default page(async (request) => {
       )}
       {view && (
         <>
-          <Answer verdict={view.verdict}>{view.summary}</Answer>
-          <Facts
-            items={{
-              'Read as': [
-                view.server && `server ${view.server}${view.image ? ` (${view.image})` : ''}`,
-                ...view.members.slice(1).map((each) => `another member ${each ?? 'unknown'}`),
-                view.client && `client ${view.client}`,
-                view.kubernetes && `Kubernetes ${view.kubernetes}`,
-              ]
-                .filter(Boolean)
-                .join(', '),
-              'kubeadm’s minimum for an external etcd':
-                view.externalMinimum !== null &&
-                `${view.externalMinimum.version}, in ${view.externalMinimum.ref}`,
-            }}
-          />
-          {view.plan.length > 0 && (
-            <Section title="What to do">
-              <PlanList plan={view.plan} />
-            </Section>
-          )}
-          <Section title="Findings">
-            <GroupedFindings groups={groupFindings(context.index, view.findings)} />
-          </Section>
-          <Gaps gaps={view.gaps} />
+          <Printed blocks={verdictDocument(view).blocks} />
           <Section title="Check a whole cluster">{box}</Section>
         </>
       )}

@@ -1,14 +1,15 @@
-import { ComparisonResult } from '@/components/decisions/comparison';
-import { StepExamples } from '@/components/decisions/step-examples';
+import { Printed } from '@/components/document/document';
 import { Field, QueryForm, ReleaseChoices } from '@/components/form';
 import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
-import { askForPage } from '@/lib/api/ask-for-page';
-import { compareEndpoint } from '@/lib/answers/compare/endpoint';
-import { paths } from '@/lib/domain/links';
+import { StepExamples } from '@/components/step-examples';
 import { subjectsOf } from '@/lib/answers/compare/compare';
+import { compareDocument } from '@/lib/answers/compare/document';
+import { compareEndpoint } from '@/lib/answers/compare/endpoint';
 import { projectAsked } from '@/lib/answers/context';
+import { askForPage } from '@/lib/api/ask-for-page';
+import { paths } from '@/lib/domain/links';
 
 export default page(async (request) => {
   const { context, searchParams } = request;
@@ -39,7 +40,7 @@ export default page(async (request) => {
       </QueryForm>
       {problem && <ProblemNotice problem={problem} />}
       {!view && !problem && <StepExamples project={project} pathOf={paths.compare} />}
-      {view && <ComparisonResult view={view} />}
+      {view && <Printed blocks={compareDocument(context.index, view).blocks} />}
     </Shell>
   );
 });

@@ -4,12 +4,12 @@ import { Link } from '@/components/link';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { Unknown, VerdictLabel } from '@/components/verdict';
-import { permalinker, withProvenance } from '@/lib/answers/sharing';
+import { harmText, riskText } from '@/lib/answers/matrix/wording';
+import { overviewDocument } from '@/lib/answers/projects/document';
+import { overviewOf, type Overview, type OverviewCell } from '@/lib/answers/projects/overview';
+import { withProvenance } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
 import { listed } from '@/lib/domain/wording';
-import { overviewReport } from '@/lib/answers/projects/document';
-import { overviewOf, type Overview, type OverviewCell } from '@/lib/answers/projects/overview';
-import { harmText, riskText } from '@/lib/answers/matrix/wording';
 
 function projectCell(
   { id, name, hasData }: Overview['projects'][number],
@@ -45,14 +45,7 @@ export default page((request) => {
   const { projects, rows } = view;
   const unread = projects.filter(({ hasData }) => !hasData).map(({ name }) => name);
   return (
-    <Shell
-      report={withProvenance(
-        request,
-        overviewReport(view, permalinker(request)),
-        '/projects',
-        projects,
-      )}
-    >
+    <Shell report={withProvenance(request, overviewDocument(view), '/projects', projects)}>
       <h1>All projects</h1>
       <p className="subtitle">
         For each Kubernetes minor, the etcd server in each project’s newest stable release that

@@ -1,15 +1,16 @@
-import { StepExamples } from '@/components/decisions/step-examples';
-import { UpgradePath } from '@/components/decisions/upgrade-path';
+import { Printed } from '@/components/document/document';
 import { Checkbox, Field, QueryForm, ReleaseChoices } from '@/components/form';
 import { Link } from '@/components/link';
 import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
-import { askForPage } from '@/lib/api/ask-for-page';
-import { upgradeEndpoint } from '@/lib/answers/upgrade/endpoint';
-import { paths } from '@/lib/domain/links';
+import { StepExamples } from '@/components/step-examples';
 import { projectAsked } from '@/lib/answers/context';
 import { offersSeveralKubernetes } from '@/lib/answers/upgrade/choices';
+import { upgradeDocument } from '@/lib/answers/upgrade/document';
+import { upgradeEndpoint } from '@/lib/answers/upgrade/endpoint';
+import { askForPage } from '@/lib/api/ask-for-page';
+import { paths } from '@/lib/domain/links';
 
 export default page(async (request) => {
   const { context, searchParams } = request;
@@ -55,7 +56,7 @@ export default page(async (request) => {
       </QueryForm>
       {problem && <ProblemNotice problem={problem} />}
       {!view && !problem && <StepExamples project={project} pathOf={paths.upgrade} />}
-      {view && <UpgradePath view={view} />}
+      {view && <Printed blocks={upgradeDocument(project.name, view).blocks} />}
     </Shell>
   );
 });

@@ -1,24 +1,17 @@
 import type { ReactNode } from 'react';
 import { StepChart } from '@/components/charts/lazy';
-import { Commands, Empty, Facts, Section } from '@/components/layout-parts';
-import { hrefOf, liveHrefOf, ReleaseLink } from '@/components/link';
+import { Printed } from '@/components/document/document';
+import { Commands, Section } from '@/components/layout-parts';
+import { hrefOf, liveHrefOf } from '@/components/link';
 import { PatchLinks } from '@/components/patch-strip';
 import { Shell } from '@/components/shell/shell';
-import { Unknown } from '@/components/verdict';
-import { permalinker, withProvenance } from '@/lib/answers/sharing';
+import { lineDocument } from '@/lib/answers/line/document';
+import type { LineView } from '@/lib/answers/line/line';
 import { currentRequest, type RequestContext } from '@/lib/answers/request-context';
+import { withProvenance } from '@/lib/answers/sharing';
+import { capitalized } from '@/lib/document/findings';
 import { frozenPath, paths, withQuery } from '@/lib/domain/links';
 import { IS_PUBLISHED } from '@/lib/domain/published';
-import { formatDay } from '@/lib/domain/wording';
-import { lineReport } from '@/lib/answers/line/document';
-import { capitalized } from '@/lib/answers/shared/phrases';
-import type { LineView } from '@/lib/answers/line/line';
-import { ReleaseAnswer } from './release-answer';
-import { ServersSection } from './servers';
-import { StepsTable } from './steps-table';
-
-const dayOrUnknown = (day: string | null): ReactNode =>
-  day ? formatDay(day) : <Unknown>not in the data</Unknown>;
 
 /** The image has the page's own snapshot in its address, so it changes when the page does. */
 function BadgeSection({ project, name }: LineView): ReactNode {
@@ -51,14 +44,15 @@ function BadgeSection({ project, name }: LineView): ReactNode {
 }
 
 export function linePage(request: RequestContext, view: LineView): ReactNode {
-  const { project, name, support, newest, steps, basis, chart } = view;
+  const { project, name, support, chart } = view;
   const path = paths.line(project.id, name);
-  const hasDates = support.endOfLife !== null;
+  const document = lineDocument(request.context.index, view);
+  const patches = view.releases.map((release) => ({
+    ...release,
+    href: hrefOf(paths.release(project.id, release.ref)),
+  }));
   return (
-    <Shell
-      project={project}
-      report={withProvenance(request, lineReport(view, permalinker(request)), path, [project])}
-    >
+    <Shell project={project} report={withProvenance(request, document, path, [project])}>
       <h1>
         {project.name} {name}
       </h1>
@@ -73,42 +67,13 @@ export function linePage(request: RequestContext, view: LineView): ReactNode {
           {request.isFrozen ? 'live feed' : 'feed'}
         </a>
       </p>
-      <ReleaseAnswer verdict={newest.verdict} planPath={newest.planPath}>
-        <ReleaseLink project={project.id} name={newest.ref} />: {newest.sentence}
-      </ReleaseAnswer>
-      <Facts
-        items={{
-          Released: hasDates && dayOrUnknown(support.released),
-          'Maintenance from': hasDates && dayOrUnknown(support.maintenanceFrom),
-          'End of life': hasDates && dayOrUnknown(support.endOfLife),
-          'Next cherry-pick deadline':
-            hasDates && support.state !== 'ended' && dayOrUnknown(support.nextDeadline),
-          Releases: (
-            <PatchLinks
-              patches={view.releases.map((release) => ({
-                ...release,
-                href: hrefOf(paths.release(project.id, release.ref)),
-              }))}
-            />
-          ),
+      <Printed
+        blocks={document.blocks}
+        slots={{
+          releases: <PatchLinks patches={patches} />,
+          chart: chart.points.length > 0 && <StepChart {...chart} />,
         }}
       />
-      <ServersSection title={`The servers of ${newest.ref}`} servers={view.servers} />
-      <Section
-        title="Client and server over time"
-        aside={
-          basis === 'commits'
-            ? 'by the date of each merge'
-            : 'by release date; the commits have not been read'
-        }
-      >
-        {chart.points.length > 0 && <StepChart {...chart} />}
-        {steps.length === 0 ? (
-          <Empty>Neither pin has moved on this line.</Empty>
-        ) : (
-          <StepsTable view={view} />
-        )}
-      </Section>
       <BadgeSection {...view} />
     </Shell>
   );

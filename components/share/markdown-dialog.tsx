@@ -3,23 +3,30 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { fetchJson } from '@/components/shell/fetch-json';
 import { queryClient } from '@/components/shell/query-client';
 import { toMarkdown } from '@/lib/document/markdown';
-import type { Report } from '@/lib/document/report';
+import {
+  optionalRows,
+  tableAsReport,
+  withoutRows,
+  type Report,
+  type ReportRow,
+  type TableReport,
+} from '@/lib/document/report';
 import { copyText } from './clipboard';
 import { ReportPreview } from './report-preview';
 
 function RowChooser({ report }: { report: Report }): ReactNode {
-  const [left, setLeft] = useState<ReadonlySet<string>>(new Set());
+  const [left, setLeft] = useState<ReadonlySet<ReportRow>>(new Set());
   const [copied, setCopied] = useState<string | null>(null);
-  const rows = report.rows.filter(({ id }) => !left.has(id));
-  const markdown = toMarkdown({ ...report, rows });
+  const rows = optionalRows(report);
+  const markdown = toMarkdown(withoutRows(report, left));
   const copy = (text: string): void =>
     void copyText(text).then((done) => setCopied(done ? text : null));
 
   // The button said "Copy", so the whole report is on the clipboard before any row is chosen.
   useEffect(() => copy(toMarkdown(report)), [report]);
 
-  const toggle = (id: string): void =>
-    setLeft(new Set(left.has(id) ? [...left].filter((each) => each !== id) : [...left, id]));
+  const toggle = (row: ReportRow): void =>
+    setLeft(new Set(left.has(row) ? [...left].filter((each) => each !== row) : [...left, row]));
   return (
     <>
       <ReportPreview report={report} left={left} onToggle={toggle} />
@@ -31,14 +38,11 @@ function RowChooser({ report }: { report: Report }): ReactNode {
         onFocus={({ target }) => target.select()}
       />
       <div className="actions">
-        <button
-          type="button"
-          onClick={() => setLeft(new Set(left.size > 0 ? [] : report.rows.map(({ id }) => id)))}
-        >
+        <button type="button" onClick={() => setLeft(new Set(left.size > 0 ? [] : rows))}>
           {left.size > 0 ? 'Select all' : 'Select none'}
         </button>
         <span className="muted" role="status">
-          {rows.length} of {report.rows.length} rows, {markdown.length.toLocaleString('en')}{' '}
+          {rows.length - left.size} of {rows.length} rows, {markdown.length.toLocaleString('en')}{' '}
           characters. {copied === markdown && <strong>Copied.</strong>}
         </span>
         <button type="button" className="primary" onClick={() => copy(markdown)}>
@@ -63,7 +67,7 @@ export function MarkdownDialog({
   const { data, isError } = useQuery(
     {
       queryKey: [path],
-      queryFn: () => fetchJson<Report>(path),
+      queryFn: async () => tableAsReport(await fetchJson<TableReport>(path)),
       enabled: path !== '',
       staleTime: Infinity,
     },

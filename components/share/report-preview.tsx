@@ -1,5 +1,12 @@
 import type { ReactNode } from 'react';
-import { plainText, type Phrase, type Report, type ReportRow } from '@/lib/document/report';
+import {
+  plainText,
+  ungrouped,
+  type Phrase,
+  type Report,
+  type ReportBlock,
+  type ReportRow,
+} from '@/lib/document/report';
 
 const Text = ({ phrase }: { phrase: Phrase }): ReactNode =>
   phrase.map((inline, at) => {
@@ -12,26 +19,18 @@ const Text = ({ phrase }: { phrase: Phrase }): ReactNode =>
     );
   });
 
-interface ReportPreviewProps {
-  report: Report;
-  left: ReadonlySet<string>;
-  onToggle: (id: string) => void;
+interface Choice {
+  left: ReadonlySet<ReportRow>;
+  onToggle: (row: ReportRow) => void;
 }
 
-/** The report as it will look once pasted, with a box to leave out each row. */
-export function ReportPreview({
-  report: { title, lead, plan = [], columns, rows, notes },
+/** A table's rows, or without `columns` a checklist's, with a box to leave out each. */
+function Rows({
+  columns,
+  rows,
   left,
   onToggle,
-}: ReportPreviewProps): ReactNode {
-  const box = ({ id, cells }: ReportRow): ReactNode => (
-    <input
-      type="checkbox"
-      checked={!left.has(id)}
-      onChange={() => onToggle(id)}
-      aria-label={`Include ${cells.slice(0, 2).map(plainText).join(' ')}`}
-    />
-  );
+}: Choice & { columns?: readonly string[]; rows: readonly ReportRow[] }): ReactNode {
   const cellsOf = ({ cells }: ReportRow): ReactNode =>
     columns ? (
       cells.map((cell, at) => (
@@ -49,51 +48,73 @@ export function ReportPreview({
       </td>
     );
   return (
-    <div className="preview scroll" role="region" aria-label="Preview" tabIndex={0}>
-      <p>
-        <strong>{title}</strong>
-      </p>
-      {lead.map((phrase, at) => (
-        <p key={at}>
-          <Text phrase={phrase} />
-        </p>
-      ))}
-      {plan.map(({ id, cells }) => (
-        <p key={id}>
-          ☐ <Text phrase={cells.flatMap((cell, at) => (at > 0 ? ['. ', ...cell] : cell))} />
-        </p>
-      ))}
-      <table>
-        {columns && rows.length > 0 && (
-          <thead>
-            <tr>
-              <td />
-              {columns.map((column, at) =>
-                column ? (
-                  <th key={at} scope="col">
-                    {column}
-                  </th>
-                ) : (
-                  <td key={at} />
-                ),
-              )}
-            </tr>
-          </thead>
-        )}
-        <tbody>
-          {rows.map((row) => (
-            <tr key={row.id} className={left.has(row.id) ? 'left-out' : undefined}>
-              <td>{box(row)}</td>
-              {cellsOf(row)}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      {notes.map((phrase, at) => (
-        <p key={at}>
-          <Text phrase={phrase} />
-        </p>
-      ))}
-    </div>
+    <table>
+      {columns && (
+        <thead>
+          <tr>
+            <td />
+            {columns.map((column, at) => (
+              <th key={at} scope="col">
+                {column}
+              </th>
+            ))}
+          </tr>
+        </thead>
+      )}
+      <tbody>
+        {rows.map((row, at) => (
+          <tr key={at} className={left.has(row) ? 'left-out' : undefined}>
+            <td>
+              <input
+                type="checkbox"
+                checked={!left.has(row)}
+                onChange={() => onToggle(row)}
+                aria-label={`Include ${row.cells.slice(0, 2).map(plainText).join(' ')}`}
+              />
+            </td>
+            {cellsOf(row)}
+          </tr>
+        ))}
+      </tbody>
+    </table>
   );
 }
+
+function BlockPreview({ block, ...choice }: Choice & { block: ReportBlock }): ReactNode {
+  switch (block.kind) {
+    case 'paragraph':
+    case 'command':
+      return (
+        <p>
+          <Text phrase={block.text} />
+        </p>
+      );
+    case 'group':
+      return (
+        <p>
+          <strong>{plainText(block.title)}</strong>
+        </p>
+      );
+    case 'steps':
+      return block.rows.map(({ cells }, step) => (
+        <p key={step}>
+          ☐ <Text phrase={cells.flatMap((cell, at) => (at > 0 ? ['. ', ...cell] : cell))} />
+        </p>
+      ));
+    case 'table':
+    case 'checklist':
+      return <Rows {...block} {...choice} />;
+  }
+}
+
+/** The report as it will look once pasted. */
+export const ReportPreview = ({ report, ...choice }: Choice & { report: Report }): ReactNode => (
+  <div className="preview scroll" role="region" aria-label="Preview" tabIndex={0}>
+    <p>
+      <strong>{report.title}</strong>
+    </p>
+    {ungrouped(report.blocks).map((block, at) => (
+      <BlockPreview key={at} block={block} {...choice} />
+    ))}
+  </div>
+);

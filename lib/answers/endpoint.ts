@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Report, ReportBody } from '@/lib/document/report';
+import type { AnswerDocument } from '@/lib/document/blocks';
+import type { Report, TableReport } from '@/lib/document/report';
 import type { Project } from '@/lib/domain/facts';
 import { withQuery, type Query } from '@/lib/domain/links';
 import type { Objections } from '@/lib/rules/gate';
@@ -7,7 +8,7 @@ import { projectIn } from './context';
 import { parseArguments } from './query';
 import type { RequestContext } from './request-context';
 import type { Example } from './samples';
-import { type Asker, withProvenance } from './sharing';
+import { withProvenance, type Asker } from './sharing';
 import type { Subjects } from './sources';
 
 export type Format = 'json' | 'markdown' | 'csv' | 'report';
@@ -25,6 +26,8 @@ export interface Answer<T> {
   /** For JSON of many megabytes: the same, with items that are made only as they are written. */
   lazyJson?(): object;
   report?(): Report;
+  /** For `format=report`. */
+  table?(): TableReport;
   /** For a terminal, where the report is too wide for one. */
   text?(): string;
   csv?(): string;
@@ -91,7 +94,7 @@ export function aboutProject<T>(
   page: string,
   input: Query,
   view: T,
-  report: (project: Project) => ReportBody,
+  documentFor: (project: Project) => AnswerDocument,
   subjectsFor = (project: Project): Subjects => ({ projects: [project] }),
 ): Answer<T> {
   const project = projectIn(asker.context, input.project ?? undefined);
@@ -99,7 +102,7 @@ export function aboutProject<T>(
   const { projects, images } = subjectsFor(project);
   return {
     json: () => view,
-    report: () => withProvenance(asker, report(project), pagePath, projects, images),
+    report: () => withProvenance(asker, documentFor(project), pagePath, projects, images),
   };
 }
 

@@ -1,6 +1,8 @@
+import type { AnswerDocument } from '@/lib/document/blocks';
+import type { Permalinker, Report, Signature } from '@/lib/document/report';
+import { shorten } from '@/lib/document/shorten';
 import type { Project } from '@/lib/domain/facts';
 import { frozenPath } from '@/lib/domain/links';
-import type { Permalinker, Report, ReportBody } from '@/lib/document/report';
 import { snapshotFreshness } from './freshness';
 import type { RequestContext } from './request-context';
 
@@ -11,15 +13,22 @@ export const permalinker =
   (path) =>
     origin + frozenPath(path, moment);
 
-/** Signs a report with the age of its data, its failing sources and the link to its page. */
-export const withProvenance = (
+/** The age of an answer's data, its failing sources and the link to its page. */
+export const signatureOf = (
   asker: Asker,
-  body: ReportBody,
   pagePath: string,
   projects: readonly Project[],
   images: readonly string[] = [],
-): Report => ({
-  ...body,
+): Signature => ({
   provenance: `etcd-skew · ${snapshotFreshness(asker.context, projects, images).text}`,
   permalink: permalinker(asker)(pagePath),
 });
+
+/** A document's short form, signed, with links that stay true. */
+export const withProvenance = (
+  asker: Asker,
+  document: AnswerDocument,
+  pagePath: string,
+  projects: readonly Project[],
+  images: readonly string[] = [],
+): Report => shorten(document, signatureOf(asker, pagePath, projects, images), permalinker(asker));

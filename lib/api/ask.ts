@@ -29,5 +29,5 @@ export function askApi(request: RequestContext): { answer: Answer<unknown>; form
 export async function renderAnswer(answer: Answer<unknown>, format: Format): Promise<string> {
   if (format === 'csv' && answer.csv) return answer.csv();
   if (format === 'markdown' && answer.report) return toMarkdown(answer.report());
-  return JSON.stringify(format === 'report' ? answer.report?.() : await answer.json());
+  return JSON.stringify(format === 'report' ? answer.table?.() : await answer.json());
 }

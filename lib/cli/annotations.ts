@@ -1,11 +1,11 @@
-import { isOfApiserver, purposeOf } from '@/lib/domain/stored-codes';
+import { capitalized, detailOf } from '@/lib/document/findings';
 import type { Finding } from '@/lib/domain/finding';
 import { canonicalImage } from '@/lib/domain/image-reference';
 import { mapEntries, pinName } from '@/lib/domain/kubeadm-map';
 import { clientPin, isShippedServer, serverPins } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
+import { isOfApiserver, purposeOf } from '@/lib/domain/stored-codes';
 import { LEVEL_LABELS } from '@/lib/domain/wording';
-import { capitalized, detailOf } from '@/lib/answers/shared/phrases';
 
 type Pinned = Pick<Release, 'pins'>;
 

@@ -1,19 +1,24 @@
 import fc from 'fast-check';
 import { marked, type Token, type Tokens } from 'marked';
 import { describe, expect, it } from 'vitest';
+import { paragraph, section, table, type Blocks } from './blocks';
+import { code, outside, type Inline } from './inline';
 import { toMarkdown } from './markdown';
-import { code, link, type Phrase, type Report } from './report';
+import { shorten } from './shorten';
 
-const report = (cells: Phrase[][], rest: Partial<Report> = {}): Report => ({
-  title: 'Title',
-  lead: [],
-  columns: ['A', 'B'],
-  rows: cells.map((row, at) => ({ id: String(at), cells: row })),
-  notes: [],
-  provenance: 'etcd-skew',
-  permalink: 'https://skew.example/at/1/',
-  ...rest,
-});
+const markdownOf = (blocks: Blocks): string =>
+  toMarkdown(
+    shorten(
+      { title: 'Title', blocks },
+      { provenance: 'etcd-skew', permalink: 'https://skew.example/at/1/' },
+    ),
+  );
+
+const twoColumns = (rows: Inline[][]): Blocks =>
+  table('Rows', rows, [
+    ['A', ([first]) => first],
+    ['B', ([, second]) => second],
+  ]);
 
 const tableIn = (markdown: string) =>
   marked.lexer(markdown).find(({ type }) => type === 'table') as Tokens.Table;
@@ -39,7 +44,7 @@ describe('Markdown', () => {
     fc.assert(
       fc.property(hostileText, hostileText, (plain, raw) => {
         const [row, ...others] = tableIn(
-          toMarkdown(report([[[plain, ' ', code(raw)], ['end']]])),
+          markdownOf(twoColumns([[[plain, ' ', code(raw)], ['end']]])),
         ).rows;
         expect(others).toEqual([]);
         expect(row[1].text).toBe('end');
@@ -54,8 +59,10 @@ describe('Markdown', () => {
 
   it('links to pull requests without leaving a backlink, and to files as they are', () => {
     const file = 'https://github.com/a/b/blob/0123/go.mod#L4';
-    const markdown = toMarkdown(
-      report([[[link('PR 7', 'https://github.com/a/b/pull/7')], [code('3.5.0', file)]]]),
+    const markdown = markdownOf(
+      twoColumns([
+        [[outside('PR 7', 'https://github.com/a/b/pull/7')], [outside(code('3.5.0'), file)]],
+      ]),
     );
     expect(markdown).toContain(
       `| [PR 7](https://redirect.github.com/a/b/pull/7) | [\`3.5.0\`](${file}) |`,
@@ -63,8 +70,8 @@ describe('Markdown', () => {
   });
 
   it('cuts whole rows to fit a GitHub comment, says so, and ends with the permalink', () => {
-    const markdown = toMarkdown(
-      report(Array.from({ length: 2000 }, () => [['x'.repeat(100)], ['end']])),
+    const markdown = markdownOf(
+      twoColumns(Array.from({ length: 2000 }, () => [['x'.repeat(100)], ['end']])),
     );
     const { rows } = tableIn(markdown);
     expect(markdown.length).toBeLessThan(60_000);
@@ -73,13 +80,16 @@ describe('Markdown', () => {
     expect(markdown.trimEnd().endsWith('[permalink](https://skew.example/at/1/)')).toBe(true);
   });
 
+  it('keeps the sentences below a table that is cut', () => {
+    const rows = Array.from({ length: 2000 }, () => ['x'.repeat(100), 'end']);
+    expect(markdownOf([twoColumns(rows), paragraph('Not checked.')])).toContain('Not checked.');
+  });
+
   it('writes a checklist with details under each item', () => {
-    const rows = [
-      { id: 'a', cells: [['open'], ['detail']] },
-      { id: 'b', cells: [['closed']], done: true },
+    const items = [
+      section('open', paragraph('detail'), { short: 'to-do' }),
+      section('closed', null, { short: 'done' }),
     ];
-    expect(toMarkdown(report([], { columns: null, rows }))).toContain(
-      '- [ ] open\n  - detail\n- [x] closed',
-    );
+    expect(markdownOf(items)).toContain('- [ ] open\n  - detail\n- [x] closed');
   });
 });

@@ -1,4 +1,13 @@
-import type { Inline, Phrase, Report, ReportRow } from './report';
+import {
+  hasOptionalRows,
+  plainText,
+  ungrouped,
+  type Phrase,
+  type Report,
+  type ReportBlock,
+  type ReportRow,
+  type Run,
+} from './report';
 
 /** GitHub refuses a comment of over 65,536 characters. The rest is room for the writer's own words. */
 export const MARKDOWN_LIMIT = 60_000;
@@ -33,7 +42,7 @@ const destination = (href: string): string =>
     (character) => `%${character.charCodeAt(0).toString(16).padStart(2, '0')}`,
   );
 
-function inlineMarkdown(inline: Inline): string {
+function inlineMarkdown(inline: Run): string {
   const { text, style, href } =
     typeof inline === 'string' ? { text: inline, style: undefined, href: undefined } : inline;
   const oneLine = text.replace(/\s+/g, ' ');
@@ -44,6 +53,8 @@ function inlineMarkdown(inline: Inline): string {
 
 const phrase = (parts: Phrase): string => parts.map(inlineMarkdown).join('');
 
+const bold = (text: string): string => inlineMarkdown({ text, style: 'strong' });
+
 const tableLine = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
 
 function checklistItem({ cells: [item = [], ...details], done }: ReportRow): string {
@@ -53,40 +64,47 @@ function checklistItem({ cells: [item = [], ...details], done }: ReportRow): str
   ].join('\n');
 }
 
-/** GitHub-flavoured Markdown. What does not fit in a comment is cut by whole rows, and it says so. */
-export function toMarkdown({
-  title,
-  lead,
-  plan = [],
-  columns,
-  rows,
-  notes,
-  provenance,
-  permalink,
-}: Report): string {
-  let room = MARKDOWN_LIMIT - 2 * (permalink?.length ?? 0) - 2000;
-  const whileFitting = (lines: readonly string[]): string[] => {
-    const over = lines.findIndex((line) => (room -= line.length + 2) < 0);
-    return over === -1 ? [...lines] : lines.slice(0, over);
-  };
+/** A block's lines, and those that must stand above them. */
+function linesOf(block: ReportBlock): { head: string[]; lines: string[] } {
+  switch (block.kind) {
+    case 'paragraph':
+    case 'command':
+      return { head: [], lines: [phrase(block.text)] };
+    case 'checklist':
+    case 'steps':
+      return { head: [], lines: block.rows.map(checklistItem) };
+    case 'table': {
+      const { columns, rows } = block;
+      return {
+        head: [tableLine(columns.map(inlineMarkdown)), tableLine(columns.map(() => '---'))],
+        lines: rows.map(({ cells }) => tableLine(cells.map(phrase))),
+      };
+    }
+    case 'group':
+      return { head: [], lines: [bold(plainText(block.title))] };
+  }
+}
 
-  const head = whileFitting([phrase([{ text: title, style: 'strong' }]), ...lead.map(phrase)]);
-  const steps = whileFitting(plan.map(checklistItem)).join('\n');
-  const tail = whileFitting(notes.map(phrase));
-  const body = whileFitting(
-    rows.map((row) => (columns ? tableLine(row.cells.map(phrase)) : checklistItem(row))),
-  );
-  const header =
-    columns && body.length > 0
-      ? [tableLine(columns.map(inlineMarkdown)), tableLine(columns.map(() => '---'))]
-      : [];
-  const cut =
-    body.length < rows.length
-      ? [`${rows.length - body.length} more rows do not fit in a comment.`]
-      : [];
-  const footer = phrase([
-    provenance,
-    ...(permalink ? [' · ', { text: 'permalink', href: permalink }] : []),
-  ]);
-  return `${[...head, steps, [...header, ...body].join('\n'), ...cut, ...tail, footer].filter(Boolean).join('\n\n')}\n`;
+/** GitHub-flavoured Markdown. What does not fit in a comment is cut by whole rows, and it says so. */
+export function toMarkdown({ title, blocks, provenance, permalink }: Report): string {
+  const parts = ungrouped(blocks).map((block) => ({
+    ...linesOf(block),
+    isRows: hasOptionalRows(block),
+  }));
+  let room = MARKDOWN_LIMIT - title.length - 2 * (permalink?.length ?? 0) - 2000;
+  let cut = 0;
+  // The sentences and the plan get their room before the rows do.
+  for (const part of parts.toSorted((a, b) => Number(a.isRows) - Number(b.isRows))) {
+    const fitting = part.lines.filter((line) => (room -= line.length + 2) >= 0);
+    cut += part.lines.length - fitting.length;
+    part.lines = fitting;
+  }
+  return `${[
+    bold(title),
+    ...parts.map(({ head, lines }) => lines.length > 0 && [...head, ...lines].join('\n')),
+    cut > 0 && `${cut} more rows do not fit in a comment.`,
+    phrase([provenance, ...(permalink ? [' · ', { text: 'permalink', href: permalink }] : [])]),
+  ]
+    .filter(Boolean)
+    .join('\n\n')}\n`;
 }

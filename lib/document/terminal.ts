@@ -1,9 +1,9 @@
-import { plainText, type Report } from './report';
+import { plainText, type Phrase, type Report, type ReportBlock, type ReportRow } from './report';
 
 const GAP = '  ';
 
 /** Breaks text at spaces. A word that is longer than a line is cut. */
-export function wrapped(text: string, width: number): string[] {
+function wrapped(text: string, width: number): string[] {
   if (text.length <= width) return [text];
   const space = text.lastIndexOf(' ', width);
   const end = space > 0 ? space : width;
@@ -48,28 +48,49 @@ function aligned(rows: readonly string[][], width: number): string[] {
   });
 }
 
+/** Text after a mark such as `1. `, with its further lines indented as far. */
+const marked = (mark: string, text: Phrase, width: number): string[] =>
+  wrapped(plainText(text), width - mark.length).map(
+    (line, at) => (at === 0 ? mark : ' '.repeat(mark.length)) + line,
+  );
+
+function itemLines({ cells }: ReportRow, mark: string, indent: number, width: number): string[] {
+  return cells.flatMap((cell, at) => marked(at === 0 ? mark : ' '.repeat(indent), cell, width));
+}
+
+/** In a group, each paragraph has a `bullet`. A command is never broken, so that it can be copied. */
+function linesOf(block: ReportBlock, width: number, bullet = ''): string[] {
+  switch (block.kind) {
+    case 'paragraph':
+      return marked(bullet, block.text, width);
+    case 'command':
+      return marked(' '.repeat(bullet.length), block.text, Infinity);
+    case 'table':
+      return aligned(
+        [block.columns, ...block.rows.map(({ cells }) => cells.map(plainText))],
+        width,
+      );
+    case 'checklist':
+      return block.rows.flatMap((row) => itemLines(row, `[${row.done ? 'x' : ' '}] `, 6, width));
+    case 'steps':
+      return block.rows.flatMap((row, at) => itemLines(row, `${at + 1}. `, 3, width));
+    case 'group':
+      return [
+        ...marked('', block.title, width),
+        ...block.blocks
+          .flatMap((each) => linesOf(each, width - 2, '- '))
+          .map((line) => `  ${line}`),
+      ];
+  }
+}
+
 /** With a `width`, cells and sentences go on in the next line where they would pass it. */
-export function toTerminal(
-  { title, lead, plan = [], columns, rows, notes, provenance }: Report,
-  width = Infinity,
-): string {
-  const texts = rows.map(({ cells }) => cells.map(plainText));
-  const checklist = texts.flatMap(([item = '', ...details], at) => [
-    `[${rows[at]?.done ? 'x' : ' '}] ${item}`,
-    ...details.map((detail) => `      ${detail}`),
+export function toTerminal({ title, blocks, provenance }: Report, width = Infinity): string {
+  const isProse = (block?: ReportBlock): boolean => !block || 'text' in block;
+  const lines = blocks.flatMap((block, at) => [
+    ...(isProse(block) && isProse(blocks[at - 1]) ? [] : ['']),
+    ...linesOf(block, width),
   ]);
-  const body = columns && rows.length > 0 ? aligned([columns, ...texts], width) : checklist;
-  const sections = [
-    [title, ...lead.map(plainText)],
-    plan.flatMap(({ cells }, at) =>
-      cells.map((cell, part) => `${part === 0 ? `${at + 1}.` : '  '} ${plainText(cell)}`),
-    ),
-    body,
-    notes.map(plainText),
-    provenance ? [provenance] : [],
-  ];
-  return `${sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.flatMap((line) => wrapped(line, width)).join('\n'))
-    .join('\n\n')}\n`;
+  const footer = provenance ? ['', ...wrapped(provenance, width)] : [];
+  return `${[...wrapped(title, width), ...lines, ...footer].join('\n')}\n`;
 }

@@ -2,12 +2,12 @@ import { History } from '@/components/history/history';
 import { ViewTabs } from '@/components/matrix/view-tabs';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
+import { projectIn } from '@/lib/answers/context';
+import { historyDocument } from '@/lib/answers/history/document';
+import { historyView, packedHistoryOf } from '@/lib/answers/history/history';
 import { withProvenance } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
 import { listed } from '@/lib/domain/wording';
-import { historyReport } from '@/lib/answers/history/document';
-import { projectIn } from '@/lib/answers/context';
-import { historyView, packedHistoryOf } from '@/lib/answers/history/history';
 
 export default page<'project'>((request) => {
   const { context, origin, moment, isFrozen } = request;
@@ -17,7 +17,7 @@ export default page<'project'>((request) => {
     <Shell
       project={project}
       tabPath={paths.history}
-      report={withProvenance(request, historyReport(view), paths.history(project.id), [project])}
+      report={withProvenance(request, historyDocument(view), paths.history(project.id), [project])}
     >
       <ViewTabs project={project.id} current="History">
         <h1 className="headline">{project.name} history</h1>

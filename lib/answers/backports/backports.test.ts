@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { isCompanion, serverPins } from '@/lib/domain/pins';
-import { isOlder, isPrerelease, minorOf } from '@/lib/domain/version';
-import { toMarkdown } from '@/lib/document/markdown';
-import { toTerminal } from '@/lib/document/terminal';
-import { affects } from '@/lib/rules/ranges';
-import { ownVerdict } from '@/lib/answers/verdict/own-versions';
 import { projectIn } from '@/lib/answers/context';
 import { historyView } from '@/lib/answers/history/history';
+import { ownVerdict } from '@/lib/answers/verdict/own-versions';
+import { toMarkdown } from '@/lib/document/markdown';
+import { shorten } from '@/lib/document/shorten';
+import { toTerminal } from '@/lib/document/terminal';
+import { isCompanion, serverPins } from '@/lib/domain/pins';
+import { isOlder, isPrerelease, minorOf } from '@/lib/domain/version';
+import { affects } from '@/lib/rules/ranges';
 import {
   baselineContext,
   bundledFacts,
@@ -16,9 +17,9 @@ import {
   kubernetesRelease,
   viewOf,
 } from '@/test/support/contexts';
-import { backportsReport } from './document';
-import { backportsSchema } from './schema';
 import { backportsView } from './backports';
+import { backportsDocument } from './document';
+import { backportsSchema } from './schema';
 
 const baseline = baselineContext();
 const CVE = 'CVE-2026-73500';
@@ -37,8 +38,7 @@ const linesPinning = (pins, day?) =>
   );
 
 function textsOf(view) {
-  const body = backportsReport('Project', view, (path) => path);
-  const report = { ...body, provenance: '', permalink: null };
+  const report = shorten(backportsDocument(baseline.index, 'Project', view));
   return [toTerminal(report), toMarkdown(report).replaceAll('\\', '')];
 }
 

@@ -1,48 +1,62 @@
+import { describeStanding } from '@/lib/answers/advisories/advisory';
+import { standingBadge } from '@/lib/answers/advisories/document';
+import { availabilityBadge } from '@/lib/answers/images/document';
+import { progressBlocks } from '@/lib/answers/pulls/progress';
+import { bumpFolds } from '@/lib/answers/shared/bump-blocks';
+import { platformChangeWords } from '@/lib/answers/shared/image-words';
+import {
+  commands,
+  facts,
+  headline,
+  leadIn,
+  list,
+  paragraph,
+  section,
+  subheading,
+  table,
+  type AnswerDocument,
+  type Blocks,
+} from '@/lib/document/blocks';
+import { inShort, onPage, slot } from '@/lib/document/content';
+import {
+  code,
+  codeList,
+  joined,
+  link,
+  muted,
+  outside,
+  ownLine,
+  remark,
+  sharedLink,
+  stacked,
+  unknown,
+  type Inline,
+  type Span,
+} from '@/lib/document/inline';
+import { dayOrUnknown, etcdLink, etcdOrUnknown, releaseLink } from '@/lib/document/values';
+import { unique, uniqueBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import { entriesText } from '@/lib/domain/kubeadm-map';
 import { paths } from '@/lib/domain/links';
 import { fileLocation } from '@/lib/domain/pins';
-import { formatDay, listed } from '@/lib/domain/wording';
-import { describeStanding } from '@/lib/answers/advisories/advisory';
-import { AVAILABILITY_LABELS } from '@/lib/answers/images/images';
-import { codeList } from '@/lib/answers/shared/phrases';
-import { platformChangePhrase } from '@/lib/answers/compare/document';
-import { chainPhrase } from '@/lib/answers/pulls/document';
-import {
-  code,
-  strong,
-  type Permalinker,
-  type Phrase,
-  type ReportBody,
-  type ReportRow,
-} from '@/lib/document/report';
+import { listed } from '@/lib/domain/wording';
+import { FactIndex } from '@/lib/rules/fact-index';
 import type { BumpPlan } from './bump-plan';
 import type { BackportLine, Backports } from './schema';
 
-/** Every finding by its id, with the notes apart. */
-function findingsPhrase(findings: readonly Finding[]): Phrase {
-  const ids = (areNotes: boolean): Phrase =>
-    codeList(findings.filter(({ level }) => (level === 'note') === areNotes).map(({ id }) => id));
-  const [counting, notes] = [ids(false), ids(true)];
-  if (notes.length === 0) return counting.length > 0 ? counting : ['nothing'];
-  return counting.length > 0
-    ? [...counting, ' (notes: ', ...notes, ')']
-    : ['only notes: ', ...notes];
-}
-
-/** Whether a line is over, by its support dates or by its silence, and nothing is asked of it. */
-export const isPast = ({ support, dormant, picked, warnings }: BackportLine): boolean =>
-  (support.state === 'ended' || dormant) && !picked && warnings.length === 0;
-
-export const SHELL_CHANGES: Readonly<Record<BumpPlan['shell'], string>> = {
+const SHELL_CHANGES: Readonly<Record<BumpPlan['shell'], Inline>> = {
   kept: 'keeps /bin/sh',
   lost: 'loses /bin/sh',
   gained: 'gains /bin/sh',
   none: 'none before or after',
-  'not-inspected': 'not inspected',
+  'not-inspected': unknown('not inspected'),
 };
 
-export function movesText({ servers, entries, client }: BumpPlan): string {
+/** Whether a line is over, by its support dates or by its silence, and nothing is asked of it. */
+const isPast = ({ support, dormant, picked, warnings }: BackportLine): boolean =>
+  (support.state === 'ended' || dormant) && !picked && warnings.length === 0;
+
+function movesText({ servers, entries, client }: BumpPlan): string {
   const isInStep = servers.length === 1 && servers[0] === client;
   return [
     servers.length > 0 &&
@@ -54,106 +68,158 @@ export function movesText({ servers, entries, client }: BumpPlan): string {
     .join(' and ');
 }
 
-function datesText({ support: { nextDeadline, endOfLife } }: BackportLine): string {
-  const day = (date: string | null): string => (date ? formatDay(date) : 'not in the data');
-  // A deadline that is known stands beside the chain.
-  const deadline = nextDeadline ? '' : `Next cherry-pick deadline: ${day(null)}. `;
-  return `${deadline}End of life: ${day(endOfLife)}.`;
+/** Every finding, with the notes apart. A page has their labels, and the short forms their ids. */
+function everyFinding(all: readonly Finding[]): Inline {
+  const names = (areNotes: boolean): Inline => {
+    const some = uniqueBy(
+      all.filter(({ level }) => (level === 'note') === areNotes),
+      ({ id }) => id,
+    );
+    const labels = some.map(({ id, label }) => ({ text: label, advisory: id }));
+    const ids = codeList(some.map(({ id }) => id));
+    return some.length > 0 && [onPage(joined(labels, '; ')), inShort(ids)];
+  };
+  const [counting, notes] = [names(false), names(true)];
+  if (!notes) return counting || 'nothing';
+  return counting ? [counting, remark('notes: ', notes)] : ['only notes: ', notes];
 }
 
-const stepPhrase =
-  (lead: string) =>
-  (step: BumpPlan['byHand'][number]): Phrase => [
-    `${lead}, `,
-    code(fileLocation(step), step.url),
-    `: ${step.what}`,
+const placeLink = (place: BumpPlan['byHand' | 'edits'][number]): Span =>
+  outside(code(fileLocation(place)), place.url);
+
+const manualSteps = (title: string, prefix: string, all: BumpPlan['byHand']): Blocks =>
+  all.length > 0 && [
+    onPage(leadIn(title)),
+    list(all.map((step) => [inShort(`${prefix}, `), placeLink(step), `: ${step.what}`])),
   ];
 
-function planDetails(line: BackportLine, plan: BumpPlan): Phrase[] {
-  const { image, availability } = plan;
-  const imageFacts: Phrase = availability
-    ? [
-        image ? code(image) : 'Image',
-        `: ${AVAILABILITY_LABELS[availability]}. Platforms: `,
-        ...platformChangePhrase(plan.platforms),
-        `. Shell: ${SHELL_CHANGES[plan.shell]}.`,
-      ]
-    : [];
+function planBlocks(index: FactIndex, { line, support }: BackportLine, plan: BumpPlan): Blocks {
+  const { availability, image, edits } = plan;
   return [
-    [plan.eligibility],
-    ...plan.notes.map((note) => [note]),
-    [
-      'Clears ',
-      ...findingsPhrase(plan.clears),
-      '. Introduces ',
-      ...findingsPhrase(plan.introduces),
-      '.',
-    ],
-    ...plan.bumps.map(({ summary }) => [summary]),
-    imageFacts,
-    ...plan.first.map(stepPhrase('First')),
-    ...plan.edits.map(({ path, lineNumber, from, to, url }) => [
-      code(`${path}:${lineNumber}`, url),
-      ': ',
-      code(from),
-      ' → ',
-      code(to),
-    ]),
-    ...plan.byHand.map(stepPhrase('By hand')),
-    ...plan.commands.map((command) => [code(command)]),
-    line.support.text ? [datesText(line)] : [],
-  ].filter((detail) => detail.length > 0);
+    plan.notes.map((note) => paragraph(note)),
+    facts({ Why: plan.eligibility }),
+    facts({ Clears: everyFinding(plan.clears), Introduces: everyFinding(plan.introduces) }),
+    availability &&
+      facts({
+        Image: [image && [code(image), inShort(','), ' '], availabilityBadge(availability)],
+        Platforms: platformChangeWords(plan.platforms),
+        Shell: SHELL_CHANGES[plan.shell],
+      }),
+    support.text &&
+      facts({
+        // A deadline that is known stands beside the chain.
+        'Next cherry-pick deadline': !support.nextDeadline && dayOrUnknown(null),
+        'End of life': dayOrUnknown(support.endOfLife),
+      }),
+    bumpFolds(index, plan.bumps),
+    manualSteps('Do first, or the new image breaks it', 'First', plan.first),
+    onPage(
+      table(`Edits on ${line}`, edits, [
+        ['File and line', placeLink],
+        ['From', ({ from }) => code(from)],
+        ['To', ({ to }) => code(to)],
+      ]),
+    ),
+    inShort(
+      list(edits.map((edit) => [placeLink(edit), ': ', code(edit.from), ' → ', code(edit.to)])),
+    ),
+    manualSteps('Left to do by hand', 'By hand', plan.byHand),
+    commands(plan.commands),
+  ];
 }
 
-const progressDetails = ({ chain, waiting, promotion }: BackportLine): Phrase[] =>
-  [
-    chainPhrase(chain),
-    waiting ? [waiting] : [],
-    promotion?.advice ? [promotion.advice] : [],
-    promotion?.line ? [code(promotion.line)] : [],
-  ].filter((detail) => detail.length > 0);
-
-function backportRow(project: string, line: BackportLine, permalink: Permalinker): ReportRow {
-  const { plan, current, newest, state, reason, warnings } = line;
-
-  const item: Phrase = [
-    code(line.line, permalink(paths.release(project, line.ref))),
+/** A page has a section for each line that has work left. The checklist has each line that is not over. */
+function lineSection(index: FactIndex, project: string, line: BackportLine): Blocks {
+  const { plan, current, newest, promotion, chain } = line;
+  const item = [
+    sharedLink(code(line.line), paths.release(project, line.ref)),
     current ? ` (etcd ${current}): ` : ': ',
     plan
       ? `move ${movesText(plan)}, from ${plan.base}; the newest patch is ${newest ?? 'not in the data'}`
       : describeStanding(line, 'Needed'),
   ];
+  const work = section(
+    [
+      onPage(`${line.line}: ${plan ? `move ${movesText(plan)}` : 'release the fix'}`),
+      inShort(item),
+    ],
+    [
+      progressBlocks(line),
+      promotion?.advice && paragraph(promotion.advice),
+      promotion?.line && commands([promotion.line]),
+      plan && planBlocks(index, line, plan),
+      inShort(paragraph(line.reason)),
+    ],
+    {
+      aside: plan && ['from ', releaseLink(project, plan.base)],
+      short: ['not-affected', 'merged', 'released'].includes(line.state) ? 'done' : 'to-do',
+    },
+  );
+  return [(plan !== null || chain.length > 0) && onPage(work), !isPast(line) && inShort(work)];
+}
+
+const stateCell = (line: BackportLine): Inline => [
+  standingBadge(line, isPast(line) ? 'Affected' : 'Needed'),
+  line.warnings.map((text) => ownLine({ text, style: 'warning' })),
+  line.reason && !isPast(line) && remark(line.reason),
+];
+
+function moveToCell({ picked, recommended, plan }: BackportLine): Inline {
+  if (!picked || !recommended) return null;
+  const others = plan ? [...plan.servers.slice(1), ...plan.entries.map(({ to }) => to)] : [];
+  return stacked(unique([recommended, ...others]).map((version) => etcdLink(version)));
+}
+
+const linesTable = (label: string, project: string, lines: readonly BackportLine[]): Blocks =>
+  onPage(
+    table(label, lines, [
+      ['Line', ({ line }) => link(line, paths.line(project, line))],
+      ['State', stateCell],
+      ['Its release pins', ({ current }) => etcdOrUnknown(current, 'unknown')],
+      lines.some(({ picked }) => picked) && ['Move to', moveToCell],
+      ['Lowest fix', ({ target }) => (target ? etcdLink(target) : muted('none'))],
+      ['Newest patch', ({ newest }) => newest && etcdLink(newest)],
+      ['Support', ({ support }) => muted(support.text || 'no dates in the data')],
+    ]),
+  );
+
+/** In Markdown, a checklist for a tracking issue. Lines that are over are only named. */
+export function backportsDocument(index: FactIndex, name: string, view: Backports): AnswerDocument {
+  const { project, lines } = view;
+  const past = lines.filter(isPast);
+  const pastNote = (lead: string, state: BackportLine['state']): Blocks => {
+    const names = past.filter((line) => line.state === state).map(({ line }) => line);
+    return names.length > 0 && inShort(paragraph(lead, codeList(names), '.'));
+  };
   return {
-    id: line.line,
-    done: ['not-affected', 'merged', 'released'].includes(state),
-    cells: [
-      item,
-      ...warnings.map((warning) => [strong('Warning:'), ` ${warning}`]),
-      ...progressDetails(line),
-      ...(plan ? planDetails(line, plan) : []),
-      ...(reason ? [[reason]] : []),
+    title: `Backports to ${name}: ${view.subject}`,
+    blocks: [
+      headline(view.summary),
+      linesTable(
+        'Lines',
+        project,
+        lines.filter((line) => !isPast(line)),
+      ),
+      slot('listing', paragraph(view.listing.text)),
+      lines.map((line) => lineSection(index, project, line)),
+      section('Lines that no longer get releases', linesTable('Ended lines', project, past), {
+        aside: 'propose one to get its plan',
+      }),
+      pastNote('Over, but released the fix: ', 'released'),
+      pastNote('Ended without the fix: ', 'ended'),
+      pastNote('Without the fix, but no longer getting releases: ', 'needed'),
     ],
   };
 }
 
-/** A checklist for a tracking issue. Lines that are over are named in a note, not listed as work. */
-export function backportsReport(name: string, view: Backports, permalink: Permalinker): ReportBody {
-  const pastNote = (lead: string, state: BackportLine['state']): Phrase[] => {
-    const lines = view.lines.filter((line) => isPast(line) && line.state === state);
-    return lines.length > 0 ? [[lead, ...codeList(lines.map(({ line }) => line)), '.']] : [];
-  };
-  return {
-    title: `Backports to ${name}: ${view.subject}`,
-    lead: [[view.summary]],
-    columns: null,
-    rows: view.lines
-      .filter((line) => !isPast(line))
-      .map((line) => backportRow(view.project, line, permalink)),
-    notes: [
-      [view.listing.text],
-      ...pastNote('Over, but released the fix: ', 'released'),
-      ...pastNote('Ended without the fix: ', 'ended'),
-      ...pastNote('Without the fix, but no longer getting releases: ', 'needed'),
-    ],
-  };
+/** How far each line has come, for an advisory's page. */
+export function progressSection(name: string, view: Backports): Blocks {
+  const lines = view.lines.filter(({ chain }) => chain.length > 0);
+  return (
+    lines.length > 0 &&
+    section(`How far the fix is in ${name}`, [
+      lines.map((line) => [subheading(line.line), progressBlocks(line)]),
+      slot('listing'),
+    ])
+  );
 }

@@ -1,8 +1,7 @@
-import { endpoint, aboutProject } from '@/lib/answers/endpoint';
-import { permalinker } from '@/lib/answers/sharing';
-import { backportsQuerySchema, backportsSchema } from './schema';
+import { aboutProject, endpoint } from '@/lib/answers/endpoint';
 import { backportsView } from './backports';
-import { backportsReport } from './document';
+import { backportsDocument } from './document';
+import { backportsQuerySchema, backportsSchema } from './schema';
 
 export const backportsEndpoint = endpoint({
   path: '/backports',
@@ -15,7 +14,7 @@ export const backportsEndpoint = endpoint({
   answer(asker, input) {
     const view = backportsView(asker.context, input);
     return aboutProject(asker, '/backports', input, view, ({ name }) =>
-      backportsReport(name, view, permalinker(asker)),
+      backportsDocument(asker.context.index, name, view),
     );
   },
 });

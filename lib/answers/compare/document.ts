@@ -1,64 +1,157 @@
+import { bumpFolds } from '@/lib/answers/shared/bump-blocks';
+import { platformChangeWords, shellText } from '@/lib/answers/shared/image-words';
 import {
-  findingNames,
-  findingNotes,
-  shellText,
-  verdictPhrase,
-  codeList,
-} from '@/lib/answers/shared/phrases';
-import { code, type Phrase, type ReportBody, type ReportRow, strong } from '@/lib/document/report';
-import { formatBytes } from '@/lib/domain/wording';
-import type { Comparison } from './compare';
+  empty,
+  facts,
+  findings,
+  section,
+  sideBySide,
+  table,
+  verdict,
+  type AnswerDocument,
+  type Blocks,
+  type Column,
+} from '@/lib/document/blocks';
+import { inShort, onPage } from '@/lib/document/content';
+import { findingNames, gapsSection } from '@/lib/document/findings';
+import {
+  code,
+  detail,
+  flag,
+  link,
+  muted,
+  remark,
+  unknown,
+  verdictBadge,
+  type Inline,
+} from '@/lib/document/inline';
+import { imageLink } from '@/lib/document/values';
+import { unique } from '@/lib/domain/collections';
+import { BASIS_LABELS, KIND_LABELS } from '@/lib/domain/images';
+import { formatBytes, listed, shortDigest } from '@/lib/domain/wording';
+import { FactIndex } from '@/lib/rules/fact-index';
+import type { Comparison, Side } from './compare';
 
-export function describeFile(file: NonNullable<Comparison['files']>[number]['from']): string {
-  if (!file) return 'absent';
-  if (file.linkTo !== null) return `link to ${file.linkTo}`;
-  return `${file.size === null ? 'a file' : formatBytes(file.size)}${file.sha256 ? `, ${file.sha256.slice(0, 12)}` : ''}`;
+function shellChange({ from, to }: Comparison['shell']): Inline {
+  if (from === null || to === null) return unknown(unique([from, to].map(shellText)).join(' → '));
+  if (from === to) return `no change (${shellText(to)})`;
+  return to ? 'gained /bin/sh' : [flag('lost'), ' ', code('/bin/sh')];
 }
 
-export function platformChangePhrase({ lost, gained }: Comparison['platforms']): Phrase {
-  if (lost === null || gained === null) return ['not read'];
-  if (lost.length + gained.length === 0) return ['no change'];
-  const parts = [
-    lost.length > 0 ? [strong('lost'), ' ', ...codeList(lost)] : [],
-    gained.length > 0 ? ['gained ', ...codeList(gained)] : [],
-  ];
-  return parts
-    .filter((part) => part.length > 0)
-    .flatMap((part, at) => (at === 0 ? part : ['; ', ...part]));
+const hasImage = ({ from, to }: Comparison): boolean =>
+  Boolean(from.server?.image ?? to.server?.image);
+
+function sameness({ from, to, sameImage }: Comparison): Inline {
+  if (sameImage === null && from.server?.image !== to.server?.image)
+    return unknown('a digest is not known');
+  return sameImage === false ? 'Different images' : 'The same images';
 }
 
-export function compareReport(view: Comparison): ReportBody {
-  const { from, to, introduced, resolved, shell } = view;
-  const row = (id: string, before: Phrase, after: Phrase): ReportRow => ({
-    id,
-    cells: [[id], before, after],
-  });
-  const value = (text: string | null): Phrase => [text === null ? 'none' : code(text)];
+/** What a move does to the image. A release's page has these too. */
+export function changeFacts(view: Comparison): Record<string, Inline> {
+  const bases = unique(
+    [view.from, view.to].flatMap(({ platformsBasis: basis }) =>
+      basis && basis !== 'manifest' ? BASIS_LABELS[basis] : [],
+    ),
+  );
   return {
-    title: `${from.name} → ${to.name}`,
-    lead: [
-      [verdictPhrase(view.verdict), `. ${view.summary}`],
-      ...view.bumps.map(({ summary }) => [summary]),
-      ['Platforms: ', ...platformChangePhrase(view.platforms), '.'],
-      [
-        'Introduces ',
-        ...findingNames(introduced),
-        '. Clears ',
-        ...findingNames(resolved, { withIds: true }),
-        '.',
-      ],
+    Platforms: hasImage(view) && [
+      platformChangeWords(view.platforms),
+      view.platforms.lost &&
+        bases.length > 0 &&
+        onPage(remark(`A list here is not from a manifest, but from ${listed(bases, 'or')}.`)),
     ],
-    columns: ['', from.ref, to.ref],
-    rows: [
-      row('verdict', [verdictPhrase(from.verdict)], [verdictPhrase(to.verdict)]),
-      ...view.pins
-        .filter((pin) => pin.from !== pin.to)
-        .map((pin) => row(pin.site, value(pin.from), value(pin.to))),
-      row('shell', [shellText(shell.from)], [shellText(shell.to)]),
-      ...(view.files ?? []).map((file) =>
-        row(file.path, [describeFile(file.from)], [describeFile(file.to)]),
-      ),
-    ],
-    notes: [...findingNotes(introduced), ...view.gaps.map((gap) => [gap])],
+    Shell: hasImage(view) && shellChange(view.shell),
   };
 }
+
+interface Row {
+  name: string;
+  cell: (side: Side) => Inline;
+  isChanged?: boolean;
+}
+
+function pinsTable({ from, to, pins }: Comparison): Blocks {
+  const verdicts: Row = { name: 'Verdict', cell: (side) => verdictBadge(side.verdict) };
+  const pinRows = pins.map((pin): Row => ({
+    name: pin.site,
+    isChanged: pin.from !== pin.to,
+    cell(side) {
+      const value = side === from ? pin.from : pin.to;
+      return value === null ? muted('none') : code(value);
+    },
+  }));
+  const imageRow = (name: string, cell: (image: NonNullable<Side['image']>) => Inline): Row => ({
+    name,
+    cell: ({ image }) => (image && cell(image)) ?? unknown('not read'),
+  });
+  const rows = [
+    verdicts,
+    ...pinRows,
+    imageRow(
+      'Digest',
+      ({ reference, digest }) => digest && imageLink(reference, shortDigest(digest)),
+    ),
+    imageRow('Kind', ({ kind }) => kind && KIND_LABELS[kind]),
+    imageRow('Entrypoint', ({ entrypoint }) => entrypoint && code(entrypoint.join(' ') || 'none')),
+  ];
+  const columnOf = (side: Side): Column<Row> => [
+    [onPage(link(side.name, side.path)), inShort(side.ref)],
+    ({ cell }) => cell(side),
+  ];
+  return table(
+    'Side by side',
+    rows,
+    [
+      ['Pin', ({ name, isChanged }) => [name, isChanged && onPage(detail(' changed'))]],
+      columnOf(from),
+      columnOf(to),
+    ],
+    {
+      fitsPhone: true,
+      isMarked: ({ isChanged = false }) => isChanged,
+      isDetail: (row) => row !== verdicts && !row.isChanged,
+    },
+  );
+}
+
+function fileCell(file: NonNullable<Comparison['files']>[number]['from']): Inline {
+  if (!file) return muted('absent');
+  if (file.linkTo !== null) return `link to ${file.linkTo}`;
+  return [
+    file.size === null ? 'a file' : formatBytes(file.size),
+    file.sha256 && [', ', code(file.sha256.slice(0, 12))],
+  ];
+}
+
+function filesTable({ from, to, files }: Comparison): Blocks {
+  if (!files) return empty('Not inspected: the layers of one side or both have not been opened.');
+  if (files.length === 0) return empty('They are the same.');
+  return table('Files', files, [
+    ['Path', ({ path }) => code(path)],
+    [from.ref, (file) => fileCell(file.from)],
+    [to.ref, (file) => fileCell(file.to)],
+  ]);
+}
+
+export const compareDocument = (index: FactIndex, view: Comparison): AnswerDocument => ({
+  title: `${view.from.name} → ${view.to.name}`,
+  blocks: [
+    verdict(view.verdict, view.summary),
+    facts({ Image: hasImage(view) && onPage(sameness(view)), ...changeFacts(view) }),
+    bumpFolds(index, view.bumps),
+    inShort(
+      facts({
+        Introduces: findingNames(view.introduced),
+        Clears: findingNames(view.resolved, { withIds: true }),
+      }),
+    ),
+    sideBySide(
+      section('Findings gained', findings(view.introduced, { none: 'None.' })),
+      onPage(section('Findings cleared', findings(view.resolved, { none: 'None.' }))),
+    ),
+    section('Pins', pinsTable(view)),
+    section('Files in the binary folders', filesTable(view), { aside: 'of linux/amd64' }),
+    gapsSection(view.gaps),
+  ],
+});

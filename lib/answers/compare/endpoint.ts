@@ -1,6 +1,6 @@
-import { endpoint, aboutProject } from '@/lib/answers/endpoint';
+import { aboutProject, endpoint } from '@/lib/answers/endpoint';
 import { compare, compareQuerySchema, compareSchema, subjectsOf } from './compare';
-import { compareReport } from './document';
+import { compareDocument } from './document';
 
 export const compareEndpoint = endpoint({
   path: '/compare',
@@ -17,7 +17,7 @@ export const compareEndpoint = endpoint({
       '/compare',
       input,
       view,
-      () => compareReport(view),
+      () => compareDocument(asker.context.index, view),
       (project) => subjectsOf(asker.context, project, view),
     );
   },

@@ -1,26 +1,102 @@
-import { sentences } from '@/lib/domain/wording';
-import { NO_VERDICT } from '@/lib/answers/shared/scanner';
-import { verdictPhrase, spanPhrase } from '@/lib/answers/shared/phrases';
-import type { ReportBody } from '@/lib/document/report';
+import { bumpDetails, changelogBlocks, vulnerabilityLink } from '@/lib/answers/shared/bump-blocks';
+import { pinnedBySection } from '@/lib/answers/shared/pinned-by-section';
+import { moduleName, NO_VERDICT, OWN_BUILD, recordsCredit } from '@/lib/answers/shared/scanner';
+import {
+  facts,
+  fold,
+  footnote,
+  list,
+  paragraph,
+  section,
+  subtitle,
+  table,
+  verdict,
+  type AnswerDocument,
+  type Block,
+  type Blocks,
+} from '@/lib/document/blocks';
+import { inShort, onPage, slot } from '@/lib/document/content';
+import { groupedFindings } from '@/lib/document/findings';
+import { joined, muted, outside, remark, unknown } from '@/lib/document/inline';
+import { etcdLink, imageLink } from '@/lib/document/values';
+import type { Vulnerability } from '@/lib/domain/vulnerability';
+import { formatDay, sentences } from '@/lib/domain/wording';
+import { FactIndex } from '@/lib/rules/fact-index';
 import type { EtcdView } from './etcd';
 
-export const etcdReport = ({ version, verdict, bump, scan, pinnedBy }: EtcdView): ReportBody => ({
-  title: `etcd ${version}`,
-  lead: [
-    [verdictPhrase(verdict.verdict), `. ${verdict.summary}`],
-    ...(bump ? [[bump.summary]] : []),
-  ],
-  columns: ['Line', 'Pinned as', 'Releases'],
-  rows: pinnedBy.map(({ project, line, uses, releases, isCurrent }) => ({
-    id: `${project.name} ${releases[0]?.ref ?? ''}`,
-    cells: [
-      [`${project.name} ${line}`],
-      [uses.join(', ')],
-      [
-        ...spanPhrase(releases[0]?.ref, releases.at(-1)?.ref),
-        isCurrent ? ' (still its newest)' : '',
-      ],
+function etcdFacts({ go, images }: EtcdView): Block {
+  const links = images.map(({ reference, state }) => [
+    imageLink(reference),
+    state === 'missing' && ' (missing)',
+  ]);
+  return facts({
+    'Built with': go ? `Go ${go}` : unknown('an unknown Go'),
+    'Images, by tag': links.length > 0 ? joined(links) : unknown('none has been read'),
+  });
+}
+
+/** Records about etcd itself that the catalogue lacks. */
+export const reportedSection = (reported: readonly Vulnerability[]): Blocks =>
+  reported.length > 0 &&
+  section(
+    'Reported, not reviewed',
+    [
+      list(reported.map((record) => [vulnerabilityLink(record), ' ', record.summary])),
+      footnote(
+        'The database’s ranges for etcd have been wrong, so each record is a caution on every patch of the minors that it names, until the catalogue has traced it.',
+      ),
     ],
-  })),
-  notes: [[sentences(scan.summary, scan.rows.length > 0 && NO_VERDICT)]],
-});
+    { aside: 'from the Go vulnerability database' },
+  );
+
+function changesSection({ version, release, bump, since, isReviewed }: EtcdView): Blocks {
+  if (!release) return null;
+  const changes = fold(
+    bump?.summary ?? onPage(`The changelog of ${version}`),
+    bump ? bumpDetails(bump) : changelogBlocks([release]),
+    { isOpen: !isReviewed || since !== null, isIndented: true },
+  );
+  return section('What changed', [changes, slot('since')], {
+    aside: !isReviewed && 'the catalogue has not reviewed this',
+  });
+}
+
+function scannerSection(index: FactIndex, { scan: { summary, rows, gaps } }: EtcdView): Block {
+  const reported = table('Dependency vulnerabilities', rows, [
+    ['Vulnerability', (row) => [vulnerabilityLink(row), row.summary && remark(row.summary)]],
+    ['In', ({ module, found }) => `${moduleName(module)} ${found}`],
+    ['First etcd without it', ({ fixedIn }) => (fixedIn ? etcdLink(fixedIn) : muted('none'))],
+  ]);
+  return section(
+    'What a scanner reports',
+    [
+      reported
+        ? fold([summary, inShort(` ${NO_VERDICT}`)], reported, { isIndented: true })
+        : paragraph(gaps.length > 0 ? unknown(summary) : summary),
+      onPage(footnote(sentences(NO_VERDICT, OWN_BUILD, recordsCredit(index)))),
+    ],
+    { aside: 'in its Go and its server’s modules' },
+  );
+}
+
+export function etcdDocument(index: FactIndex, view: EtcdView): AnswerDocument {
+  const { release, verdict: judged } = view;
+  return {
+    title: `etcd ${view.version}`,
+    blocks: [
+      subtitle(
+        release
+          ? [`Released ${formatDay(release.date)} · `, outside('changelog', release.url)]
+          : unknown('The data does not list this as an etcd release.'),
+      ),
+      verdict(judged.verdict, judged.summary),
+      onPage(etcdFacts(view), reportedSection(view.reported)),
+      changesSection(view),
+      section('Advisories', groupedFindings(judged.findings, []), {
+        aside: 'as a server and as a client',
+      }),
+      scannerSection(index, view),
+      pinnedBySection(view.pinnedBy),
+    ],
+  };
+}

@@ -1,8 +1,8 @@
-import { paths, withQuery } from '@/lib/domain/links';
-import { etcdReport } from './document';
-import { etcdObject, etcdObjectSchema, etcdQuerySchema, etcdView } from './etcd';
 import { endpoint } from '@/lib/answers/endpoint';
 import { withProvenance } from '@/lib/answers/sharing';
+import { paths, withQuery } from '@/lib/domain/links';
+import { etcdDocument } from './document';
+import { etcdObject, etcdObjectSchema, etcdQuerySchema, etcdView } from './etcd';
 
 export const etcdEndpoint = endpoint({
   path: '/etcd/{version}',
@@ -16,7 +16,13 @@ export const etcdEndpoint = endpoint({
     const path = withQuery(paths.etcd(view.version), { since: view.since });
     return {
       json: () => etcdObject(view),
-      report: () => withProvenance(asker, etcdReport(view), path, asker.context.projects),
+      report: () =>
+        withProvenance(
+          asker,
+          etcdDocument(asker.context.index, view),
+          path,
+          asker.context.projects,
+        ),
     };
   },
 });

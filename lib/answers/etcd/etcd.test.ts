@@ -1,16 +1,18 @@
 import { describe, expect, it } from 'vitest';
-import { backportsReport } from '@/lib/answers/backports/document';
-import { pullReport } from '@/lib/answers/pulls/document';
-import { compareReport } from '@/lib/answers/compare/document';
-import { outstandingRecords } from '@/lib/rules/reported';
 import { backportsView } from '@/lib/answers/backports/backports';
+import { backportsDocument } from '@/lib/answers/backports/document';
 import { compare } from '@/lib/answers/compare/compare';
+import { compareDocument } from '@/lib/answers/compare/document';
 import { projectIn } from '@/lib/answers/context';
+import { pullDocument } from '@/lib/answers/pulls/document';
 import { pullPage } from '@/lib/answers/pulls/pull-page';
 import { unknownIdsIn } from '@/lib/answers/search/faults';
 import { search } from '@/lib/answers/search/search';
-import { baselineContext } from '@/test/support/contexts';
 import { bumpContents } from '@/lib/answers/shared/bump-contents';
+import { toMarkdown } from '@/lib/document/markdown';
+import { shorten } from '@/lib/document/shorten';
+import { outstandingRecords } from '@/lib/rules/reported';
+import { baselineContext } from '@/test/support/contexts';
 import { etcdObject, etcdView } from './etcd';
 
 const context = baselineContext();
@@ -94,13 +96,16 @@ describe('a bump', () => {
     const change = index.facts.changes.findLast(
       ({ project, role, pullRequest }) => project === 'k0s' && role === 'server' && pullRequest,
     );
-    const reports = [
-      compareReport(compare(context, { from: 'v1.34.1', to: 'v1.34.2' })),
-      backportsReport('', backportsView(context, { advisory: 'CVE-2026-73500' }), String),
-      pullReport(pullPage(context, projectIn(context, 'k0s'), String(change?.pullRequest))),
+    const documents = [
+      compareDocument(index, compare(context, { from: 'v1.34.1', to: 'v1.34.2' })),
+      backportsDocument(index, '', backportsView(context, { advisory: 'CVE-2026-73500' })),
+      pullDocument(
+        index,
+        pullPage(context, projectIn(context, 'k0s'), String(change?.pullRequest)),
+      ),
     ];
-    for (const report of reports)
-      expect(JSON.stringify(report)).toMatch(/etcd [\w.-]+ → [\w.-]+: \d+ changelog entr/);
+    for (const document of documents)
+      expect(toMarkdown(shorten(document))).toMatch(/etcd [\w.-]+ → [\w.-]+: \d+ changelog entr/);
   });
 });
 

@@ -1,4 +1,16 @@
 import { z } from 'zod';
+import { etcdVersionIn, releasedEtcdIn } from '@/lib/answers/arguments/etcd-version';
+import { imageVersion } from '@/lib/answers/arguments/image';
+import type { ViewContext } from '@/lib/answers/context';
+import {
+  bumpContents,
+  releaseNotes,
+  type BumpContents,
+  type ReleaseNotes,
+} from '@/lib/answers/shared/bump-contents';
+import { pinnedBy, type PinnedBy } from '@/lib/answers/shared/pinned-by';
+import { scannerRowSchema, scanOf, type ScannerResult } from '@/lib/answers/shared/scanner';
+import { ownVerdict, type OwnVerdict } from '@/lib/answers/verdict/own-versions';
 import { UserError } from '@/lib/domain/errors';
 import { changelogEntrySchema } from '@/lib/domain/etcd-build';
 import type { Image } from '@/lib/domain/image';
@@ -7,21 +19,8 @@ import { isShippedServer } from '@/lib/domain/pins';
 import { isOlder, isPrerelease, minorOf } from '@/lib/domain/version';
 import type { Vulnerability } from '@/lib/domain/vulnerability';
 import { gapInReview } from '@/lib/rules/checks/not-reviewed';
-import type { FactIndex } from '@/lib/rules/fact-index';
+import { FactIndex } from '@/lib/rules/fact-index';
 import { outstandingAgainst } from '@/lib/rules/reported';
-import { groupFindings, type FindingGroups } from '@/lib/answers/shared/finding-groups';
-import { ownVerdict, type OwnVerdict } from '@/lib/answers/verdict/own-versions';
-import type { ViewContext } from '@/lib/answers/context';
-import { imageVersion } from '@/lib/answers/arguments/image';
-import { pinnedBy, type PinnedBy } from '@/lib/answers/shared/pinned-by';
-import { etcdVersionIn, releasedEtcdIn } from '@/lib/answers/arguments/etcd-version';
-import {
-  bumpContents,
-  releaseNotes,
-  type BumpContents,
-  type ReleaseNotes,
-} from '@/lib/answers/shared/bump-contents';
-import { scannerRowSchema, scanOf, type ScannerResult } from '@/lib/answers/shared/scanner';
 
 export const etcdQuerySchema = z.object({
   version: z.string().describe('An etcd version, in any form'),
@@ -43,7 +42,6 @@ export interface EtcdView {
   go: string | null;
   isReviewed: boolean;
   verdict: OwnVerdict;
-  findings: FindingGroups;
   /** Records about etcd itself, against this minor, that the catalogue lacks. */
   reported: Vulnerability[];
   since: string | null;
@@ -74,7 +72,6 @@ export function etcdView(context: ViewContext, query: EtcdQuery): EtcdView {
     go: index.etcdBuild(version)?.go ?? null,
     isReviewed: isReviewed(version),
     verdict,
-    findings: groupFindings(index, verdict.findings),
     reported: outstandingAgainst(index, version),
     since,
     bump: from ? bumpContents(index, { role: 'both', from, to: version }) : null,

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { imageSchema } from '@/lib/domain/image';
 import { projectIn } from '@/lib/answers/context';
+import { aboutProject, endpoint } from '@/lib/answers/endpoint';
 import { projectParameter } from '@/lib/answers/query';
 import { storedImages } from '@/lib/answers/sources';
-import { endpoint, aboutProject } from '@/lib/answers/endpoint';
-import { candidatesReport } from './document';
+import { imageSchema } from '@/lib/domain/image';
+import { imagesDocument } from './document';
 import { imagesView, ownImageSchema } from './images';
 
 const candidateSchema = z.object({
@@ -37,7 +37,7 @@ export const imagesEndpoint = endpoint({
       '/images',
       input,
       json,
-      ({ name }) => candidatesReport(name, view),
+      (project) => imagesDocument(context.index, project, view),
       (project) => ({ projects: [project], images: storedImages(context.index) }),
     );
   },

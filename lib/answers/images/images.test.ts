@@ -1,12 +1,13 @@
 import { describe, expect, it } from 'vitest';
+import { compare } from '@/lib/answers/compare/compare';
+import { projectIn, type ViewContext } from '@/lib/answers/context';
+import { shorten } from '@/lib/document/shorten';
+import { toTerminal } from '@/lib/document/terminal';
 import { blankImage } from '@/lib/domain/images';
 import { serverPins } from '@/lib/domain/pins';
 import { minorOf } from '@/lib/domain/version';
-import { candidatesReport } from './document';
-import { plainText } from '@/lib/document/report';
-import { compare } from '@/lib/answers/compare/compare';
-import { projectIn, type ViewContext } from '@/lib/answers/context';
 import { baselineContext, contextOf, kubernetesRelease, viewOf } from '@/test/support/contexts';
+import { imagesDocument } from './document';
 import { imagesView } from './images';
 
 const baseline = baselineContext();
@@ -17,9 +18,11 @@ describe("a project's own images", () => {
   const releases = [kubernetesRelease('v1.36.0', '3.6.8-0')];
 
   it('are called not read when they are not, on the page and in Markdown', () => {
-    const view = imagesOf(contextOf({ releases }), 'kubernetes');
+    const context = contextOf({ releases });
+    const view = imagesOf(context, 'kubernetes');
     expect(view.summary).toMatch(/^Not read: 1 of the 1 image/);
-    expect(candidatesReport('Kubernetes', view).lead.map(plainText)).toEqual([
+    const document = imagesDocument(context.index, projectIn(context, 'kubernetes'), view);
+    expect(toTerminal(shorten(document)).split('\n').slice(1, 3)).toEqual([
       view.summary,
       expect.stringMatching(/^v1\.36\.0 ships registry\.k8s\.io\/etcd:3\.6\.8-0: not read/),
     ]);

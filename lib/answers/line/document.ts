@@ -1,67 +1,120 @@
-import { commitUrl, pullRequestUrl } from '@/lib/domain/links';
-import { formatDay, shortCommit } from '@/lib/domain/wording';
-import type { LineView } from './line';
-import { forKubernetes } from '@/lib/answers/shared/servers';
+import { planLink } from '@/lib/answers/release/document';
+import { serversSection } from '@/lib/answers/release/server-blocks';
 import type { PinStep } from '@/lib/answers/shared/pin-changes';
-import { verdictPhrase } from '@/lib/answers/shared/phrases';
-import { serverParagraphs, planLink } from '@/lib/answers/release/document';
+import { forKubernetes } from '@/lib/answers/shared/servers';
+import {
+  empty,
+  facts,
+  paragraph,
+  section,
+  table,
+  verdict,
+  type AnswerDocument,
+  type Block,
+  type Blocks,
+} from '@/lib/document/blocks';
+import { inShort, onPage, slot } from '@/lib/document/content';
 import {
   code,
-  link,
+  muted,
+  outside,
+  remark,
+  unknown,
   type Inline,
-  type Permalinker,
-  type Phrase,
-  type ReportBody,
-} from '@/lib/document/report';
+  type Span,
+} from '@/lib/document/inline';
+import { dayOrUnknown, releaseLink } from '@/lib/document/values';
+import { commitUrl, pullRequestUrl } from '@/lib/domain/links';
+import { shortCommit } from '@/lib/domain/wording';
+import { FactIndex } from '@/lib/rules/fact-index';
+import type { LineView } from './line';
 
-export const pinName = ({ otherServers }: LineView, { role, other, kubernetes }: PinStep): string =>
+const pinLabel = ({ otherServers }: LineView, { role, other, kubernetes }: PinStep): string =>
   `${role === 'server' && other === null && otherServers.length > 0 ? 'default ' : ''}${role}${forKubernetes(kubernetes)}`;
 
-function madeBy({ project: { repository } }: LineView, { commit, pullRequest }: PinStep): Inline {
-  if (pullRequest) return link(`PR ${pullRequest}`, pullRequestUrl(repository, pullRequest));
-  return commit ? code(shortCommit(commit), commitUrl(repository, commit)) : 'not read';
+const pinnedText = (raw: string | null, version: string | null): Span =>
+  code(version && !raw?.includes(version) ? version : (raw ?? 'none'));
+
+const changeCell = ({ fromRaw, fromVersion, toRaw, toVersion }: PinStep): Inline => [
+  fromRaw && [pinnedText(fromRaw, fromVersion), ' → '],
+  pinnedText(toRaw, toVersion),
+  toRaw && !toVersion && [' ', unknown('could not read')],
+];
+
+function firstReleases(project: string, change: PinStep): Inline {
+  const { firstRelease: first, firstStableRelease: stable, replacedIn } = change;
+  if (!first && !replacedIn) return muted('in no release');
+  const unshipped = replacedIn
+    ? ['replaced before ', releaseLink(project, replacedIn)]
+    : 'no stable release yet';
+  return [
+    stable ? releaseLink(project, stable) : muted(unshipped),
+    first && first !== stable && remark('first in ', releaseLink(project, first)),
+  ];
 }
 
-function firstReleases({ firstRelease, firstStableRelease, replacedIn }: PinStep): Phrase {
-  const unshipped = replacedIn ? ['replaced before ', code(replacedIn)] : ['no stable release yet'];
-  if (!firstRelease) return replacedIn ? unshipped : ['in no release'];
-  if (firstRelease === firstStableRelease) return [code(firstRelease)];
-  const stable = firstStableRelease ? [code(firstStableRelease)] : unshipped;
-  return [...stable, ' (first in ', code(firstRelease), ')'];
+function changesTable(view: LineView): Blocks {
+  const { id, repository } = view.project;
+  const isTraced = view.basis === 'commits';
+  const pullLink = (number: number): Span =>
+    outside(`#${number}`, pullRequestUrl(repository, number));
+  const commitLink = (commit: string): Span =>
+    outside(code(shortCommit(commit)), commitUrl(repository, commit));
+  const madeBy = ({ commit, pullRequest, cherryPickOf }: PinStep): Inline => {
+    if (!commit) return unknown('not traced; dated by its release');
+    return [
+      pullRequest
+        ? pullLink(pullRequest)
+        : [onPage(muted('none named')), inShort(commitLink(commit))],
+      cherryPickOf !== null && onPage(', picked from ', pullLink(cherryPickOf)),
+    ];
+  };
+  return table('Changes', view.steps.toReversed(), [
+    ['Date', ({ date }) => dayOrUnknown(date)],
+    ['Pin', (change) => pinLabel(view, change)],
+    ['Change', changeCell],
+    isTraced && [[onPage('Pull request'), inShort('Made by')], madeBy],
+    isTraced && ['Commit', ({ commit }) => commit && commitLink(commit), 'page'],
+    ['First stable release', (change) => firstReleases(id, change)],
+  ]);
 }
 
-export function lineReport(view: LineView, permalink: Permalinker): ReportBody {
-  const { project, name, newest, servers, steps, basis } = view;
+function lineFacts({ support }: LineView): Block {
+  const day = (date: string | null): Inline => support.endOfLife && dayOrUnknown(date);
+  return facts({
+    Released: day(support.released),
+    'Maintenance from': day(support.maintenanceFrom),
+    'End of life': day(support.endOfLife),
+    'Next cherry-pick deadline': support.state !== 'ended' && day(support.nextDeadline),
+    Releases: slot('releases'),
+  });
+}
+
+export function lineDocument(index: FactIndex, view: LineView): AnswerDocument {
+  const { project, name, newest, basis } = view;
+  const answer = [
+    releaseLink(project.id, newest.ref),
+    `: ${newest.sentence}`,
+    planLink(newest.planPath),
+  ];
   return {
     title: `etcd on ${project.name} ${name}`,
-    lead: [
-      [
-        code(newest.ref),
-        ': ',
-        verdictPhrase(newest.verdict),
-        '. ',
-        newest.sentence,
-        ...planLink(newest.planPath, permalink),
-      ],
-      ...serverParagraphs(servers),
+    blocks: [
+      verdict(newest.verdict, answer),
+      onPage(lineFacts(view)),
+      serversSection(index, `The servers of ${newest.ref}`, view.servers),
+      section(
+        'Client and server over time',
+        [slot('chart'), changesTable(view) || empty('Neither pin has moved on this line.')],
+        {
+          aside:
+            basis === 'commits'
+              ? 'by the date of each merge'
+              : 'by release date; the commits have not been read',
+        },
+      ),
+      basis === 'releases' &&
+        inShort(paragraph('Dates are those of the releases; the commits have not been read.')),
     ],
-    columns: ['Date', 'Pin', 'Change', 'Made by', 'First stable release'],
-    rows: steps.toReversed().map((step, at) => ({
-      id: `${step.role} ${step.toRaw ?? ''} ${at}`,
-      cells: [
-        [step.date ? formatDay(step.date) : 'unknown'],
-        [pinName(view, step)],
-        [
-          ...(step.fromRaw ? [code(step.fromRaw), ' → '] : []),
-          step.toRaw ? code(step.toRaw) : 'none',
-        ],
-        [madeBy(view, step)],
-        firstReleases(step),
-      ],
-    })),
-    notes:
-      basis === 'releases'
-        ? [['Dates are those of the releases; the commits have not been read.']]
-        : [],
   };
 }

@@ -1,8 +1,7 @@
 import { expect, it } from 'vitest';
 import { momentOf } from '@/lib/answers/moment';
+import { plainText } from '@/lib/document/report';
 import { baselineContext, contextOf, kubernetesRelease } from '@/test/support/contexts';
-import { plainText, type Report } from '@/lib/document/report';
-import { toTerminal } from '@/lib/document/terminal';
 import { matrixEndpoint } from './endpoint';
 import type { NextStep } from './next-step';
 
@@ -12,11 +11,11 @@ const answer = (query: Record<string, string>) => matrixEndpoint.answer(asker, q
 const PROJECTS = context.projects.map(({ id }) => id);
 
 it.each(PROJECTS)('gives %s one order and one next step in every form', async (project) => {
-  const { json, report, text } = answer({ project });
+  const { json, table, text } = answer({ project });
   const { rows } = (await json()) as { rows: { line: string; nextStep: NextStep | null }[] };
-  const table = report?.().rows ?? [];
-  expect(table.map(({ id }) => id)).toEqual(rows.map(({ line }) => line));
-  expect(table.map(({ cells }) => plainText(cells[7]).split(' (')[0])).toEqual(
+  const shown = table?.().rows ?? [];
+  expect(shown.map(({ id }) => id)).toEqual(rows.map(({ line }) => line));
+  expect(shown.map(({ cells }) => plainText(cells[7]).split(' (')[0])).toEqual(
     rows.map(({ nextStep }) => nextStep?.text ?? ''),
   );
 
@@ -63,32 +62,20 @@ it('says that a branch waits for a release only if its pins differ, on a line th
   const releases = (query: Record<string, string>) =>
     matrixEndpoint
       .answer({ ...asker, context }, { project: 'kubernetes', ...query })
-      .report?.()
+      .table?.()
       .rows.map(({ cells }) => plainText(cells[1]));
   expect(releases({})).toEqual(['v1.36.0-rc.0', 'master (same etcd)', 'v1.35.0']);
   expect(releases({ open: '1.35' })).toContain('release-1.35 (not yet released)');
 });
 
 it('says in every form what a platform filter left out', async () => {
-  const { json, report, text } = answer({
+  const { json, table, text } = answer({
     project: 'rke2',
     platform: 'no-windows/amd64',
     lines: '1.36',
   });
   const sentence = '1 line is left out because the image has not been read: 1.36.';
   expect(await json()).toMatchObject({ rows: [], leftOut: [{ line: '1.36', reason: 'not-read' }] });
-  expect(report?.().lead.map(plainText)).toContain(sentence);
+  expect(table?.().lead.map(plainText)).toContain(sentence);
   expect(text?.()).toContain(sentence);
-});
-
-it('breaks a terminal cell at a space, and cuts only a word that cannot fit', () => {
-  const tableOf = (...cells: string[]): Report => ({
-    ...{ title: 'T', lead: [], notes: [], provenance: '', permalink: null },
-    columns: ['A', 'B'],
-    rows: [{ id: '', cells: cells.map((cell) => [cell]) }],
-  });
-  expect(toTerminal(tableOf('v1.36.10', 'one two'), 14)).toBe(
-    'T\n\nA         B\nv1.36.10  one\n          two\n',
-  );
-  expect(toTerminal(tableOf('abcdefghij', 'x'), 8)).toBe('T\n\nA      B\nabcde  x\nfghij\n');
 });

@@ -1,3 +1,15 @@
+import type { Cells, PlatformCells, VersionCell } from '@/lib/answers/shared/cells';
+import type { ReleaseObject } from '@/lib/answers/shared/release-object';
+import {
+  code,
+  outside,
+  sharedLink,
+  strong,
+  verdictBadge,
+  type Inline,
+} from '@/lib/document/inline';
+import type { Permalinker, Phrase, Signature, TableReport } from '@/lib/document/report';
+import { phraseOf } from '@/lib/document/shorten';
 import { unique } from '@/lib/domain/collections';
 import { BASIS_LABELS } from '@/lib/domain/images';
 import { paths } from '@/lib/domain/links';
@@ -5,7 +17,6 @@ import { isShippedServer } from '@/lib/domain/pins';
 import { platformFamily } from '@/lib/domain/platform';
 import { LEVEL_LABELS, listed } from '@/lib/domain/wording';
 import type { CaptionedCells } from './captions';
-import type { Cells, PlatformCells, VersionCell } from '@/lib/answers/shared/cells';
 import { headlineText } from './headline';
 import type { Matrix } from './matrix';
 import type { NextStep } from './next-step';
@@ -18,17 +29,6 @@ import {
   type Selection,
 } from './rows';
 import { harmText, headText, leftOutText, noMatchText } from './wording';
-import type { ReleaseObject } from '@/lib/answers/shared/release-object';
-import { verdictPhrase } from '@/lib/answers/shared/phrases';
-import {
-  code,
-  link,
-  strong,
-  type Inline,
-  type Permalinker,
-  type Phrase,
-  type ReportBody,
-} from '@/lib/document/report';
 
 /** One row of the table: a line's newest release, its branch, or a run of its patches. */
 export interface ShownRelease {
@@ -73,44 +73,40 @@ export function lineLabel(
 const families = (platforms: readonly string[]): string =>
   unique(platforms.map((platform) => platformFamily(platform).replace(/^linux\//, ''))).join(', ');
 
-export function platformsPhrase(platforms: PlatformCells): Phrase {
+export function platformsWords(platforms: PlatformCells): Inline {
   const { state, basis, present, lost } = platforms;
-  if (state !== 'read') return [unreadLabel(platforms)];
+  if (state !== 'read') return unreadLabel(platforms);
   return [
     families(present) + (basis === 'manifest' ? '' : ' †'),
-    ...(lost.length > 0 ? ['; ', strong(`lost ${families(lost)}`)] : []),
+    lost.length > 0 && ['; ', strong(`lost ${families(lost)}`)],
   ];
 }
 
-const versionPhrase = ({ version, text }: VersionCell, href: string | null | undefined): Inline =>
-  version ? code(text, href) : text;
+const versionWords = ({ version, text }: VersionCell, href: string | null | undefined): Inline =>
+  version ? outside(code(text), href) : text;
 
 /** The clients of kube-apiserver that have a fault. */
 export const apiserverRemarks = ({ apiserverNotes }: CaptionedCells): string[] =>
   apiserverNotes.flatMap(({ text, level }) => (level ? text : []));
 
-function skewPhrase({ skew, client }: Cells): Phrase {
-  if (!skew) return [client ? 'unknown' : 'n/a'];
-  return [skew.size + (skew.ahead ? `, ${skew.ahead} ahead` : '')];
+function skewWords({ skew, client }: Cells): string {
+  if (!skew) return client ? 'unknown' : 'n/a';
+  return skew.size + (skew.ahead ? `, ${skew.ahead} ahead` : '');
 }
 
-const riskPhrase = (cells: Cells): Phrase => [
-  verdictPhrase(cells.verdict),
+const riskWords = (cells: Cells): Inline => [
+  verdictBadge(cells.verdict),
   harmText(cells) && `: ${harmText(cells)}`,
-  cells.worst?.harm ? ` (${cells.worst.label})` : '',
+  cells.worst?.harm && ` (${cells.worst.label})`,
 ];
 
-const stepPhrase = ({ text, detail, path, pulls }: NextStep, permalink: Permalinker): Phrase => [
-  path ? link(text, permalink(path)) : text,
-  detail ? ` (${detail})` : '',
-  ...pulls.flatMap((pull) => [
-    '; ',
-    link(`#${pull.number}`, permalink(pull.path)),
-    ` ${pull.standing}`,
-  ]),
+const nextStepWords = ({ text, detail, path, pulls }: NextStep): Inline => [
+  sharedLink(text, path),
+  detail && ` (${detail})`,
+  pulls.map((pull) => ['; ', sharedLink(`#${pull.number}`, pull.path), ` ${pull.standing}`]),
 ];
 
-function filterNote({ advisories, ranges }: Matrix, filters: MatrixFilters): Phrase[] {
+function filterNote({ advisories, ranges }: Matrix, filters: MatrixFilters): Inline {
   const range = ranges.find(({ id }) => id === filters.range);
   const parts = [
     filters.support && `${filters.support} lines`,
@@ -119,31 +115,23 @@ function filterNote({ advisories, ranges }: Matrix, filters: MatrixFilters): Phr
     range && `${range.role} ${range.label}`,
     filters.platform.replace(/^no-/, 'without '),
   ].filter((part) => part !== undefined && part !== '');
-  return parts.length > 0 ? [[`Filtered to: ${listed(parts.map(String))}.`]] : [];
+  return parts.length > 0 && `Filtered to: ${listed(parts.map(String))}.`;
 }
 
-function hazardNote(
-  { project }: Matrix,
-  { line, hazard }: MatrixRow,
-  permalink: Permalinker,
-): Phrase[] {
-  if (!hazard) return [];
+function hazardNote({ project }: Matrix, { line, hazard }: MatrixRow): Inline {
+  if (!hazard) return null;
   const { from, to, fromLine, level, reason, more } = hazard;
-  const step = link(`${fromLine} → ${line}`, permalink(paths.upgrade(project.id, from, to)));
-  return [
-    ['Upgrade ', step, `: ${LEVEL_LABELS[level]}: ${reason}${more > 0 ? ` (+${more})` : ''}`],
-  ];
+  const step = sharedLink(`${fromLine} → ${line}`, paths.upgrade(project.id, from, to));
+  return ['Upgrade ', step, `: ${LEVEL_LABELS[level]}: ${reason}${more > 0 ? ` (+${more})` : ''}`];
 }
 
-function basisNote(shown: readonly ShownRelease[]): Phrase[] {
+function basisNote(shown: readonly ShownRelease[]): Inline {
   const bases = unique(
     shown.flatMap(({ cells: { platforms } }) =>
       platforms.basis && platforms.basis !== 'manifest' ? BASIS_LABELS[platforms.basis] : [],
     ),
   );
-  return bases.length > 0
-    ? [[`† Not from the image's manifest, but from ${listed(bases, 'or')}.`]]
-    : [];
+  return bases.length > 0 && `† Not from the image's manifest, but from ${listed(bases, 'or')}.`;
 }
 
 export function matrixReport(
@@ -152,52 +140,54 @@ export function matrixReport(
   filters: MatrixFilters,
   releaseOf: (ref: string) => ReleaseObject,
   permalink: Permalinker,
-): ReportBody {
-  const cellsOf = (release: ShownRelease): Phrase[] => {
+): Omit<TableReport, keyof Signature> {
+  const phrase = (inline: Inline): Phrase => phraseOf(inline, permalink);
+  const paragraphs = (...all: Inline[]): Phrase[] => all.filter(Boolean).map(phrase);
+  const cellsOf = (release: ShownRelease): Inline[] => {
     const { kind, row, ref, label, cells } = release;
     const { client, servers } = cells;
     const { pins } = releaseOf(ref);
     const clientUrl = pins.find(({ role }) => role === 'client')?.url;
     const serverUrls = pins.filter(isShippedServer).map(({ url }) => url);
     return [
-      [lineLabel(release)],
+      lineLabel(release),
       [
-        code(label, permalink(paths.release(matrix.project.id, ref))),
+        sharedLink(code(label), paths.release(matrix.project.id, ref)),
         kind === 'head' ? ` (${headText(release.row)})` : '',
       ],
       [
-        client ? versionPhrase(client, clientUrl) : 'none',
+        client ? versionWords(client, clientUrl) : 'none',
         ...apiserverRemarks(cells).map((remark) => ` (${remark})`),
       ],
       [
         ...servers.flatMap((server, at) => [
           at > 0 ? ', ' : '',
-          versionPhrase(server, serverUrls[at]),
+          versionWords(server, serverUrls[at]),
           ...[server.badRange, server.detail].map((remark) => (remark ? ` (${remark})` : '')),
         ]),
         cells.imageFault ? ` (${cells.imageFault})` : '',
       ],
-      skewPhrase(cells),
-      platformsPhrase(cells.platforms),
-      riskPhrase(cells),
-      kind === 'newest' && row.nextStep ? stepPhrase(row.nextStep, permalink) : [],
+      skewWords(cells),
+      platformsWords(cells.platforms),
+      riskWords(cells),
+      kind === 'newest' && row.nextStep && nextStepWords(row.nextStep),
     ];
   };
 
   const shown = shownReleases(matrix, rows, filters);
   return {
     title: `etcd in ${matrix.project.name}`,
-    lead: [
-      [headlineText(matrix.headline)],
-      ...filterNote(matrix, filters),
-      ...(rows.length === 0 && matrix.lines.length > 0 ? [[noMatchText(leftOut)]] : []),
-      ...(leftOut.length > 0 ? [[leftOutText(leftOut)]] : []),
-    ],
+    lead: paragraphs(
+      headlineText(matrix.headline),
+      filterNote(matrix, filters),
+      rows.length === 0 && matrix.lines.length > 0 && noMatchText(leftOut),
+      leftOut.length > 0 && leftOutText(leftOut),
+    ),
     columns: ['Line', 'Release', 'Client', 'Server', 'Skew', 'Platforms', 'Verdict', 'Next step'],
     rows: shown.map((release) => ({
       id: release.kind === 'newest' ? release.row.line : release.label,
-      cells: cellsOf(release),
+      cells: cellsOf(release).map(phrase),
     })),
-    notes: [...rows.flatMap((row) => hazardNote(matrix, row, permalink)), ...basisNote(shown)],
+    notes: paragraphs(...rows.map((row) => hazardNote(matrix, row)), basisNote(shown)),
   };
 }

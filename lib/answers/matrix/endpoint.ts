@@ -11,8 +11,8 @@ import {
   type ReleaseObject,
 } from '@/lib/answers/shared/release-object';
 import { supportSchema } from '@/lib/answers/shared/support';
-import { permalinker, withProvenance } from '@/lib/answers/sharing';
-import type { Report } from '@/lib/document/report';
+import { permalinker, signatureOf } from '@/lib/answers/sharing';
+import { tableAsReport, type TableReport } from '@/lib/document/report';
 import { unique } from '@/lib/domain/collections';
 import { verdictSchema, type Assessment } from '@/lib/domain/finding';
 import { paths, withQuery } from '@/lib/domain/links';
@@ -77,13 +77,10 @@ export const matrixEndpoint = endpoint({
       storedRelease(context, project, releaseIn(context.index, project, ref));
     const shown = (): ShownRelease[] => shownReleases(matrix, selection.rows, filters);
     const releases = (): ReleaseObject[] => unique(shown().map(({ ref }) => ref)).map(releaseOf);
-    const report = (): Report =>
-      withProvenance(
-        asker,
-        matrixReport(matrix, selection, filters, releaseOf, permalinker(asker)),
-        withQuery(paths.matrix(project.id), filterQuery(filters)),
-        [project],
-      );
+    const table = (): TableReport => ({
+      ...matrixReport(matrix, selection, filters, releaseOf, permalinker(asker)),
+      ...signatureOf(asker, withQuery(paths.matrix(project.id), filterQuery(filters)), [project]),
+    });
     return {
       json: () => ({
         project: project.id,
@@ -101,8 +98,9 @@ export const matrixEndpoint = endpoint({
       }),
       csv: () => releasesCsv(releases()),
       objections: () => objectionsToMatrix(matrix, releases()),
-      report,
-      text: () => matrixText(report(), shown()),
+      table,
+      report: () => tableAsReport(table()),
+      text: () => matrixText(table(), shown()),
     };
   },
 });

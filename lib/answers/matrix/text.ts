@@ -1,10 +1,11 @@
+import type { VersionCell } from '@/lib/answers/shared/cells';
+import { plainText, tableAsReport, type TableReport } from '@/lib/document/report';
+import { phraseOf } from '@/lib/document/shorten';
+import { toTerminal } from '@/lib/document/terminal';
 import { groupBy, isPresent, unique } from '@/lib/domain/collections';
 import { listed } from '@/lib/domain/wording';
-import type { VersionCell } from '@/lib/answers/shared/cells';
+import { apiserverRemarks, lineLabel, platformsWords, type ShownRelease } from './document';
 import { riskText } from './wording';
-import { apiserverRemarks, lineLabel, platformsPhrase, type ShownRelease } from './document';
-import { plainText, type Report } from '@/lib/document/report';
-import { toTerminal } from '@/lib/document/terminal';
 
 const WIDTH = 120;
 const COLUMNS = ['Line', 'Release', 'Client', 'Server', 'Skew', 'Arch', 'Verdict', 'Next step'];
@@ -12,7 +13,7 @@ const COLUMNS = ['Line', 'Release', 'Client', 'Server', 'Skew', 'Arch', 'Verdict
 const UNREAD_KEYS = { 'not-read': '?', missing: '404', 'not-an-image': '-', 'no-image': '-' };
 
 const platformsText = ({ cells }: ShownRelease): string =>
-  plainText(platformsPhrase(cells.platforms));
+  plainText(phraseOf(platformsWords(cells.platforms), String));
 
 /** A short key for each way in which the platforms stand: a letter for each list that was read. */
 function platformKeys(shown: readonly ShownRelease[]): Map<string, string> {
@@ -64,7 +65,7 @@ function remarkNotes(shown: readonly ShownRelease[]): string[] {
 }
 
 /** The matrix's report in 120 columns. */
-export function matrixText(report: Report, shown: readonly ShownRelease[]): string {
+export function matrixText(report: TableReport, shown: readonly ShownRelease[]): string {
   const keys = platformKeys(shown);
   const rows = shown.map((release) => {
     const { kind, row, label, cells } = release;
@@ -85,5 +86,5 @@ export function matrixText(report: Report, shown: readonly ShownRelease[]): stri
   });
   const notes = [...remarkNotes(shown), ...[...keys].map(([text, key]) => `Arch ${key}: ${text}`)];
   const allNotes = [...notes.map((text) => [text]), ...report.notes];
-  return toTerminal({ ...report, columns: COLUMNS, rows, notes: allNotes }, WIDTH);
+  return toTerminal(tableAsReport({ ...report, columns: COLUMNS, rows, notes: allNotes }), WIDTH);
 }

@@ -1,30 +1,31 @@
-import { verdictPhrase } from '@/lib/answers/shared/phrases';
-import { code, type Permalinker, type ReportBody } from '@/lib/document/report';
+import { table, type AnswerDocument, type Column } from '@/lib/document/blocks';
+import { code, sharedLink, verdictBadge } from '@/lib/document/inline';
 import { paths } from '@/lib/domain/links';
 import type { Overview } from './overview';
 
-export const overviewReport = (
-  { projects, rows }: Overview,
-  permalink: Permalinker,
-): ReportBody => ({
+type Row = Overview['rows'][number];
+
+const projectColumn = (
+  { id, name, hasData }: Overview['projects'][number],
+  at: number,
+): Column<Row> => [
+  name,
+  ({ cells }) => {
+    const cell = cells[at];
+    if (!cell) return hasData ? 'none' : 'no data';
+    return [
+      sharedLink(code(cell.server), paths.release(id, cell.ref)),
+      ' ',
+      verdictBadge(cell.verdict),
+    ];
+  },
+];
+
+/** For the short forms only. The page is a grid of its own, like the matrix. */
+export const overviewDocument = ({ projects, rows }: Overview): AnswerDocument => ({
   title: "etcd in each project's newest release, by Kubernetes minor",
-  lead: [],
-  columns: ['Kubernetes', ...projects.map(({ name }) => name)],
-  rows: rows.map(({ minor, cells }) => ({
-    id: minor,
-    cells: [
-      [minor],
-      ...cells.map((cell, at) => {
-        const { id = '', hasData } = projects[at] ?? {};
-        return cell
-          ? [
-              code(cell.server, permalink(paths.release(id, cell.ref))),
-              ' ',
-              verdictPhrase(cell.verdict),
-            ]
-          : [hasData ? 'none' : 'no data'];
-      }),
-    ],
-  })),
-  notes: [],
+  blocks: table('Projects', rows, [
+    ['Kubernetes', ({ minor }) => minor],
+    ...projects.map(projectColumn),
+  ]),
 });

@@ -1,92 +1,147 @@
-import { paths } from '@/lib/domain/links';
-import { formatDay, LEVEL_LABELS, VERDICT_LABELS } from '@/lib/domain/wording';
-import type { ChainLink } from './chain';
-import type { PullPage } from './pull-page';
-import { STAGE_LABELS, type PullObject, type Pulls } from './pulls';
-import { detailOf, findingNames, titlePhrase } from '@/lib/answers/shared/phrases';
+import { bumpFolds } from '@/lib/answers/shared/bump-blocks';
 import {
+  facts,
+  findings,
+  headline,
+  list,
+  paragraph,
+  section,
+  sideBySide,
+  subtitle,
+  table,
+  verdict,
+  warning,
+  type AnswerDocument,
+  type Blocks,
+} from '@/lib/document/blocks';
+import { inShort, onPage, slot } from '@/lib/document/content';
+import { detailOf, findingNames, findingTitle, gapsSection } from '@/lib/document/findings';
+import {
+  badge,
   code,
+  levelBadge,
   link,
-  strong,
-  type Permalinker,
-  type Phrase,
-  type ReportBody,
-} from '@/lib/document/report';
+  muted,
+  outside,
+  sharedLink,
+  type Span,
+} from '@/lib/document/inline';
+import { unique } from '@/lib/domain/collections';
+import { paths, withQuery } from '@/lib/domain/links';
+import { formatDay, sentences } from '@/lib/domain/wording';
+import { FactIndex } from '@/lib/rules/fact-index';
+import { STAGE_LABELS } from '@/lib/rules/pulls/stage';
+import type { OpenPullView, PullPage } from './pull-page';
+import type { PullObject, Pulls } from './pulls';
 
-const warningPhrase = (warning: string): Phrase => [strong('Warning:'), ` ${warning}`];
+const stageBadge = (stage: PullObject['stage']): Span =>
+  badge(stage === 'blocked' ? 'caution' : 'note', STAGE_LABELS[stage]);
 
-const STEP_MARKS: Readonly<Record<ChainLink['state'], string>> = {
-  done: '✓',
-  current: '▶',
-  'to-do': '○',
-  'not-needed': '–',
-  unknown: '?',
-};
-
-/** The whole chain on one line. Pull requests link to GitHub, where a tracking issue is read. */
-export const chainPhrase = (chain: readonly ChainLink[]): Phrase =>
-  chain.flatMap(({ label, state, text, links }, at): Phrase => {
-    const name = `${STEP_MARKS[state]} ${label}`;
-    const details: Phrase = [
-      ...links.flatMap(({ label: each, url }) => [url ? link(each, url) : each, ', ']),
-      text,
-    ];
-    const shown = text ? details : details.slice(0, -2);
-    return [
-      at > 0 ? ' → ' : '',
-      state === 'current' ? strong(name) : name,
-      ...(shown.length > 0 ? [' (', ...shown, ')'] : []),
-    ];
-  });
-
-export function pullsReport(name: string, view: Pulls, permalink: Permalinker): ReportBody {
-  const hasDeadlines = view.pulls.some(({ deadline }) => deadline);
-  const rowOf = (pull: PullObject): Phrase[] => [
-    [link(`#${pull.number}`, pull.url)],
-    [code(pull.line)],
-    [link(pull.moves, permalink(paths.pull(view.project, pull.number)))],
-    [STAGE_LABELS[pull.stage], pull.warnings.length > 0 ? ', with a warning' : ''],
-    ...(hasDeadlines ? [[pull.deadline ? formatDay(pull.deadline) : '']] : []),
-  ];
-  const warnings = new Set(view.pulls.flatMap((pull) => pull.warnings));
-  return {
-    title: `etcd bumps in flight in ${name}`,
-    lead: [[view.summary]],
-    columns: ['Pull request', 'Line', 'Moves', 'Stage', ...(hasDeadlines ? ['Deadline'] : [])],
-    rows: view.pulls.map((pull) => ({ id: String(pull.number), cells: rowOf(pull) })),
-    notes: [
-      ...view.pulls.map(({ number, waiting }) => [waiting.replace(/^It/, `#${number}`)]),
-      ...[...warnings].map(warningPhrase),
+function pullsTable({ project, pulls }: Pulls): Blocks {
+  const pathOf = ({ number }: PullObject): string => paths.pull(project, number);
+  return table('Pull requests', pulls, [
+    ['Pull request', (pull) => link(outside(`#${pull.number}`, pull.url), pathOf(pull))],
+    ['Line', ({ line }) => code(line)],
+    ['Moves', (pull) => [onPage(pull.moves), inShort(sharedLink(pull.moves, pathOf(pull)))]],
+    [
+      'Stage',
+      ({ stage, warnings }) => [
+        stageBadge(stage),
+        warnings.length > 0 && { text: ', with a warning', style: 'warning' },
+      ],
     ],
-  };
+    ['Title', ({ title }) => muted(title), 'page'],
+    pulls.some(({ deadline }) => deadline) && [
+      'Deadline',
+      ({ deadline }) => deadline && formatDay(deadline),
+      'short',
+    ],
+  ]);
 }
 
-export function pullReport(view: PullPage): ReportBody {
-  const { project, number, summary, bumps, open, listing } = view;
-  const changes = [
-    ['Introduces', open?.introduced ?? []],
-    ['Leaves', open?.remaining ?? []],
-  ] as const;
+/** The open pull requests. On a page, it is a section of Backports. */
+export const pullsDocument = (name: string, view: Pulls): AnswerDocument => ({
+  title: `etcd bumps in flight in ${name}`,
+  blocks: [
+    inShort(paragraph(view.summary)),
+    section('Open pull requests that move a pin', pullsTable(view)),
+    inShort(
+      list(view.pulls.map(({ number, waiting }) => waiting.replace(/^It/, `#${number}`))),
+      unique(view.pulls.flatMap(({ warnings }) => warnings)).map((text) => warning(text)),
+    ),
+  ],
+});
+
+function findingBlocks({ introduced, resolved, remaining }: OpenPullView): Blocks {
+  const rows = [
+    ...introduced.map((finding) => ({ verb: 'Introduces', finding })),
+    ...remaining.map((finding) => ({ verb: 'Leaves', finding })),
+  ];
+  return [
+    onPage(
+      sideBySide(
+        section('It introduces', findings(introduced, { none: 'Nothing.' })),
+        section('It resolves', findings(resolved, { none: 'Nothing.' })),
+      ),
+      section('It leaves', findings(remaining)),
+    ),
+    inShort(
+      table('Findings', rows, [
+        ['It', ({ verb }) => verb],
+        ['Level', ({ finding }) => levelBadge(finding.level)],
+        ['Finding', ({ finding }) => findingTitle(finding)],
+        ['Detail', ({ finding }) => detailOf(finding)],
+      ]),
+      paragraph('Resolves ', findingNames(resolved, { withIds: true }), '.'),
+    ),
+  ];
+}
+
+const openPullBlocks = (project: string, pull: OpenPullView): Blocks => [
+  pull.warnings.map((text) => warning(text)),
+  onPage(
+    facts({
+      Stage: [stageBadge(pull.stage), ' ', pull.waiting],
+      Line: [
+        link(pull.line, paths.line(project, pull.line)),
+        [', into ', code(pull.branch), `. ${pull.deadlineText} `],
+        link('See the other lines.', withQuery('/backports', { project })),
+      ],
+    }),
+  ),
+  findingBlocks(pull),
+  inShort(paragraph(sentences(pull.waiting, pull.deadlineText))),
+  onPage(
+    section(
+      'Pins that it changes',
+      table('Pins', pull.pins, [
+        ['Pin', ({ site }) => site],
+        ['File and line', ({ place, url }) => outside(code(place), url)],
+        ['From', ({ from }) => code(from)],
+        ['To', ({ to }) => code(to)],
+      ]),
+      { aside: 'against the commit that it forked from' },
+    ),
+  ),
+  gapsSection(pull.gaps),
+];
+
+/** One pull request, open or merged. */
+export function pullDocument(index: FactIndex, view: PullPage): AnswerDocument {
+  const { project, number, url, summary, bumps, open, merged, listing } = view;
+  const linePath = paths.line(project.id, merged[0]?.line ?? '');
   return {
     title: `etcd in ${project.name} pull request ${number}`,
-    lead: [
-      open ? [strong(`${VERDICT_LABELS[open.verdict]}.`), ` ${summary}`] : [summary],
-      ...bumps.map((bump) => [bump.summary]),
-      ...(open?.warnings.map(warningPhrase) ?? []),
+    blocks: [
+      subtitle(outside(open?.title ?? 'The pull request on GitHub', url)),
+      open
+        ? verdict(open.verdict, summary)
+        : headline(summary, onPage(' ', link('See where the line is now.', linePath))),
+      bumpFolds(index, bumps),
+      open && [
+        openPullBlocks(project.id, open),
+        slot('listing', listing.state !== 'read' && paragraph(listing.text)),
+      ],
     ],
-    columns: ['It', 'Level', 'Finding', 'Detail'],
-    rows: changes.flatMap(([verb, findings]) =>
-      findings.map((finding, at) => ({
-        id: `${verb} ${at}`,
-        cells: [[verb], [LEVEL_LABELS[finding.level]], titlePhrase(finding), [detailOf(finding)]],
-      })),
-    ),
-    notes: open
-      ? [
-          ['Resolves ', ...findingNames(open.resolved, { withIds: true }), '.'],
-          [`${open.waiting} ${open.deadlineText}`.trim()],
-          ...(listing.state === 'read' ? [] : [[listing.text]]),
-        ]
-      : [],
   };
 }

@@ -1,9 +1,9 @@
 import { projectIn } from '@/lib/answers/context';
 import { endpoint } from '@/lib/answers/endpoint';
 import { inProject } from '@/lib/answers/query';
-import { permalinker, withProvenance } from '@/lib/answers/sharing';
+import { withProvenance } from '@/lib/answers/sharing';
 import { withQuery } from '@/lib/domain/links';
-import { pullsReport } from './document';
+import { pullsDocument } from './document';
 import { pullsSchema, pullsView } from './pulls';
 
 export const pullsEndpoint = endpoint({
@@ -19,8 +19,7 @@ export const pullsEndpoint = endpoint({
     const page = withQuery('/backports', { project: project.id });
     return {
       json: () => view,
-      report: () =>
-        withProvenance(asker, pullsReport(project.name, view, permalinker(asker)), page, [project]),
+      report: () => withProvenance(asker, pullsDocument(project.name, view), page, [project]),
     };
   },
 });

@@ -1,127 +1,212 @@
-import type { Image } from '@/lib/domain/image';
-import { BASIS_LABELS } from '@/lib/domain/images';
-import { inheritedFrom } from '@/lib/domain/inheritance';
-import { pinName } from '@/lib/domain/kubeadm-map';
-import { AUDIENCE_LABELS, pinLocation, serverPins, unknownText } from '@/lib/domain/pins';
-import type { Pin } from '@/lib/domain/release';
-import { counted, missingText } from '@/lib/domain/wording';
+import type { Comparison } from '@/lib/answers/compare/compare';
+import { changeFacts } from '@/lib/answers/compare/document';
+import { bumpFolds } from '@/lib/answers/shared/bump-blocks';
 import type { ReleaseObject } from '@/lib/answers/shared/release-object';
-import { forKubernetes, noPlatformsText, type ShippedServer } from '@/lib/answers/shared/servers';
+import { forKubernetes } from '@/lib/answers/shared/servers';
 import {
+  empty,
+  facts,
+  findings,
+  paragraph,
+  section,
+  subtitle,
+  table,
+  verdict,
+  type AnswerDocument,
+  type Block,
+  type Blocks,
+} from '@/lib/document/blocks';
+import { inShort, onPage } from '@/lib/document/content';
+import { findingNames, groupedFindings, worthTelling } from '@/lib/document/findings';
+import {
+  code,
   codeList,
-  FINDING_COLUMNS,
-  findingNotes,
-  findingRow,
-  verdictPhrase,
-  versionPhrase,
-} from '@/lib/answers/shared/phrases';
-import { code, link, type Permalinker, type Phrase, type ReportBody } from '@/lib/document/report';
+  joined,
+  link,
+  outside,
+  sharedLink,
+  stacked,
+  unknown,
+  type Inline,
+} from '@/lib/document/inline';
+import { codeOrUnknown, etcdLink, releaseLink } from '@/lib/document/values';
+import type { Finding } from '@/lib/domain/finding';
+import { BASIS_LABELS } from '@/lib/domain/images';
+import { inheritedFrom, isInherited } from '@/lib/domain/inheritance';
+import { pinName } from '@/lib/domain/kubeadm-map';
+import { commitUrl, DEFAULT_PROJECT, paths } from '@/lib/domain/links';
+import {
+  AUDIENCE_LABELS,
+  clientPin,
+  pinLocation,
+  serverPins,
+  unknownText,
+} from '@/lib/domain/pins';
+import { counted, formatDay, missingText, shortCommit } from '@/lib/domain/wording';
+import { FactIndex } from '@/lib/rules/fact-index';
+import { inheritanceSection, otherLinesSection, pinsSection } from './pin-sections';
 import type { ReleaseView } from './release';
+import {
+  imageOf,
+  pinnedVersion,
+  platformsOfServer,
+  serversSection,
+  shellOfServer,
+} from './server-blocks';
 
-/** Tells one of several servers from the others. */
-const whichServer = ({ kubernetes, site }: Pin): string =>
-  forKubernetes(kubernetes) || ` (${site})`;
+export const planLink = (planPath: string | null): Inline =>
+  planPath && [' ', sharedLink('See the plan', planPath), inShort('.')];
 
-function pinsPhrase(release: ReleaseObject): Phrase {
+function provenance({ project, release, support, next }: ReleaseView): Blocks {
+  const { kind, date, commit, line, origin } = release;
+  const parts = [
+    link(`Line ${line}`, paths.line(project.id, line)),
+    support?.text,
+    date &&
+      (kind === 'tag'
+        ? `tagged ${formatDay(date)}`
+        : `branch, with these pins at a commit of ${formatDay(date)}`),
+    commit && outside(code(shortCommit(commit)), commitUrl(project.repository, commit)),
+    origin === 'baseline' && 'bundled',
+    next && ['next: ', releaseLink(project.id, next)],
+  ];
+  return subtitle(joined(parts, ' · '));
+}
+
+function releaseFacts(index: FactIndex, { project, release, servers }: ReleaseView): Block {
+  const client = clientPin(release);
+  const { apiserverClient, kubernetes } = release;
+  const [only] = servers.length === 1 ? servers : [];
+  return facts({
+    Server: only
+      ? [pinnedVersion(only.pin), isInherited(only.pin) && ' (inherited default)']
+      : servers.length === 0 && unknown('none was found'),
+    [project.clientIsApiserver ? 'Client' : `${project.name}’s own client`]: client
+      ? pinnedVersion(client)
+      : 'none',
+    'kube-apiserver’s client':
+      !project.clientIsApiserver &&
+      (apiserverClient
+        ? [
+            etcdLink(apiserverClient.version),
+            ', from Kubernetes ',
+            releaseLink(DEFAULT_PROJECT, `v${apiserverClient.kubernetes}`),
+          ]
+        : unknown('its exact Kubernetes release is not in the data')),
+    Kubernetes: project.id !== DEFAULT_PROJECT && (kubernetes.join(', ') || unknown('not known')),
+    Image: only && imageOf(index, only),
+    Platforms: only && platformsOfServer(only),
+    Shell: only && shellOfServer(only),
+  });
+}
+
+/** The facts in one sentence, in which each version links to its evidence. */
+function pinsSentenceOf(release: ReleaseObject): Block {
   const servers = serverPins(release);
   const shipped = release.pins.filter(
     (pin) => (pin.role === 'client' && pin.audience === 'users') || servers.includes(pin),
   );
-  return shipped.flatMap((pin, at) => {
+  const named = shipped.map((pin) => {
     const owner = inheritedFrom(release, pin);
     return [
-      `${at > 0 ? ', ' : 'Pins '}${pin.role} `,
+      `${pin.role} `,
       pin.version
-        ? versionPhrase(pin.role === 'client' ? pin.version : pin.raw, pin.url)
+        ? outside(code(pin.role === 'client' ? pin.version : pin.raw), pin.url)
         : unknownText(pin),
-      servers.length > 1 && pin.role === 'server' ? whichServer(pin) : '',
-      owner ? ` (inherited from ${owner})` : '',
+      servers.length > 1 &&
+        pin.role === 'server' &&
+        (forKubernetes(pin.kubernetes) || ` (${pin.site})`),
+      owner && ` (inherited from ${owner})`,
     ];
   });
+  const { platforms, platformsBasis: basis } = release;
+  const platformWords = platforms
+    ? [codeList(platforms), basis && basis !== 'manifest' && ` (from ${BASIS_LABELS[basis]})`]
+    : missingText(release.origin, 'not read');
+  return paragraph(
+    named.length > 0 && ['Pins ', joined(named), '.'],
+    release.server?.image && servers.length === 1 && [' Platforms: ', platformWords, '.'],
+  );
 }
-
-function platformsPhrase(platforms: readonly string[], basis: Image['basis']): Phrase {
-  return [
-    ...codeList(platforms),
-    basis && basis !== 'manifest' ? ` (from ${BASIS_LABELS[basis]})` : '',
-  ];
-}
-
-/** One paragraph for each server of a release that has several. */
-export const serverParagraphs = (servers: readonly ShippedServer[]): Phrase[] =>
-  (servers.length > 1 ? servers : []).map(({ pin, platforms, origin }) => [
-    'Server ',
-    versionPhrase(pin.version && pin.raw),
-    whichServer(pin),
-    ...(pin.image ? [', as ', code(pin.image)] : []),
-    '. Platforms: ',
-    ...(platforms.state === 'read'
-      ? platformsPhrase(platforms.present, platforms.basis)
-      : [noPlatformsText(platforms.state, origin)]),
-    '.',
-  ]);
-
-export const planLink = (planPath: string | null, permalink: Permalinker): Phrase =>
-  planPath ? [' ', link('See the plan', permalink(planPath)), '.'] : [];
-
-const pinsParagraph = (release: ReleaseObject): Phrase => [
-  ...pinsPhrase(release),
-  ...(release.server?.image && serverPins(release).length === 1
-    ? [
-        '. Platforms: ',
-        ...(release.platforms
-          ? platformsPhrase(release.platforms, release.platformsBasis)
-          : [missingText(release.origin, 'not read')]),
-      ]
-    : []),
-  '.',
-];
 
 /** Notes are only counted, except that an image which is known to be wrong is always told. */
-function noteParagraphs({ findings }: ReleaseObject): Phrase[] {
-  const notes = findings.filter(({ level }) => level === 'note');
+function leftOutNotes(notes: readonly Finding[]): Blocks {
   const told = notes.filter(({ id }) => id === 'image-known-wrong');
   const rest = notes.length - told.length;
   return [
-    ...told.map(({ message }) => [message]),
-    ...(rest > 0 ? [[`Left out: ${counted(rest, 'note')}.`]] : []),
+    told.map(({ message }) => paragraph(message)),
+    rest > 0 && paragraph(`Left out: ${counted(rest, 'note')}.`),
   ];
 }
 
-export const releaseReport = (
-  { project, release, sentence, planPath, servers }: ReleaseView,
-  permalink: Permalinker,
-): ReportBody => ({
-  title: `etcd in ${project.name} ${release.ref}`,
-  lead: [
-    [verdictPhrase(release.verdict), '. ', sentence, ...planLink(planPath, permalink)],
-    pinsParagraph(release),
-    ...serverParagraphs(servers),
-  ],
-  columns: FINDING_COLUMNS,
-  rows: release.findings.filter(({ level }) => level !== 'note').map(findingRow),
-  notes: noteParagraphs(release),
-});
+function changeSection(index: FactIndex, project: string, change: Comparison): Block {
+  const { from, to, introduced, resolved } = change;
+  const moved = change.pins
+    .filter((pin) => pin.from !== pin.to)
+    .map((pin) => [`${pin.site}: `, code(`${pin.from ?? 'none'} → ${pin.to ?? 'none'}`)]);
+  return section(
+    `What changed from ${from.ref}`,
+    moved.length === 0
+      ? empty('No pin changed.')
+      : [
+          facts({
+            Pins: stacked(moved),
+            Introduces: findingNames(introduced),
+            Clears: findingNames(resolved),
+            ...changeFacts(change),
+          }),
+          bumpFolds(index, change.bumps),
+        ],
+    { aside: link('full comparison →', paths.compare(project, from.ref, to.ref)) },
+  );
+}
 
-/** A release's report with every pin listed, because a terminal has no page to link to. */
-export function inspectionReport(
+export function releaseDocument(index: FactIndex, view: ReleaseView): AnswerDocument {
+  const { project, release, change } = view;
+  const counting = release.findings.filter(({ level }) => level !== 'note');
+  return {
+    title: `etcd in ${project.name} ${release.ref}`,
+    blocks: [
+      provenance(view),
+      verdict(release.verdict, [view.sentence, planLink(view.planPath)]),
+      onPage(releaseFacts(index, view)),
+      inShort(pinsSentenceOf(release)),
+      serversSection(index, 'Servers', view.servers),
+      onPage(inheritanceSection(release)),
+      section('Findings', groupedFindings(release.findings, counting)),
+      inShort(leftOutNotes(release.findings.filter((each) => !counting.includes(each)))),
+      onPage(
+        pinsSection(release),
+        otherLinesSection(view),
+        change && changeSection(index, project.id, change),
+      ),
+    ],
+  };
+}
+
+/** A work tree's release, with every pin listed, because a terminal has no page to link to. */
+export function inspectionDocument(
   name: string,
   release: ReleaseObject,
   sentence: string,
-): ReportBody {
+): AnswerDocument {
+  const told = worthTelling(release.findings);
   return {
     title: `etcd in ${name}`,
-    lead: [[verdictPhrase(release.verdict), `. ${sentence}`], pinsParagraph(release)],
-    columns: ['Site', 'Affects', 'Value', 'Where'],
-    rows: release.pins.map((pin, at) => ({
-      id: String(at),
-      cells: [
-        [pinName(pin)],
-        [pin.role === 'other-line' ? 'another line' : AUDIENCE_LABELS[pin.audience]],
-        [pin.problem ? unknownText(pin) : versionPhrase(pin.raw)],
-        [[inheritedFrom(release, pin), pinLocation(pin)].filter(Boolean).join(': ')],
-      ],
-    })),
-    notes: [...findingNotes(release.findings), ...noteParagraphs(release)],
+    blocks: [
+      verdict(release.verdict, sentence),
+      pinsSentenceOf(release),
+      table('Pins', release.pins, [
+        ['Site', pinName],
+        [
+          'Affects',
+          (pin) => (pin.role === 'other-line' ? 'another line' : AUDIENCE_LABELS[pin.audience]),
+        ],
+        ['Value', (pin) => (pin.problem ? unknownText(pin) : codeOrUnknown(pin.raw))],
+        ['Where', (pin) => joined([inheritedFrom(release, pin), pinLocation(pin)], ': ')],
+      ]),
+      findings(told),
+      leftOutNotes(release.findings.filter((each) => !told.includes(each))),
+    ],
   };
 }

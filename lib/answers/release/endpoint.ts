@@ -5,9 +5,9 @@ import { endpoint } from '@/lib/answers/endpoint';
 import { inProject } from '@/lib/answers/query';
 import { pinsCsv } from '@/lib/answers/shared/release-csv';
 import { releaseObjectSchema, storedRelease } from '@/lib/answers/shared/release-object';
-import { permalinker, withProvenance } from '@/lib/answers/sharing';
+import { withProvenance } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
-import { releaseReport } from './document';
+import { releaseDocument } from './document';
 import { releaseView } from './release';
 import { wayOutOf, wayOutSchema } from './way-out';
 
@@ -40,7 +40,7 @@ export const releaseEndpoint = endpoint({
       report: () =>
         withProvenance(
           asker,
-          releaseReport(releaseView(context, project, stored), permalinker(asker)),
+          releaseDocument(context.index, releaseView(context, project, stored)),
           paths.release(project.id, release.ref),
           [project],
         ),

@@ -1,22 +1,25 @@
 import { describe, expect, it } from 'vitest';
+import { projectIn, type ViewContext } from '@/lib/answers/context';
+import { lineDocument } from '@/lib/answers/line/document';
+import { lineView } from '@/lib/answers/line/line';
+import { versionText } from '@/lib/answers/shared/cells';
+import { changesOf } from '@/lib/answers/shared/pin-changes';
+import { minorsText } from '@/lib/answers/shared/servers';
+import type { AnswerDocument } from '@/lib/document/blocks';
+import { toMarkdown } from '@/lib/document/markdown';
+import { shorten } from '@/lib/document/shorten';
 import { clientPin, isStableTag, serverPins } from '@/lib/domain/pins';
 import type { PinChange } from '@/lib/domain/release';
-import { lineReport } from '@/lib/answers/line/document';
-import { toMarkdown } from '@/lib/document/markdown';
 import { whyUnknown } from '@/lib/domain/stored-codes';
-import { releaseReport } from './document';
-import type { ReportBody } from '@/lib/document/report';
 import type { Line } from '@/lib/rules/fact-index';
-import { projectIn, type ViewContext } from '@/lib/answers/context';
 import { baselineContext, contextOf, kubernetesRelease, viewOf } from '@/test/support/contexts';
-import { lineView } from '@/lib/answers/line/line';
-import { minorsText } from '@/lib/answers/shared/servers';
-import { changesOf } from '@/lib/answers/shared/pin-changes';
+import { releaseDocument } from './document';
 import { firstNotKnownBad, wayOutOf } from './way-out';
 
 const baseline = baselineContext();
 const permalink = (path: string) => `https://skew.example${path}`;
-const markdownOf = (body: ReportBody) => toMarkdown({ ...body, provenance: '', permalink: null });
+const markdownOf = (document: AnswerDocument) =>
+  toMarkdown(shorten(document, undefined, permalink));
 const lineOf = (context: ViewContext, project: string, name: string) =>
   lineView(context, projectIn(context, project), context.index.line(project, name) as Line);
 
@@ -28,8 +31,10 @@ describe('a known-bad release', () => {
     const view = viewOf(baseline, 'v1.5.4', 'cozystack');
     const named =
       /Upgrade to v1\.6\.2 with etcd set to 3\.5\.32, then .* \[See the plan\]\(https:\/\/skew\.example\/upgrade\?project=cozystack&from=v1\.5\.4&to=v1\.6\.2\)/;
-    expect(markdownOf(releaseReport(view, permalink))).toMatch(named);
-    expect(markdownOf(lineReport(lineOf(baseline, 'cozystack', '1.5'), permalink))).toMatch(named);
+    expect(markdownOf(releaseDocument(baseline.index, view))).toMatch(named);
+    expect(markdownOf(lineDocument(baseline.index, lineOf(baseline, 'cozystack', '1.5')))).toMatch(
+      named,
+    );
     expect(viewOf(baseline, 'v1.34.2').planPath).toBeNull();
   });
 
@@ -74,7 +79,7 @@ describe('a known-bad release', () => {
 });
 
 it('titles a finding by its label, and gives its id after the detail', () => {
-  expect(markdownOf(releaseReport(viewOf(baseline, 'v1.34.2'), permalink))).toMatch(
+  expect(markdownOf(releaseDocument(baseline.index, viewOf(baseline, 'v1.34.2')))).toMatch(
     /\| Caution \| Lost [^|]*windows\/amd64 \| [^|]+ \(`platform-lost`\) \|/,
   );
 });
@@ -87,11 +92,13 @@ describe('a line with several servers', () => {
     expect(lines.length).toBeGreaterThan(0);
     for (const { name, newest } of lines) {
       const view = lineOf(baseline, project, name);
-      const markdown = markdownOf(lineReport(view, permalink));
+      const markdown = markdownOf(lineDocument(baseline.index, view));
       const drawn = view.chart.points.flatMap(({ server, others }) => [server, ...others]);
-      for (const { raw, version, kubernetes } of serverPins(newest)) {
-        expect(markdown).toContain(`Server \`${raw}\` for Kubernetes ${minorsText(kubernetes)}`);
-        expect(drawn).toContain(version);
+      for (const [at, pin] of serverPins(newest).entries()) {
+        expect(markdown).toContain(
+          `| Kubernetes ${minorsText(pin.kubernetes)}${at === 0 ? ' (default)' : ''} | \`${versionText(pin)}\` |`,
+        );
+        expect(drawn).toContain(pin.version);
       }
     }
   });
@@ -110,8 +117,8 @@ describe('a line with several servers', () => {
         release('v1.36.1', '2026-07-01', '3.5.30'),
       ],
     });
-    expect(markdownOf(lineReport(lineOf(context, 'kops', '1.36'), permalink))).toContain(
-      '| 1 Jul 2026 | server for Kubernetes 1.32–1.33 | `3.5.25` → `3.5.30` | not read | `v1.36.1` |',
+    expect(markdownOf(lineDocument(context.index, lineOf(context, 'kops', '1.36')))).toContain(
+      '| 1 Jul 2026 | server for Kubernetes 1.32–1.33 | `3.5.25` → `3.5.30` | `v1.36.1` |',
     );
   });
 
@@ -143,7 +150,7 @@ it('gives a change its first stable release, unless it was replaced before one',
     'v1.34.1',
     null,
   ]);
-  const markdown = markdownOf(lineReport(lineOf(context, 'kubernetes', '1.34'), permalink));
+  const markdown = markdownOf(lineDocument(context.index, lineOf(context, 'kubernetes', '1.34')));
   expect(markdown).toContain('| `v1.34.0` (first in `v1.34.0-rc.0`) |');
   expect(markdown).toContain('| replaced before `v1.34.0` (first in `v1.34.0-alpha.1`) |');
   expect(markdown).toContain('| no stable release yet (first in `v1.34.2-rc.0`) |');

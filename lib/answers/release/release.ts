@@ -1,15 +1,14 @@
+import { compareSides, releaseSide, type Comparison } from '@/lib/answers/compare/compare';
+import type { ViewContext } from '@/lib/answers/context';
+import { versionText } from '@/lib/answers/shared/cells';
+import { storedRelease, type ReleaseObject } from '@/lib/answers/shared/release-object';
+import { shippedServers, type ShippedServer } from '@/lib/answers/shared/servers';
+import { supportOf, type Support } from '@/lib/answers/shared/support';
 import type { Project } from '@/lib/domain/facts';
 import { serverPin } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { compareVersions } from '@/lib/domain/version';
-import { membersOf, type FactIndex } from '@/lib/rules/fact-index';
-import { compareSides, releaseSide, type Comparison } from '@/lib/answers/compare/compare';
-import { groupFindings, type FindingGroups } from '@/lib/answers/shared/finding-groups';
-import { versionText } from '@/lib/answers/shared/cells';
-import { storedRelease, type ReleaseObject } from '@/lib/answers/shared/release-object';
-import type { ViewContext } from '@/lib/answers/context';
-import { shippedServers, type ShippedServer } from '@/lib/answers/shared/servers';
-import { supportOf, type Support } from '@/lib/answers/shared/support';
+import { FactIndex, membersOf } from '@/lib/rules/fact-index';
 import { releaseHeadline } from './way-out';
 
 /** One entry of kubeadm's map for another line, beside what that line pins itself. */
@@ -27,7 +26,6 @@ export interface ReleaseView {
   /** The page with the plan that the sentence sums up. */
   planPath: string | null;
   support: Support | null;
-  findings: FindingGroups;
   servers: ShippedServer[];
   otherLines: OtherLine[];
   /** How the release differs from the previous one. */
@@ -72,7 +70,6 @@ export function releaseView(context: ViewContext, project: Project, stored: Rele
     release,
     ...releaseHeadline(context, stored),
     support: line ? supportOf(context, line) : null,
-    findings: groupFindings(index, release.findings),
     servers: shippedServers(index, project, stored, earlier),
     otherLines: otherLinesOf(index, release),
     change: previous

@@ -1,26 +1,27 @@
-import { verdictPhrase, versionPhrase } from '@/lib/answers/shared/phrases';
 import type { ReleaseObject } from '@/lib/answers/shared/release-object';
-import { code, type ReportBody } from '@/lib/document/report';
+import { table, type AnswerDocument } from '@/lib/document/blocks';
+import { code, verdictBadge, type Inline } from '@/lib/document/inline';
+import { codeOrUnknown } from '@/lib/document/values';
 import { clientPin, unknownText } from '@/lib/domain/pins';
-import type { Pin } from '@/lib/domain/release';
 import { counted } from '@/lib/domain/wording';
 
-const noClientText = (pin: Pin | undefined): string => (pin ? unknownText(pin) : 'none');
+function clientCell(release: ReleaseObject): Inline {
+  if (release.client) return code(release.client.version);
+  const pin = clientPin(release);
+  return pin ? unknownText(pin) : 'none';
+}
 
-export const releasesReport = (name: string, releases: readonly ReleaseObject[]): ReportBody => ({
+export const releasesDocument = (
+  name: string,
+  releases: readonly ReleaseObject[],
+): AnswerDocument => ({
   title: `${counted(releases.length, 'release')} of ${name}`,
-  lead: [],
-  columns: ['Release', 'Date', 'Client', 'Server', 'Verdict', 'Origin'],
-  rows: releases.map(({ ref, date, client, server, verdict, origin, pins }) => ({
-    id: ref,
-    cells: [
-      [code(ref)],
-      [date ?? 'unknown'],
-      [client ? code(client.version) : noClientText(clientPin({ pins }))],
-      [versionPhrase(server?.version)],
-      [verdictPhrase(verdict)],
-      [origin === 'baseline' ? 'bundled' : 'read'],
-    ],
-  })),
-  notes: [],
+  blocks: table('Releases', releases, [
+    ['Release', ({ ref }) => code(ref)],
+    ['Date', ({ date }) => date ?? 'unknown'],
+    ['Client', clientCell],
+    ['Server', ({ server }) => codeOrUnknown(server?.version)],
+    ['Verdict', ({ verdict }) => verdictBadge(verdict)],
+    ['Origin', ({ origin }) => (origin === 'baseline' ? 'bundled' : 'read')],
+  ]),
 });

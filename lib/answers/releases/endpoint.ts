@@ -11,8 +11,8 @@ import {
 import { withProvenance } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
 import type { Release } from '@/lib/domain/release';
+import { releasesDocument } from './document';
 import { releasesPage } from './releases';
-import { releasesReport } from './document';
 
 export const releasesEndpoint = endpoint({
   path: '/projects/{project}/releases',
@@ -50,7 +50,7 @@ export const releasesEndpoint = endpoint({
       lazyJson: () => ({ releases: page.releases.map(lazily), ...paging }),
       csv: () => releasesCsv(all()),
       report: () =>
-        withProvenance(asker, releasesReport(project.name, all()), paths.matrix(project.id), [
+        withProvenance(asker, releasesDocument(project.name, all()), paths.matrix(project.id), [
           project,
         ]),
     };

@@ -1,23 +1,36 @@
-import { groupBy, unique } from '@/lib/domain/collections';
-import { counted, listed, sentences, VERDICT_LABELS } from '@/lib/domain/wording';
-import { toCsv } from '@/lib/document/csv';
-import { verdictPhrase } from '@/lib/answers/shared/phrases';
-import { withCode } from '@/lib/answers/shared/plan/rows';
-import { toTerminal, wrapped } from '@/lib/document/terminal';
+import { CLEAR_STEP } from '@/lib/answers/upgrade/document';
+import {
+  commands,
+  findings,
+  fold,
+  list,
+  paragraph,
+  section,
+  steps,
+  table,
+  verdict,
+  type AnswerDocument,
+  type Blocks,
+} from '@/lib/document/blocks';
+import { inShort, onPage, slot } from '@/lib/document/content';
+import { gapLines } from '@/lib/document/findings';
 import {
   code,
-  joined,
-  plainText,
-  strong,
-  type Phrase,
-  type ReportBody,
-} from '@/lib/document/report';
-import { CLEAR_STEP } from '@/lib/answers/upgrade/document';
-import { TO_SEE, upgradeSentence, type Scan, type ScannedCluster } from './scan';
+  detail,
+  link,
+  stacked,
+  unknown,
+  verdictBadge,
+  withCode,
+  type Inline,
+  type Span,
+} from '@/lib/document/inline';
+import { codeOrUnknown } from '@/lib/document/values';
+import { groupBy } from '@/lib/domain/collections';
+import { counted, listed, VERDICT_LABELS } from '@/lib/domain/wording';
+import { upgradeSentence, type Scan, type ScannedCluster } from './scan';
 
-export const SCAN_COLUMNS = ['Cluster', 'Kubernetes', 'etcd', 'Verdict', 'Move to', 'Upgrade'];
-
-export interface MemberGroup {
+interface MemberGroup {
   /** Such as `3.5.21 by tag`, or `unknown`. */
   text: string;
   names: string[];
@@ -34,115 +47,126 @@ export function memberGroups({ members, unseen }: ScannedCluster): MemberGroup[]
   ];
 }
 
-/** Members that all run the same are counted, and members that differ are named. */
-function membersText(cluster: ScannedCluster): string {
+/** Only the browser knows the real names, so the page fills them in. */
+export const SCAN_SLOTS = {
+  name: ({ position }: ScannedCluster): string => `name ${position}`,
+  members: ({ position }: ScannedCluster, { text }: MemberGroup): string =>
+    `${text} in ${position}`,
+  caveats: ({ position }: ScannedCluster): string => `caveats ${position}`,
+};
+
+const nameOf = (cluster: ScannedCluster): Inline => slot(SCAN_SLOTS.name(cluster), cluster.name);
+
+const anchorOf = ({ position }: ScannedCluster): string => `cluster-${position + 1}`;
+
+/** The short forms count members that all run the same, and name those that differ. */
+function membersCell(cluster: ScannedCluster): Inline {
   const groups = memberGroups(cluster);
-  return groups
-    .map(({ text, names }) => {
-      if (groups.length > 1) return `${text} (${names.join(', ')})`;
-      return names.length > 1 ? `${text} (${counted(names.length, 'member')})` : text;
-    })
-    .join('; ');
-}
-
-export function targetText({ target: { etcd, release }, plan }: ScannedCluster): string {
-  const end = [release, etcd && `etcd ${etcd}`].filter(Boolean).join(' with ');
-  const steps = plan.filter(({ action }) => action !== 'prepare').length;
-  return end && steps > 1 ? `${end}, in ${steps} steps` : end;
-}
-
-export const upgradeText = ({ to, verdict }: ScannedCluster['upgrades'][number]): string =>
-  `${to}: ${(verdict === 'ok' ? CLEAR_STEP : VERDICT_LABELS[verdict]).toLowerCase()}`;
-
-function detailsOf({
-  summary,
-  plan,
-  upgrades,
-  commands,
-  vulnerabilities,
-  gaps,
-}: ScannedCluster): Phrase[] {
-  const show = joined(
-    commands.map((command) => code(command)),
-    ', or of: ',
+  return stacked(
+    groups.map((group) => {
+      const { text, names } = group;
+      const who =
+        groups.length > 1 ? names.join(', ') : names.length > 1 && counted(names.length, 'member');
+      return [
+        text === 'unknown' ? unknown(text) : code(text),
+        onPage(' '),
+        detail(slot(SCAN_SLOTS.members(cluster, group), who && ` (${who})`)),
+      ];
+    }),
   );
-  return [
-    [summary],
-    ...vulnerabilities.map(({ id, answer }) => [code(id), `: ${answer}`]),
-    ...plan.map(({ text }, at) => withCode(`${at + 1}. ${text}`)),
-    ...upgrades.map((upgrade) => withCode(upgradeSentence(upgrade))),
-    ...(commands.length > 0 ? [[TO_SEE, ...show]] : []),
-    ...gaps.map((gap) => [gap]),
+}
+
+function targetText({ target: { etcd, release }, plan }: ScannedCluster): string {
+  const end = [release, etcd && `etcd ${etcd}`].filter(Boolean).join(' with ');
+  const count = plan.filter(({ action }) => action !== 'prepare').length;
+  return end && count > 1 ? `${end}, in ${count} steps` : end;
+}
+
+function upgradeLink(upgrade: ScannedCluster['upgrades'][number]): Span {
+  const label = upgrade.verdict === 'ok' ? CLEAR_STEP : VERDICT_LABELS[upgrade.verdict];
+  return link(`${upgrade.to}: ${label.toLowerCase()}`, upgrade.path);
+}
+
+function clustersTable(clusters: readonly ScannedCluster[]): Blocks {
+  const linked = (cluster: ScannedCluster): Inline => ({
+    text: nameOf(cluster),
+    anchor: anchorOf(cluster),
+  });
+  return table('Clusters', clusters, [
+    ['Cluster', clusters.length > 1 ? linked : nameOf],
+    ['Kubernetes', ({ kubernetes }) => codeOrUnknown(kubernetes, 'unknown')],
+    ['etcd', membersCell],
+    ['Verdict', (cluster) => verdictBadge(cluster.verdict)],
+    ['Move to', targetText],
+    ['Upgrade', ({ upgrades }) => stacked(upgrades.map(upgradeLink))],
+  ]);
+}
+
+function advice(cluster: ScannedCluster): Blocks {
+  const count = cluster.commands.length;
+  const parts = [
+    steps(cluster.plan),
+    list([
+      ...cluster.vulnerabilities.map(({ id, answer, path }) => [
+        link(code(id), path),
+        `: ${answer}`,
+      ]),
+      ...cluster.upgrades.map((upgrade) => withCode(upgradeSentence(upgrade))),
+    ]),
+    count > 0 && [
+      paragraph(
+        ['To see its etcd, ', onPage('paste'), inShort('scan')],
+        ` the output of ${count > 1 ? 'one of these' : 'this'}:`,
+      ),
+      commands(cluster.commands),
+    ],
   ];
+  return parts.some(Boolean) && parts;
+}
+
+const evidence = (cluster: ScannedCluster, isOpen: boolean): Blocks => [
+  slot(SCAN_SLOTS.caveats(cluster)),
+  gapLines(cluster.gaps),
+  cluster.findings.length > 0 && fold('Findings', findings(cluster.findings), { isOpen }),
+];
+
+function pageSections(clusters: readonly ScannedCluster[]): Blocks {
+  const [only] = clusters.length === 1 ? clusters : [];
+  if (only) return [section('What to do', advice(only)), evidence(only, true)];
+  return clusters.map((cluster) =>
+    section(
+      nameOf(cluster),
+      [verdict(cluster.verdict, cluster.summary), advice(cluster), evidence(cluster, false)],
+      { anchor: anchorOf(cluster) },
+    ),
+  );
 }
 
 /** What to do, told once for clusters that need the same, under their names. */
-const adviceOf = (clusters: readonly ScannedCluster[]): Phrase[][] =>
-  [...groupBy(clusters, (cluster) => JSON.stringify(detailsOf(cluster))).values()].map((group) => [
-    [strong(listed(group.map(({ name }) => name)))],
-    ...(group[0] ? detailsOf(group[0]) : []),
-  ]);
+function shortSections(clusters: readonly ScannedCluster[]): Blocks {
+  const told = (cluster: ScannedCluster): Blocks => [
+    paragraph(cluster.summary),
+    advice(cluster),
+    gapLines(cluster.gaps),
+  ];
+  return [...groupBy(clusters, (cluster) => JSON.stringify(told(cluster))).values()].map((group) =>
+    section(listed(group.map(({ name }) => name)), group.slice(0, 1).map(told), {
+      short: 'titled',
+    }),
+  );
+}
 
 /** One row for each cluster, and the advice below them. */
-export function scanReport({ verdict, summary, clusters }: Scan): ReportBody {
+export function scanDocument(scan: Scan): AnswerDocument {
+  const { clusters } = scan;
+  const overall = verdict(scan.verdict, scan.summary);
   return {
     title: 'What the clusters run',
-    lead: clusters.length > 1 ? [[verdictPhrase(verdict), `. ${summary}`]] : [],
-    columns: SCAN_COLUMNS,
-    rows: clusters.map((cluster) => ({
-      id: String(cluster.position),
-      cells: [
-        [cluster.name],
-        [cluster.kubernetes ?? 'unknown'],
-        [membersText(cluster)],
-        [verdictPhrase(cluster.verdict)],
-        [targetText(cluster)],
-        [cluster.upgrades.map(upgradeText).join('; ')],
-      ],
-    })),
-    notes: adviceOf(clusters).flat(),
+    blocks: [
+      clusters.length > 1 ? overall : onPage(overall),
+      clustersTable(clusters),
+      onPage(pageSections(clusters)),
+      inShort(shortSections(clusters)),
+    ],
   };
 }
-
-const WIDTH = 120;
-
-/** The report in 120 columns, with each cluster's advice set apart. A command stays on one line. */
-export function scanText(scan: Scan, provenance: string): string {
-  const table = { ...scanReport(scan), notes: [], provenance: '', permalink: null };
-  const linesOf = (detail: Phrase): string[] =>
-    detail[0] === TO_SEE ? [plainText(detail)] : wrapped(plainText(detail), WIDTH - 4);
-  const advice = adviceOf(scan.clusters).map(([names = [], ...details]) =>
-    [
-      ...wrapped(plainText(names), WIDTH),
-      ...details.flatMap((detail) =>
-        linesOf(detail).map((line, at) => (at ? '    ' : '  - ') + line),
-      ),
-    ].join('\n'),
-  );
-  return `${[toTerminal(table, WIDTH).trimEnd(), ...advice, provenance].join('\n\n')}\n`;
-}
-
-export const scanCsv = ({ clusters }: Scan): string =>
-  toCsv(clusters, {
-    cluster: ({ name }) => name,
-    kubernetes: ({ kubernetes }) => kubernetes ?? 'unknown',
-    installer: ({ installer }) => installer,
-    etcd: (cluster) =>
-      memberGroups(cluster)
-        .map(({ text }) => text)
-        .join('; '),
-    members: ({ members, unseen }) =>
-      [
-        ...members.map(({ name, version }) => `${name}=${version}`),
-        ...unseen.map((name) => `${name}=unknown`),
-      ].join(' '),
-    verdict: ({ verdict }) => verdict,
-    findings: ({ findings }) =>
-      unique(findings.flatMap(({ id, level }) => (level === 'note' ? [] : id))).join(' '),
-    summary: ({ summary, vulnerabilities }) =>
-      sentences(summary, ...vulnerabilities.map(({ id, answer }) => `${id}: ${answer}`)),
-    target_etcd: ({ target }) => target.etcd,
-    target_release: ({ target }) => target.release,
-    upgrades: ({ upgrades }) => upgrades.map(({ to, verdict }) => `${to}=${verdict}`).join(' '),
-    fix: ({ fix }) => fix,
-  });

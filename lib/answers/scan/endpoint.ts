@@ -1,8 +1,9 @@
-import { withQuery } from '@/lib/domain/links';
-import { isFlagOn } from '@/lib/answers/query';
 import { endpoint } from '@/lib/answers/endpoint';
+import { isFlagOn } from '@/lib/answers/query';
 import { withProvenance } from '@/lib/answers/sharing';
-import { scanCsv, scanReport } from './document';
+import { withQuery } from '@/lib/domain/links';
+import { scanCsv } from './csv';
+import { scanDocument } from './document';
 import { clustersAsked, scanQuerySchema } from './given';
 import { scanSchema, scanView } from './scan';
 
@@ -21,7 +22,7 @@ export const scanEndpoint = endpoint({
       json: () => view,
       csv: () => scanCsv(view),
       report: () =>
-        withProvenance(asker, scanReport(view), withQuery('/check', input), context.projects),
+        withProvenance(asker, scanDocument(view), withQuery('/check', input), context.projects),
     };
   },
 });

@@ -1,16 +1,44 @@
-import { uniqueBy } from '@/lib/domain/collections';
-import type { Upgrade } from './upgrade';
+import { checkPath } from '@/lib/answers/verdict/own-versions';
 import {
-  findingNames,
-  findingNotes,
-  verdictPhrase,
-  versionPhrase,
-} from '@/lib/answers/shared/phrases';
-import { planRows, withCode } from '@/lib/answers/shared/plan/rows';
-import { code, joined, type Permalinker, type ReportBody } from '@/lib/document/report';
+  drawing,
+  findings,
+  paragraph,
+  section,
+  smallPrint,
+  steps,
+  table,
+  verdict,
+  type AnswerDocument,
+  type Block,
+  type Blocks,
+  type ListItem,
+} from '@/lib/document/blocks';
+import { inShort, onPage } from '@/lib/document/content';
+import { findingNames, gapsSection } from '@/lib/document/findings';
+import {
+  badge,
+  code,
+  detail,
+  joined,
+  link,
+  ownLine,
+  verdictBadge,
+  withCode,
+  type Inline,
+  type Span,
+} from '@/lib/document/inline';
+import { etcdLink, etcdOrUnknown, releaseLink } from '@/lib/document/values';
+import { unique, uniqueBy } from '@/lib/domain/collections';
+import type { Finding } from '@/lib/domain/finding';
+import type { Upgrade } from './upgrade';
+
+type UpgradeStep = Upgrade['steps'][number];
 
 /** A step that passes may still end on an etcd with cautions, so it is not called free of issues. */
 export const CLEAR_STEP = 'No obstacle';
+
+const stepBadge = (step: UpgradeStep): Span =>
+  step.verdict === 'ok' ? badge('ok', CLEAR_STEP) : verdictBadge(step.verdict);
 
 function upgradeTitle(projectName: string, view: Upgrade): string {
   const verb = view.rollback ? 'Rolling back' : 'Upgrading';
@@ -21,41 +49,127 @@ function upgradeTitle(projectName: string, view: Upgrade): string {
   return `${verb} ${subject} ${ends}${own}${minors && ` on Kubernetes ${minors}`}`;
 }
 
-export function upgradeReport(
-  projectName: string,
-  view: Upgrade,
-  permalink: Permalinker,
-): ReportBody {
-  const { steps, arrival } = view;
-  const stepRows = steps.map(({ from, to, before, after, verdict, findings }, at) => ({
-    id: String(at),
-    cells: [
-      [code(from), ' → ', code(to)],
-      [versionPhrase(before), ' → ', versionPhrase(after)],
-      [verdict === 'ok' ? CLEAR_STEP : verdictPhrase(verdict)],
-      findingNames(findings, { none: 'none' }),
-    ],
+/** Splits findings into those that are new to the page and those that earlier steps have explained. */
+function splitBy(earlier: readonly UpgradeStep[], all: readonly Finding[]): [Finding[], Finding[]] {
+  const told = earlier.flatMap((step) => step.findings);
+  const isTold = ({ id, about, message }: Finding): boolean =>
+    told.some((each) =>
+      ['server', 'client'].includes(about) ? each.id === id : each.message === message,
+    );
+  return [all.filter((each) => !isTold(each)), all.filter(isTold)];
+}
+
+const asAbove = (told: readonly Finding[]): Blocks =>
+  told.length > 0 && smallPrint('As above: ', findingNames(told));
+
+function stepItem(step: UpgradeStep, earlier: readonly UpgradeStep[]): ListItem {
+  const [fresh, told] = splitBy(earlier, step.findings);
+  const move = `etcd ${step.before ?? 'unknown'} → ${step.after ?? 'unknown'}`;
+  // The step's heading already says from which etcd to which it goes.
+  const shortened = fresh.map((each) => ({
+    ...each,
+    message: each.message.replace(` (${move})`, ''),
   }));
-  const arrivalRow = {
-    id: 'arrival',
-    cells: [
-      ['On arrival'],
-      joined(arrival.servers.map((server) => versionPhrase(server))),
-      [verdictPhrase(arrival.verdict)],
-      findingNames(arrival.findings, { none: 'none' }),
-    ],
+  return {
+    look: `step ${step.verdict}`,
+    blocks: [paragraph(stepBadge(step), ' ', code(move)), findings(shortened), asAbove(told)],
   };
+}
+
+/** Stops on a line. A step's verdict colours its stretch of that line. */
+function pathDrawing(view: Upgrade): Blocks {
+  const stop = (name: string, etcd: string | null, minimum?: string | null): ListItem => ({
+    look: 'stop',
+    text: [
+      view.between === 'etcd'
+        ? etcdLink(name)
+        : [releaseLink(view.project, name), ownLine('etcd ', etcdOrUnknown(etcd))],
+      minimum && detail(`an external etcd must be ${minimum} or later`),
+    ],
+  });
+  return drawing('path', [
+    stop(view.from, view.steps[0]?.before ?? null),
+    ...view.steps.flatMap((step, at) => [
+      stepItem(step, view.steps.slice(0, at)),
+      stop(step.to, step.after, step.externalMinimum),
+    ]),
+  ]);
+}
+
+const serverLinks = ({ arrival }: Upgrade): Inline =>
+  joined(arrival.servers.map((server) => etcdOrUnknown(server)));
+
+function arrivalSection(view: Upgrade): Block {
+  const { arrival } = view;
+  const [fresh, told] = splitBy(view.steps, arrival.findings);
+  const [server = null] = arrival.servers;
+  const clients = unique(arrival.apiserverClients.flatMap(({ version }) => version ?? []));
+  const upstreamApiserver = arrival.apiserverClients.length > 0;
+  const kubernetes = arrival.kubernetes.length === 1 ? (arrival.kubernetes[0] ?? null) : null;
+  const versions = paragraph(
+    [verdictBadge(arrival.verdict), ' · server ', serverLinks(view)],
+    arrival.client && [', client ', etcdLink(arrival.client)],
+    clients.length > 0 && [
+      ', kube-apiserver’s client ',
+      joined(
+        clients.map((each) => etcdLink(each)),
+        ' or ',
+      ),
+    ],
+  );
+  return section('On arrival', [versions, asAbove(told), findings(fresh, { layout: 'groups' })], {
+    aside:
+      server &&
+      link(
+        'Check these versions',
+        checkPath({ ...arrival, server, image: null, kubernetes, upstreamApiserver }),
+      ),
+  });
+}
+
+/** The path and the arrival as one table. */
+function moveTable(view: Upgrade): Blocks {
+  const rows = [
+    ...view.steps.map((step) => ({
+      move: [code(step.from), ' → ', code(step.to)],
+      etcd: [etcdOrUnknown(step.before), ' → ', etcdOrUnknown(step.after)],
+      label: stepBadge(step),
+      found: step.findings,
+    })),
+    {
+      move: 'On arrival',
+      etcd: serverLinks(view),
+      label: verdictBadge(view.arrival.verdict),
+      found: view.arrival.findings,
+    },
+  ];
+  return table('Steps', rows, [
+    ['The move as asked', ({ move }) => move],
+    ['etcd', ({ etcd }) => etcd],
+    ['Verdict', ({ label }) => label],
+    ['Findings', ({ found }) => findingNames(found, { none: 'none' })],
+  ]);
+}
+
+export function upgradeDocument(projectName: string, view: Upgrade): AnswerDocument {
+  const [endToEnd] = splitBy(view.steps, view.findings);
+  const everyFinding = uniqueBy(
+    [...view.findings, ...view.arrival.findings],
+    ({ message }) => message,
+  );
   return {
     title: upgradeTitle(projectName, view),
-    lead: view.headline.map((part, at) =>
-      at === 0 ? [verdictPhrase(view.overall), '. ', ...withCode(part)] : [part],
-    ),
-    plan: planRows(view.plan, permalink),
-    columns: ['The move as asked', 'etcd', 'Verdict', 'Findings'],
-    rows: [...stepRows, arrivalRow],
-    notes: [
-      ...findingNotes(uniqueBy([...view.findings, ...arrival.findings], ({ message }) => message)),
-      ...view.gaps.map((gap) => [gap]),
+    blocks: [
+      verdict(view.overall, ...view.headline.map(withCode)),
+      section('The plan', steps(view.plan)),
+      onPage(
+        section('The move as you asked it', [pathDrawing(view), findings(endToEnd)], {
+          aside: view.steps.length > 1 && 'one line at a time, through the safest patches',
+        }),
+        arrivalSection(view),
+      ),
+      inShort(moveTable(view), findings(everyFinding)),
+      gapsSection(view.gaps),
     ],
   };
 }

@@ -1,8 +1,7 @@
-import { endpoint, aboutProject } from '@/lib/answers/endpoint';
-import { permalinker } from '@/lib/answers/sharing';
-import { objectionsToUpgrade, upgradeSchema, upgradeView } from './upgrade';
-import { upgradeReport } from './document';
+import { aboutProject, endpoint } from '@/lib/answers/endpoint';
+import { upgradeDocument } from './document';
 import { upgradeQuerySchema } from './question';
+import { objectionsToUpgrade, upgradeSchema, upgradeView } from './upgrade';
 
 export const upgradeEndpoint = endpoint({
   path: '/upgrade',
@@ -15,9 +14,7 @@ export const upgradeEndpoint = endpoint({
   answer(asker, input) {
     const view = upgradeView(asker.context, input);
     return {
-      ...aboutProject(asker, '/upgrade', input, view, ({ name }) =>
-        upgradeReport(name, view, permalinker(asker)),
-      ),
+      ...aboutProject(asker, '/upgrade', input, view, ({ name }) => upgradeDocument(name, view)),
       objections: () => objectionsToUpgrade(view),
     };
   },

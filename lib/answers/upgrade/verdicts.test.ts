@@ -1,15 +1,16 @@
 import { describe, expect, test } from 'vitest';
-import { toMarkdown } from '@/lib/document/markdown';
-import { ownVerdict } from '@/lib/answers/verdict/own-versions';
 import { compare } from '@/lib/answers/compare/compare';
+import { ownVerdict } from '@/lib/answers/verdict/own-versions';
+import { toMarkdown } from '@/lib/document/markdown';
+import { shorten } from '@/lib/document/shorten';
 import {
   baselineContext,
+  contextOf,
   findingIn,
   idsOf,
   kubernetesRelease,
-  contextOf,
 } from '@/test/support/contexts';
-import { upgradeReport } from './document';
+import { upgradeDocument } from './document';
 import type { UpgradeQuery } from './question';
 import { upgradeView } from './upgrade';
 
@@ -163,11 +164,7 @@ describe('where an upgrade arrives', () => {
       'caution',
     ]);
     expect(idsOf(answer.arrival.findings)).toContain(id);
-    const markdown = toMarkdown({
-      ...upgradeReport('Kubernetes', answer, String),
-      provenance: '',
-      permalink: null,
-    });
+    const markdown = toMarkdown(shorten(upgradeDocument('Kubernetes', answer)));
     expect(markdown).toMatch(/^Caution\. /m);
   });
 

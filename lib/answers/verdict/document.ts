@@ -1,27 +1,37 @@
-import {
-  FINDING_COLUMNS,
-  findingRow,
-  verdictPhrase,
-  worthTelling,
-} from '@/lib/answers/shared/phrases';
-import { planRows } from '@/lib/answers/shared/plan/rows';
-import type { Permalinker, ReportBody } from '@/lib/document/report';
+import { facts, section, steps, verdict, type AnswerDocument } from '@/lib/document/blocks';
+import { onPage } from '@/lib/document/content';
+import { gapsSection, groupedFindings, worthTelling } from '@/lib/document/findings';
+import { joined } from '@/lib/document/inline';
 import type { OwnVerdict } from './own-versions';
 
-export function verdictReport(view: OwnVerdict, permalink: Permalinker): ReportBody {
-  const given = (['server', 'client', 'kubernetes'] as const).flatMap((name) =>
-    view[name] ? `${name === 'kubernetes' ? 'Kubernetes' : `etcd ${name}`} ${view[name]}` : [],
-  );
-  const rows = worthTelling(view.findings).map(findingRow);
+export function verdictDocument(view: OwnVerdict): AnswerDocument {
+  const { server, image, client, kubernetes, externalMinimum: minimum } = view;
+  const given = [
+    server && `etcd server ${server}`,
+    client && `etcd client ${client}`,
+    kubernetes && `Kubernetes ${kubernetes}`,
+  ];
+  const others = view.members.slice(1).map((each) => `another member ${each ?? 'unknown'}`);
+  const readAs = joined([
+    server && [`server ${server}`, image && ` (${image})`],
+    ...others,
+    client && `client ${client}`,
+    kubernetes && `Kubernetes ${kubernetes}`,
+  ]);
   return {
-    title: [
-      ...given,
-      ...view.members.slice(1).map((each) => `another member ${each ?? 'unknown'}`),
-    ].join(', '),
-    lead: [[verdictPhrase(view.verdict), `. ${view.summary}`]],
-    plan: planRows(view.plan, permalink),
-    columns: FINDING_COLUMNS,
-    rows,
-    notes: view.gaps.map((gap) => [gap]),
+    title: [...given.filter(Boolean), ...others].join(', '),
+    blocks: [
+      verdict(view.verdict, view.summary),
+      onPage(
+        facts({
+          'Read as': readAs,
+          'kubeadm’s minimum for an external etcd':
+            minimum && `${minimum.version}, in ${minimum.ref}`,
+        }),
+      ),
+      section('What to do', steps(view.plan)),
+      section('Findings', groupedFindings(view.findings, worthTelling(view.findings))),
+      gapsSection(view.gaps),
+    ],
   };
 }

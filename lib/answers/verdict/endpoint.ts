@@ -1,7 +1,7 @@
 import { endpoint } from '@/lib/answers/endpoint';
+import { withProvenance } from '@/lib/answers/sharing';
 import { objectionsTo } from '@/lib/rules/gate';
-import { permalinker, withProvenance } from '@/lib/answers/sharing';
-import { verdictReport } from './document';
+import { verdictDocument } from './document';
 import { checkPath, ownVerdict, ownVerdictSchema, verdictQuerySchema } from './own-versions';
 
 export const verdictEndpoint = endpoint({
@@ -18,12 +18,7 @@ export const verdictEndpoint = endpoint({
       json: () => view,
       objections: () => objectionsTo([view]),
       report: () =>
-        withProvenance(
-          asker,
-          verdictReport(view, permalinker(asker)),
-          checkPath(view),
-          asker.context.projects,
-        ),
+        withProvenance(asker, verdictDocument(view), checkPath(view), asker.context.projects),
     };
   },
 });

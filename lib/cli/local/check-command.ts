@@ -1,12 +1,12 @@
-import { worthTelling } from '@/lib/answers/shared/phrases';
 import { annotation, findingAnnotation, type Severity } from '@/lib/cli/annotations';
-import { shownPins, alteredAnnotation, judged, printAs } from './gate-output';
 import { say } from '@/lib/cli/output';
+import { worthTelling } from '@/lib/document/findings';
 import type { Finding } from '@/lib/domain/finding';
 import { affectsVerdict } from '@/lib/rules/verdict';
-import { type TargetOptions, targetOfChange } from './target';
 import { checkChange, type CheckOptions } from './check';
 import { checkReport } from './check-document';
+import { alteredAnnotation, judged, printAs, shownPins } from './gate-output';
+import { targetOfChange, type TargetOptions } from './target';
 
 export type CheckCommandOptions = TargetOptions & CheckOptions & { format: string };
 

@@ -1,19 +1,17 @@
+import type { BumpPlan } from '@/lib/answers/backports/bump-plan';
+import type { ReleaseObject } from '@/lib/answers/shared/release-object';
+import { list, paragraph, section, type Block } from '@/lib/document/blocks';
+import { detailOf, findingNames, findingTitle, worthTelling } from '@/lib/document/findings';
+import { code, strong, type Inline } from '@/lib/document/inline';
+import type { Report } from '@/lib/document/report';
+import { shorten } from '@/lib/document/shorten';
+import { codeOrUnknown } from '@/lib/document/values';
 import { groupBy, unique } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import { entriesText, entryMoves, MINIMUM_RAISED } from '@/lib/domain/kubeadm-map';
 import { fileLocation, serverPins } from '@/lib/domain/pins';
 import { compareVersions } from '@/lib/domain/version';
 import { counted, LEVEL_LABELS, listed, shortCommit } from '@/lib/domain/wording';
-import type { BumpPlan } from '@/lib/answers/backports/bump-plan';
-import type { ReleaseObject } from '@/lib/answers/shared/release-object';
-import {
-  detailOf,
-  findingNames,
-  titlePhrase,
-  versionPhrase,
-  worthTelling,
-} from '@/lib/answers/shared/phrases';
-import { code, strong, type Phrase, type Report, type ReportRow } from '@/lib/document/report';
 
 /** A config, a catalogue or a mirror that lies in the repository, and that the change alters. */
 export interface AlteredSetting {
@@ -48,18 +46,16 @@ export interface CheckOutcome {
   notChecked: string;
 }
 
-function pinPhrase(role: 'client' | 'server', { base, head }: CheckOutcome): Phrase[] {
+function pinMove(role: 'client' | 'server', { base, head }: CheckOutcome): Inline {
   const [before, after] = [base[role]?.raw, head[role]?.raw];
   if (before !== after)
-    return [[`The ${role} moves from `, versionPhrase(before), ' to ', versionPhrase(after), '.']];
+    return [`The ${role} moves from `, codeOrUnknown(before), ' to ', codeOrUnknown(after), '.'];
   const isUnreadable = after === undefined && head.pins.some((pin) => pin.role === role);
-  return isUnreadable
-    ? [[`The ${role} could not be read, so it is not known whether it moves.`]]
-    : [];
+  return isUnreadable && `The ${role} could not be read, so it is not known whether it moves.`;
 }
 
 /** A project may have a server for each Kubernetes version or installer, and any of them may move. */
-function otherServersPhrase({ base, head }: CheckOutcome): Phrase[] {
+function otherServersMove({ base, head }: CheckOutcome): Inline {
   const [before = '', after = ''] = [base, head].map(({ pins }) =>
     listed(
       unique(
@@ -69,13 +65,14 @@ function otherServersPhrase({ base, head }: CheckOutcome): Phrase[] {
       ),
     ),
   );
-  return before === after
-    ? []
-    : [[`The servers besides the default move from ${before || 'none'} to ${after || 'none'}.`]];
+  return (
+    before !== after &&
+    `The servers besides the default move from ${before || 'none'} to ${after || 'none'}.`
+  );
 }
 
 /** The entries of kubeadm's map that make the same move are named together. */
-const entryPhrases = ({ base, head }: CheckOutcome): Phrase[] =>
+const mapMoves = ({ base, head }: CheckOutcome): Inline[] =>
   [
     ...groupBy(entryMoves(base, head), ({ from, to }) => [from.raw, to.raw].join()).values(),
   ].flatMap((group) => {
@@ -83,51 +80,38 @@ const entryPhrases = ({ base, head }: CheckOutcome): Phrase[] =>
     return group
       .slice(0, 1)
       .filter(({ from, to }) => from.raw !== to.raw)
-      .map(({ from, to }): Phrase => [
+      .map(({ from, to }): Inline => [
         `${entriesText(minors)} ${minors.length === 1 ? 'moves' : 'move'} from `,
-        versionPhrase(from.raw),
+        codeOrUnknown(from.raw),
         ' to ',
-        versionPhrase(to.raw),
+        codeOrUnknown(to.raw),
         '.',
       ]);
   });
 
 /** The same tag in another repository is another image. */
-function imagePhrase({
-  base: { server: before },
-  head: { server: after },
-}: CheckOutcome): Phrase[] {
+function imageMove({ base: { server: before }, head: { server: after } }: CheckOutcome): Inline {
   if (!before?.image || !after?.image || before.raw !== after.raw || before.image === after.image)
-    return [];
-  return [['The image moves from ', code(before.image), ' to ', code(after.image), '.']];
+    return null;
+  return ['The image moves from ', code(before.image), ' to ', code(after.image), '.'];
 }
 
-const findingItem =
-  (done: boolean) =>
-  (finding: Finding, at: number): ReportRow => ({
-    id: `${finding.id} ${at}`,
-    done,
-    cells: [
-      [
-        strong(LEVEL_LABELS[finding.level]),
-        ' ',
-        ...titlePhrase(finding),
-        done ? ' (accepted)' : '',
-      ],
-      [detailOf(finding)],
-    ],
-  });
+const findingItem = (finding: Finding, isAccepted: boolean): Block =>
+  section(
+    [strong(LEVEL_LABELS[finding.level]), ' ', findingTitle(finding), isAccepted && ' (accepted)'],
+    paragraph(detailOf(finding)),
+    { short: isAccepted ? 'done' : 'to-do' },
+  );
 
 const minimumRise = ({ introduced, accepted }: CheckOutcome): Finding | undefined =>
   [...introduced, ...accepted].find(({ id }) => id === MINIMUM_RAISED);
 
-const firstItem = (step: ManualStep): ReportRow => ({
-  id: fileLocation(step),
-  done: false,
-  cells: [[strong('Do first'), ' ', code(fileLocation(step))], [step.what]],
-});
+const firstItem = (step: ManualStep): Block =>
+  section([strong('Do first'), ' ', code(fileLocation(step))], paragraph(step.what), {
+    short: 'to-do',
+  });
 
-function headline(outcome: CheckOutcome, exitCode: 0 | 1 | 2): string {
+function titleOf(outcome: CheckOutcome, exitCode: 0 | 1 | 2): string {
   const { base, head, introduced, notReviewed, altered, notChecked } = outcome;
   const count = introduced.filter(({ level }) => level !== 'note').length;
   const patches = unique(notReviewed.flatMap(({ version }) => version ?? []));
@@ -146,35 +130,26 @@ function headline(outcome: CheckOutcome, exitCode: 0 | 1 | 2): string {
 export function checkReport(outcome: CheckOutcome, exitCode: 0 | 1 | 2): Report {
   const { base, head, resolved, accepted, couldNotCheck, skipped } = outcome;
   const moves = [
-    ...pinPhrase('server', outcome),
-    ...otherServersPhrase(outcome),
-    ...entryPhrases(outcome),
-    ...imagePhrase(outcome),
-    ...pinPhrase('client', outcome),
+    pinMove('server', outcome),
+    otherServersMove(outcome),
+    ...mapMoves(outcome),
+    imageMove(outcome),
+    pinMove('client', outcome),
+  ].filter(Boolean);
+  const blocks = [
+    list(moves) || paragraph('The client and the server that users get do not move.'),
+    paragraph(minimumRise(outcome)?.message),
+    worthTelling(outcome.introduced).map((finding) => findingItem(finding, false)),
+    accepted.map((finding) => findingItem(finding, true)),
+    outcome.first.map(firstItem),
+    resolved.some(({ level }) => level !== 'note') &&
+      paragraph('Resolves ', findingNames(resolved, { withIds: true }), '.'),
+    outcome.notReviewed.map(({ message }) => paragraph(message)),
+    outcome.altered.map((each) => paragraph(alteredSentence(each))),
+    couldNotCheck.map((reason) => paragraph(strong('Could not check'), ` ${reason}`)),
+    skipped.map((reason) => paragraph(`Left out: ${reason}`)),
   ];
-  const rise = minimumRise(outcome);
-  return {
-    title: `etcd-skew check: ${headline(outcome, exitCode)}`,
-    lead: [
-      ...(moves.length > 0 ? moves : [['The client and the server that users get do not move.']]),
-      ...(rise ? [[rise.message]] : []),
-    ],
-    columns: null,
-    rows: [
-      ...worthTelling(outcome.introduced).map(findingItem(false)),
-      ...accepted.map(findingItem(true)),
-      ...outcome.first.map(firstItem),
-    ],
-    notes: [
-      ...(resolved.some(({ level }) => level !== 'note')
-        ? [['Resolves ', ...findingNames(resolved, { withIds: true }), '.']]
-        : []),
-      ...outcome.notReviewed.map(({ message }) => [message]),
-      ...outcome.altered.map((each) => [alteredSentence(each)]),
-      ...couldNotCheck.map((reason) => [strong('Could not check'), ` ${reason}`]),
-      ...skipped.map((reason) => [`Left out: ${reason}`]),
-    ],
-    provenance: `Compared ${shortCommit(base.commit ?? '')} with ${shortCommit(head.commit ?? '')} on line ${unique([base.line, head.line]).join(' → ')}.`,
-    permalink: null,
-  };
+  const provenance = `Compared ${shortCommit(base.commit ?? '')} with ${shortCommit(head.commit ?? '')} on line ${unique([base.line, head.line]).join(' → ')}.`;
+  const title = `etcd-skew check: ${titleOf(outcome, exitCode)}`;
+  return shorten({ title, blocks }, { provenance, permalink: null });
 }

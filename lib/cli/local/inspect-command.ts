@@ -1,16 +1,18 @@
-import { inspectionReport } from '@/lib/answers/release/document';
+import { inspectionDocument } from '@/lib/answers/release/document';
 import { pinsSentence } from '@/lib/answers/shared/pin-sentences';
 import { findingAnnotation } from '@/lib/cli/annotations';
 import { applyGate, type GateOptions } from '@/lib/cli/gate';
-import { shownPins, alteredAnnotation, judged, printAs } from './gate-output';
 import { say } from '@/lib/cli/output';
+import { list } from '@/lib/document/blocks';
+import { shorten } from '@/lib/document/shorten';
 import { shortCommit } from '@/lib/domain/wording';
 import { FactIndex } from '@/lib/rules/fact-index';
 import { blockingFindings, objectionsTo } from '@/lib/rules/gate';
 import { stateOf } from '@/lib/rules/state';
 import { affectsVerdict } from '@/lib/rules/verdict';
-import { type TargetOptions, targetOf, targetOfChange } from './target';
 import { alteredSentence } from './check-document';
+import { alteredAnnotation, judged, printAs, shownPins } from './gate-output';
+import { targetOf, targetOfChange, type TargetOptions } from './target';
 import { uncommittedEdits } from './unread-edits';
 import { inspectRef, referenceFacts } from './workspace';
 
@@ -39,13 +41,15 @@ export async function inspectCommand(directory: string, options: InspectOptions)
       ),
     ...altered.map(alteredAnnotation),
   ];
-  const body = inspectionReport(name, release, pinsSentence(index, stateOf(index, read), release));
-  const report = {
-    ...body,
-    notes: [...body.notes, ...altered.map((each) => [alteredSentence(each)])],
-    provenance: `Read at commit ${shortCommit(release.commit ?? '')}. Any image facts are bundled, not from a registry.`,
-    permalink: null,
-  };
+  const sentence = pinsSentence(index, stateOf(index, read), release);
+  const { title, blocks } = inspectionDocument(name, release, sentence);
+  const report = shorten(
+    { title, blocks: [blocks, list(altered.map(alteredSentence))] },
+    {
+      provenance: `Read at commit ${shortCommit(release.commit ?? '')}. Any image facts are bundled, not from a registry.`,
+      permalink: null,
+    },
+  );
   printAs(options.format, release, report, annotations);
   if (options.format === 'json')
     for (const each of altered) say(`warning: ${alteredSentence(each)}`);

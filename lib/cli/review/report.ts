@@ -1,16 +1,12 @@
-import { pullRequestUrl } from '@/lib/domain/links';
-import { ETCD_REPOSITORY } from '@/lib/domain/source';
+import { etcdPulls } from '@/lib/answers/shared/bump-blocks';
+import type { ReleaseNotes } from '@/lib/answers/shared/bump-contents';
+import { list, paragraph, section, type Block, type Blocks } from '@/lib/document/blocks';
+import { code, codeList, outside, type Inline } from '@/lib/document/inline';
+import type { Report } from '@/lib/document/report';
+import { shorten } from '@/lib/document/shorten';
+import { unique } from '@/lib/domain/collections';
 import { recordUrl, vulnerabilityName } from '@/lib/domain/vulnerability';
 import { counted, formatDay, listed } from '@/lib/domain/wording';
-import {
-  code,
-  joined,
-  link,
-  type Phrase,
-  type Report,
-  type ReportRow,
-} from '@/lib/document/report';
-import type { ReleaseNotes } from '@/lib/answers/shared/bump-contents';
 import type { Draft } from './drafts';
 import type { FixCheck } from './fix-versions';
 
@@ -47,72 +43,68 @@ export function summaryOf(review: Review): string {
     : 'The catalogue has caught up with every etcd release and record.';
 }
 
-const releaseRow = ({ version, date, url, entries }: ReleaseNotes): ReportRow => ({
-  id: version,
-  cells: [
-    ['etcd ', code(version, url), ` (${formatDay(date)}) is not reviewed`],
-    ...(entries?.map(({ section, text, pulls }): Phrase => [
-      `${section ? `${section}: ` : ''}${text ?? 'An entry whose text is not in the bundled data'} `,
-      ...joined(pulls.map((pull) => link(`#${pull}`, pullRequestUrl(ETCD_REPOSITORY, pull)))),
-    ]) ?? [['No changelog section was read for it.']]),
-  ],
-});
+const toDo = (item: Inline, details: Inline[] = []): Block =>
+  section(item, list(details), { short: 'to-do' });
 
-const recordRow = (record: Review['records'][number]): ReportRow => ({
-  id: record.id,
-  cells: [
-    [code(vulnerabilityName(record), recordUrl(record.id)), ' is reported, not reviewed'],
-    ...(record.summary ? [[record.summary]] : []),
-    [`Ids: ${[record.id, ...record.aliases].join(', ')}`],
-    [record.fixed.length > 0 ? `Fixed in ${listed(record.fixed)}` : 'No fix was found'],
-  ],
-});
+const releaseItem = ({ version, date, url, entries }: ReleaseNotes): Block =>
+  toDo(
+    ['etcd ', outside(code(version), url), ` (${formatDay(date)}) is not reviewed`],
+    entries?.map((entry) => [
+      entry.section && `${entry.section}: `,
+      `${entry.text ?? 'An entry whose text is not in the bundled data'} `,
+      etcdPulls(entry.pulls),
+    ]) ?? ['No changelog section was read for it.'],
+  );
 
-const fixRow = ({ advisory, fixed, traced }: FixCheck): ReportRow => ({
-  id: `${advisory} ${fixed}`,
-  cells: [
-    [code(advisory), ` says fixed in ${fixed}, but what it cites is first in ${listed(traced)}`],
-  ],
-});
-
-function fixNotes({ fixes }: Review): Phrase[] {
-  if (fixes.length === 0) return [];
-  const confirmed = fixes.filter(({ result }) => result === 'confirmed');
-  const untraced = [
-    ...new Set(fixes.filter(({ result }) => result === 'untraced').map(({ advisory }) => advisory)),
-  ];
-  return [
+const recordItem = (record: Review['records'][number]): Block =>
+  toDo(
+    [outside(code(vulnerabilityName(record)), recordUrl(record.id)), ' is reported, not reviewed'],
     [
-      `Git confirms ${confirmed.length} of the catalogue's ${counted(fixes.length, 'fix version')}.`,
+      record.summary,
+      `Ids: ${[record.id, ...record.aliases].join(', ')}`,
+      record.fixed.length > 0 ? `Fixed in ${listed(record.fixed)}` : 'No fix was found',
     ],
-    ...(untraced.length > 0
-      ? [
-          [
-            'It has nothing that these cite for some of theirs: ',
-            ...joined(untraced.map((id) => code(id))),
-            '.',
-          ],
-        ]
-      : []),
+  );
+
+const fixItem = ({ advisory, fixed, traced }: FixCheck): Block =>
+  toDo([
+    code(advisory),
+    ` says fixed in ${fixed}, but what it cites is first in ${listed(traced)}`,
+  ]);
+
+function fixNotes({ fixes }: Review): Blocks {
+  const confirmed = fixes.filter(({ result }) => result === 'confirmed');
+  const untraced = unique(
+    fixes.filter(({ result }) => result === 'untraced').map(({ advisory }) => advisory),
+  );
+  return [
+    fixes.length > 0 &&
+      paragraph(
+        `Git confirms ${confirmed.length} of the catalogue's ${counted(fixes.length, 'fix version')}.`,
+      ),
+    untraced.length > 0 &&
+      paragraph('It has nothing that these cite for some of theirs: ', codeList(untraced), '.'),
   ];
 }
 
-export const reviewReport = (review: Review): Report => ({
-  title: 'Review of the advisory catalogue',
-  lead: [[summaryOf(review)], ...review.gaps.map((gap) => [`Not checked: ${gap}`])],
-  columns: null,
-  rows: [
-    ...review.records.map(recordRow),
-    ...differing(review).map(fixRow),
-    ...review.releases.map(releaseRow),
-  ],
-  notes: [
-    ...fixNotes(review),
-    ...review.drafts.map(({ file, isWritten }): Phrase =>
-      isWritten ? ['Drafted ', code(file)] : [code(file), ' exists, and was left as it is.'],
+export function reviewReport(review: Review): Report {
+  const blocks = [
+    paragraph(summaryOf(review)),
+    review.gaps.map((gap) => paragraph(`Not checked: ${gap}`)),
+    review.records.map(recordItem),
+    differing(review).map(fixItem),
+    review.releases.map(releaseItem),
+    fixNotes(review),
+    review.drafts.map(({ file, isWritten }) =>
+      paragraph(
+        isWritten ? ['Drafted ', code(file)] : [code(file), ' exists, and was left as it is.'],
+      ),
     ),
-  ],
-  provenance:
-    "Entries are from etcd's changelogs (Apache 2.0), and records from the Go vulnerability database (CC BY 4.0).",
-  permalink: null,
-});
+  ];
+  const provenance =
+    "Entries are from etcd's changelogs (Apache 2.0), and records from the Go vulnerability database (CC BY 4.0).";
+  return shorten(
+    { title: 'Review of the advisory catalogue', blocks },
+    { provenance, permalink: null },
+  );
+}

@@ -1,19 +1,23 @@
+import { SnapshotIndex, type ViewContext } from '@/lib/answers/context';
+import { frozenContext } from '@/lib/answers/moment';
+import { scanCsv } from '@/lib/answers/scan/csv';
+import { scanDocument } from '@/lib/answers/scan/document';
+import { withGiven, type Given } from '@/lib/answers/scan/given';
+import { objectionsToScan, scanSchema, scanView, type Scan } from '@/lib/answers/scan/scan';
+import { applyGate, type GateOptions } from '@/lib/cli/gate';
+import { print, printJson, say } from '@/lib/cli/output';
 import { loadConfig } from '@/lib/config/config';
+import { loadSettings } from '@/lib/config/settings';
+import { toMarkdown } from '@/lib/document/markdown';
+import { shorten } from '@/lib/document/shorten';
+import { toTerminal } from '@/lib/document/terminal';
 import type { SeenCluster } from '@/lib/domain/cluster';
 import { unique } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import { noFacts } from '@/lib/domain/fact-keys';
 import { formatDay } from '@/lib/domain/wording';
-import { applyGate, type GateOptions } from '@/lib/cli/gate';
-import { print, printJson, say } from '@/lib/cli/output';
 import { withBundledFacts } from '@/lib/ingest/bundled-facts';
 import { checkAnyRead } from '@/lib/outputs/saved-files';
-import { toMarkdown } from '@/lib/document/markdown';
-import { scanCsv, scanReport, scanText } from '@/lib/answers/scan/document';
-import { frozenContext } from '@/lib/answers/moment';
-import { SnapshotIndex, type ViewContext } from '@/lib/answers/context';
-import { withGiven, type Given } from '@/lib/answers/scan/given';
-import { objectionsToScan, scanSchema, scanView, type Scan } from '@/lib/answers/scan/scan';
 import { readContexts, type LiveOptions } from './contexts';
 import { readInput } from './files';
 
@@ -31,6 +35,14 @@ function bundledContext(): ViewContext {
   );
 }
 
+const WIDTH = 120;
+
+/** The bundled facts are no snapshot of any site, so a step links to the live page. */
+function liveLink(path: string): string {
+  const { publicUrl, host, port } = loadSettings(process.env);
+  return (publicUrl ?? `http://${host}:${port}`) + path;
+}
+
 function printScan(scan: Scan, format: string, { day }: ViewContext): void {
   const signature = {
     provenance: `etcd-skew · Bundled data from ${formatDay(day)}`,
@@ -38,8 +50,9 @@ function printScan(scan: Scan, format: string, { day }: ViewContext): void {
   };
   if (format === 'json') printJson(scanSchema.parse(scan));
   else if (format === 'csv') print(scanCsv(scan));
-  else if (format === 'markdown') print(toMarkdown({ ...scanReport(scan), ...signature }));
-  else print(scanText(scan, signature.provenance));
+  else if (format === 'markdown')
+    print(toMarkdown(shorten(scanDocument(scan), signature, liveLink)));
+  else print(toTerminal(shorten(scanDocument(scan), signature), WIDTH));
 }
 
 export async function scanCommand(given: string[], options: ScanOptions): Promise<void> {

@@ -1,18 +1,14 @@
 import type { ReactNode } from 'react';
+import { printInline } from '@/components/document/inline';
 import { ImageLink } from '@/components/link';
 import { PlatformColumns } from '@/components/matrix/cells';
 import { ArchitectureHeaders, SystemHeaders } from '@/components/matrix/platform-header';
 import { Unknown } from '@/components/verdict';
-import { platformsOf } from '@/lib/domain/images';
-import { etcdSupportTier } from '@/lib/domain/platform';
-import { formatDay, missingText, shortDigest } from '@/lib/domain/wording';
+import { tierText } from '@/lib/answers/images/image-document';
 import type { ImageRow } from '@/lib/answers/images/images';
-import { ShellFact } from './shell-fact';
-
-export function tierText(platform: string): string {
-  const tier = etcdSupportTier(platform);
-  return tier === null ? 'no tier' : `tier ${tier}`;
-}
+import { shellFact } from '@/lib/answers/shared/image-words';
+import { platformsOf } from '@/lib/domain/images';
+import { formatDay, missingText, shortDigest } from '@/lib/domain/wording';
 
 function Row({
   image,
@@ -46,7 +42,7 @@ function Row({
         columns={columns}
       />
       <td className="edged whole">
-        {state === 'found' && <ShellFact image={image} origin={origin} />}
+        {state === 'found' && printInline(shellFact(image, origin), {})}
       </td>
       <td className="mono whole">
         {state === 'found' &&

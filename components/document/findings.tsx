@@ -1,28 +1,12 @@
 import type { ReactNode } from 'react';
+import { Separated } from '@/components/layout-parts';
+import { AdvisoryLink, EtcdLink, Outside } from '@/components/link';
+import { LevelLabel } from '@/components/verdict';
 import { currentRequest } from '@/lib/answers/request-context';
-import { uniqueBy } from '@/lib/domain/collections';
+import { explain, groupFindings, type ExplainedFinding } from '@/lib/answers/shared/finding-groups';
+import { capitalized, sourceName, worthTelling } from '@/lib/document/findings';
 import type { Finding } from '@/lib/domain/finding';
 import { counted } from '@/lib/domain/wording';
-import { capitalized, worthTelling } from '@/lib/answers/shared/phrases';
-import {
-  explain,
-  type ExplainedFinding,
-  type FindingGroups,
-} from '@/lib/answers/shared/finding-groups';
-import { Empty, Section, Separated } from './layout-parts';
-import { AdvisoryLink, EtcdLink, Outside } from './link';
-import { LevelLabel, Unknown } from './verdict';
-
-/** Names a source: `etcd#13766` for a thread on GitHub, and otherwise its file or its host. */
-export function sourceName(href: string): string {
-  const { hostname, pathname } = new URL(href);
-  const [, , repository = '', kind = '', ...rest] = pathname.split('/');
-  if (hostname !== 'github.com') return hostname;
-  if (kind === 'issues' || kind === 'pull') return `${repository}#${rest[0] ?? ''}`;
-  return kind === 'commit'
-    ? `${repository}@${rest[0]?.slice(0, 7) ?? ''}`
-    : (rest.at(-1) ?? repository);
-}
 
 const SOURCES_SHOWN = 3;
 
@@ -114,15 +98,12 @@ const FoldedNotes = ({
 /** Lists findings in the order given, with most notes folded away unless `unfolded`. */
 export function FindingList({
   findings,
-  none,
   unfolded = false,
 }: {
   findings: readonly Finding[];
-  none?: string;
   unfolded?: boolean;
 }): ReactNode {
   const items = explain(currentRequest().context.index, findings);
-  if (items.length === 0) return none && <Empty>{none}</Empty>;
   if (unfolded) return <ExplainedList items={items} />;
   const told = worthTelling(findings);
   return (
@@ -133,16 +114,12 @@ export function FindingList({
   );
 }
 
-export function GroupedFindings({
-  groups: { computed, byFix, notes },
-}: {
-  groups: FindingGroups;
-}): ReactNode {
-  if (computed.length + byFix.length + notes.length === 0) return <Empty>No findings.</Empty>;
+export function GroupedFindings({ findings }: { findings: readonly Finding[] }): ReactNode {
+  const { computed, byFix, notes } = groupFindings(currentRequest().context.index, findings);
   return (
     <>
       <ExplainedList items={computed.filter(({ finding }) => finding.level !== 'note')} />
-      {byFix.map(({ role, fixedIn, findings }, at) => (
+      {byFix.map(({ role, fixedIn, findings: fixed }, at) => (
         <div key={`${role} ${fixedIn ?? ''}`}>
           <h3>
             {fixedIn ? (
@@ -154,7 +131,7 @@ export function GroupedFindings({
             )}
           </h3>
           <ExplainedList
-            items={findings}
+            items={fixed}
             told={{
               fix: true,
               ids: byFix
@@ -170,40 +147,3 @@ export function GroupedFindings({
     </>
   );
 }
-
-/** Each finding worth telling by its label, once, as the Markdown lists them. The rest are only counted. */
-export function FindingNames({ findings }: { findings: readonly Finding[] }): ReactNode {
-  const distinct = explain(
-    currentRequest().context.index,
-    uniqueBy(findings, ({ id }) => id),
-  );
-  const counting = distinct.filter(({ finding }) => worthTelling([finding]).length > 0);
-  const names = counting.map(({ finding: { id, label }, advisory }) =>
-    advisory ? (
-      <AdvisoryLink key={id} id={id}>
-        {label}
-      </AdvisoryLink>
-    ) : (
-      label
-    ),
-  );
-  const notes = distinct.length - counting.length;
-  return (
-    <>
-      {names.length > 0 ? <Separated items={names} by="; " /> : 'Nothing'}
-      {notes > 0 && <span className="muted"> (besides {counted(notes, 'note')})</span>}
-    </>
-  );
-}
-
-/** The side checks that an answer could not make. */
-export const Gaps = ({ gaps }: { gaps: readonly string[] }): ReactNode =>
-  gaps.length > 0 && (
-    <Section title="Not checked">
-      {gaps.map((gap) => (
-        <p key={gap} className="breakable">
-          <Unknown>{gap}</Unknown>
-        </p>
-      ))}
-    </Section>
-  );
