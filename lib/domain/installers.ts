@@ -2,6 +2,7 @@ import type { Manager } from './cluster';
 import { imageRepository, imageTag } from './image-reference';
 import { DEFAULT_PROJECT } from './links';
 import { OWN_REPOSITORIES, ownImage } from './own-images';
+import { isOlder } from './version';
 
 /** `other` is a project whose way of installing etcd is not known. */
 export type InstallerId = Manager | 'kubespray' | 'cozystack' | 'built-in' | 'other' | 'unknown';
@@ -18,8 +19,8 @@ export interface Setting {
   set(choice: Choice): string;
   /** Null where etcd is managed apart from any release, so that there is no default to go back to. */
   remove: string | null;
-  /** How the members come to run what was set. */
-  apply: string;
+  /** How the members come to run what was set, on a release of this line if that is known. */
+  apply(line: string | undefined, isRollback: boolean): string;
   /** Whether an upgrade too leaves the members as they are until that is done. */
   appliesByHand?: true;
   /** The first line that has the setting. */
@@ -42,6 +43,8 @@ export interface Installer {
   setting: Setting | null;
   /** How to change the Kubernetes minor, where that is not part of a release. */
   moveKubernetes?: string;
+  /** How many Kubernetes minors a line runs, counting back from its default, where its pins do not list them. */
+  kubernetesMinors?(line: string): number;
   /** Why its etcd may not be seen, and the commands whose output shows it. */
   hidden?: string;
   show: string[];
@@ -74,17 +77,17 @@ const KUBEADM: Setting = {
       kubeadmFields(choice),
     )
       .map(([field, value]) => `\`etcd.local.${field}: ${value}\``)
-      .join(' and ')}.`,
+      .join(' and ')}. If your nodes pull from a mirror, use its copy of that image.`,
   remove:
     'Delete any `etcd.local.imageTag` from the `kubeadm-config` ConfigMap, and `etcd.local.imageRepository` if you set it for that tag.',
-  apply:
+  apply: () =>
     "On one control-plane node at a time, run `kubeadm init phase etcd local --config FILE`. FILE holds that ClusterConfiguration, and an InitConfiguration with the node's name and advertise address.",
 };
 
 const apart = (set: Setting['set']): Setting => ({
   set,
   remove: null,
-  apply: 'Restart one member at a time, and wait until it is healthy.',
+  apply: () => 'Restart one member at a time, and wait until it is healthy.',
 });
 
 const EXTERNAL = apart(({ version }) => `Install etcd ${version} on every member.`);
@@ -135,7 +138,7 @@ export const INSTALLERS: Readonly<Record<InstallerId, Installer>> = {
       set: ({ version }) =>
         `In \`/etc/rancher/rke2/config.yaml\` on each server, set \`etcd-image: ${ownImage(version)}\`. That is etcd's own image. For Rancher's hardened one, look up a tag of ${version}, since it ends in a build date.`,
       remove: 'Delete any `etcd-image` from `/etc/rancher/rke2/config.yaml` on each server.',
-      apply: 'On one server at a time, run `systemctl restart rke2-server`.',
+      apply: () => 'On one server at a time, run `systemctl restart rke2-server`.',
     },
     show: [STATIC_PODS, inPod('etcd-NODE', `etcdctl ${rancherTls('rke2')}`)],
   },
@@ -147,10 +150,13 @@ export const INSTALLERS: Readonly<Record<InstallerId, Installer>> = {
       set: ({ version }) =>
         `In the machine config of each control-plane node, set \`cluster.etcd.image: ${ownImage(version)}\`.`,
       remove: 'Delete any `cluster.etcd.image` from the machine config of each control-plane node.',
-      apply:
+      apply: () =>
         'etcd reads its image only when it starts, so run `talosctl reboot` on one of those nodes at a time.',
     },
-    moveKubernetes: 'Run `talosctl upgrade-k8s --to VERSION`.',
+    moveKubernetes:
+      'Run `talosctl upgrade-k8s --to VERSION` with a patch of that minor, after any upgrade of Talos.',
+    // From pkg/machinery/compatibility, for 1.2 to 1.14.
+    kubernetesMinors: (line) => (isOlder(line, '1.6') ? 3 : 6),
     hidden: 'Talos runs etcd outside Kubernetes. Its status shows the version from Talos 1.11.',
     show: ['talosctl etcd status 2>&1', 'talosctl logs etcd'],
   },
@@ -162,8 +168,12 @@ export const INSTALLERS: Readonly<Record<InstallerId, Installer>> = {
       set: ({ version }) =>
         `Run \`kops edit cluster\`, and set \`version: ${version}\` in each of \`spec.etcdClusters\`.`,
       remove: 'Run `kops edit cluster`, and delete any `version` from `spec.etcdClusters`.',
-      apply:
-        'Run `kops reconcile cluster --yes`. Before kOps 1.31, run `kops update cluster --yes` and `kops rolling-update cluster --yes`.',
+      apply(line, isRollback) {
+        const flags = isRollback ? '--yes --allow-kops-downgrade' : '--yes';
+        return line && isOlder(line, '1.31')
+          ? `Run \`kops update cluster ${flags}\` and \`kops rolling-update cluster --yes\`.`
+          : `Run \`kops reconcile cluster ${flags}\`.`;
+      },
       appliesByHand: true,
       unlisted: 'refused',
     },
@@ -185,7 +195,7 @@ export const INSTALLERS: Readonly<Record<InstallerId, Installer>> = {
         `In your inventory's \`group_vars/all\`, set \`etcd_version: ${spelled}\`.`,
       remove:
         'Delete `etcd_version` from your inventory, and `etcd_binary_checksum` if you set it.',
-      apply: 'Run `ansible-playbook -b -i INVENTORY upgrade-cluster.yml`.',
+      apply: () => 'Run `ansible-playbook -b -i INVENTORY upgrade-cluster.yml`.',
       appliesByHand: true,
       unlisted: 'needs-checksum',
     },
@@ -200,9 +210,9 @@ export const INSTALLERS: Readonly<Record<InstallerId, Installer>> = {
       set: ({ version }) =>
         `In each tenant's \`etcd\` HelmRelease, set \`spec.values.version: "${version}"\`.`,
       remove: "Delete `spec.values.version` from each tenant's `etcd` HelmRelease.",
-      // The operator's docs: changing the version affects only members that are created later.
-      apply:
-        'The operator gives a new version only to new members, so replace them one at a time: run `kubectl delete etcdmember NAME`, and wait until its replacement is ready. That needs three members or more.',
+      // Scaling up and down would not do, since the operator removes its newest member.
+      apply: () =>
+        "The operator gives a new version only to new members, so replace them one at a time: run `kubectl -n TENANT delete etcdmember NAME`, and wait until its replacement is ready. That deletes the member's volume, so it needs three healthy members or more.",
       appliesByHand: true,
       since: '1.6',
     },

@@ -12,6 +12,10 @@ const KINDS = {
     name: 'that Kubernetes version, which is not in the data',
     reason: (versions: string) => `The data has no release of Kubernetes ${versions}.`,
   },
+  version: {
+    name: "kubeadm's demands",
+    reason: (demands: string) => `Give the Kubernetes version too: ${demands} depend on it.`,
+  },
   client: {
     name: `the client (${NOT_BUNDLED})`,
     reason: (releases: string) => `The client is ${NOT_BUNDLED} for ${releases}.`,

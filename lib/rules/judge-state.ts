@@ -23,7 +23,7 @@ import { reportedNotReviewed } from './checks/reported-not-reviewed';
 import { tagMoved } from './checks/tag-moved';
 import type { FactIndex } from './fact-index';
 import { findingsOfGaps, type Gap } from './gaps';
-import { isIncomplete, type State } from './state';
+import { isIncomplete, withKubernetes, type State } from './state';
 import { assess } from './verdict';
 
 export type Judged = Assessment & { gaps: Gap[] };
@@ -62,6 +62,21 @@ const lineGaps = (index: FactIndex, { kubernetes, kubeadm, pins }: State): Gap[]
     .filter((each) => kubeadm && pins.length === 0 && !index.line(DEFAULT_PROJECT, minorOf(each)))
     .map((subject) => ({ kind: 'line', subject, decides: true }));
 
+/** kubeadm is known to be there, but not which one. That matters if any release of it would refuse this etcd. */
+function versionGaps(index: FactIndex, state: State): Gap[] {
+  const { installer, kubeadm } = state;
+  if (kubeadm || (installer !== 'kubeadm' && installer !== 'external')) return [];
+  const isRefused = index.lines(DEFAULT_PROJECT).some(({ newest }) => {
+    const there = withKubernetes(index, state, newest.kubernetes[0] ?? newest.line);
+    return [externalMinimum, installerFlags].some((check) => check(there, index).length > 0);
+  });
+  // A member that runs with the flags that it was seen with has shown that it takes them.
+  const isSeenRunning = installer === 'kubeadm' && state.servers.every(({ flags }) => flags);
+  const subject =
+    installer === 'kubeadm' ? "kubeadm's flags for etcd" : "kubeadm's demands of an external etcd";
+  return isRefused && !isSeenRunning ? [{ kind: 'version', subject, decides: true }] : [];
+}
+
 const clientGaps = (index: FactIndex, { unbundledClientOf, apiserverClients }: State): Gap[] => [
   ...(unbundledClientOf === null ? [] : [{ kind: 'client', subject: unbundledClientOf } as const]),
   ...apiserverClients
@@ -76,6 +91,7 @@ const clientGaps = (index: FactIndex, { unbundledClientOf, apiserverClients }: S
 /** The checks that cannot be made of a state. */
 export const gapsIn = (index: FactIndex, state: State): Gap[] => [
   ...lineGaps(index, state),
+  ...versionGaps(index, state),
   ...clientGaps(index, state),
   ...minimumGaps(state),
   ...flagGaps(state),

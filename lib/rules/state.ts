@@ -185,7 +185,7 @@ export const withKubernetes = (index: FactIndex, state: State, version: string):
   ...state,
   kubernetes: [version],
   apiserverClients: apiserverClientsIn(index, [version]),
-  ...(state.kubeadm && demandsUnder(index, state.installer, version)),
+  ...(state.installer !== 'other' && demandsUnder(index, state.installer, version)),
   pins: [],
 });
 
@@ -251,7 +251,8 @@ export const componentsOf = (state: State): readonly Component[] =>
   remembered(components, state, () => findComponents(state));
 
 /** Whether a version that decides the verdict is missing or could not be read. */
-export const isIncomplete = ({ servers, client }: State): boolean =>
+export const isIncomplete = ({ servers, client, installer }: State): boolean =>
   client === null ||
   servers.some(({ version }) => version === null) ||
-  (servers.length === 0 && client === undefined);
+  (servers.length === 0 &&
+    (client === undefined || installer === 'kubeadm' || installer === 'external'));

@@ -5,6 +5,7 @@ import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { isAccountedFor } from '@/lib/domain/membership';
 import { serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
+import { minorOf } from '@/lib/domain/version';
 import { apiserverClientsIn } from '@/lib/rules/apiserver';
 import { knownImageFaults } from '@/lib/rules/checks/image-faults';
 import type { FactIndex } from '@/lib/rules/fact-index';
@@ -54,7 +55,7 @@ function releaseOf(
 
 function clusterSeen(seen: SeenCluster, release: Release | undefined, state: State): Cluster {
   const installer = seen.manager ?? 'unknown';
-  const { upgrade, setting } = INSTALLERS[installer];
+  const { upgrade, setting, moveKubernetes } = INSTALLERS[installer];
   const [etcd = null] = versionsRun(state);
   // Only an etcd that is its release's own is sure to be replaced by the next release.
   const mayStay =
@@ -62,10 +63,11 @@ function clusterSeen(seen: SeenCluster, release: Release | undefined, state: Sta
     !release ||
     versionsRun(state).some((each) => each !== serverVersion(release));
   const known = installer === 'unknown' ? null : (release ?? null);
+  const minor = moveKubernetes && seen.kubernetes ? minorOf(seen.kubernetes) : null;
   return clusterOf({
     installer,
     release: known,
-    kubernetes: known ? null : seen.kubernetes,
+    kubernetes: known ? minor : seen.kubernetes,
     etcd,
     image: state.servers.find(({ version }) => version === etcd)?.image ?? null,
     isSet: mayStay && setting !== null && upgrade !== 'leaves',

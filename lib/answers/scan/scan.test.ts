@@ -95,6 +95,7 @@ test.each([
   ['kubernetes:1.28.2,by:kubeadm,tag:3.5.9', 'ok'],
   ['kubernetes:1.31.4,by:kubeadm,tag:3.5.9', 'known-bad'],
   ['kubernetes:1.28.2,reported:3.5.9', 'unknown'],
+  ['kubernetes:1.33.4,reported:3.5.16', 'caution'],
   ['kubernetes:1.28.2,by:external,reported:3.5.9', 'known-bad'],
   ['kubernetes:1.33.4,by:kubeadm,tag:3.5.33', 'ok'],
 ])(

@@ -131,6 +131,25 @@ function plannedUpgrade(context: ViewContext, running: Running, plan: PlannedUpg
       }));
 }
 
+/** With no sign of an installer, an upgrade may bring Kubernetes' pin or leave etcd as it is. */
+function eitherWay(context: ViewContext, running: Running, move: Judged, minor: string): Judged {
+  const kept = keepingEtcd(context, running, minor);
+  const { to, path, findings } = move;
+  if (move.verdict === 'known-bad' && kept.verdict === 'known-bad') return move;
+  if (move.verdict === 'known-bad') {
+    const advice = `If an installer brings Kubernetes' own etcd with it: ${move.own?.obstacle ?? move.advice}`;
+    return { to, path, findings, verdict: 'caution', advice };
+  }
+  if (kept.verdict === 'ok') return move;
+  return {
+    to,
+    path,
+    findings,
+    verdict: worstVerdict([move.verdict, kept.verdict === 'known-bad' ? 'unknown' : kept.verdict]),
+    advice: `If the cluster keeps its etcd: ${reasonSentence(context.index, running.state, kept)}`,
+  };
+}
+
 function nextMinor(context: ViewContext, running: Running, minor: string): Judged {
   const { seen, release, state, cluster } = running;
   const isExternal = state.installer === 'external';
@@ -146,24 +165,7 @@ function nextMinor(context: ViewContext, running: Running, minor: string): Judge
   const to = line.newest.ref;
   const external = isExternal ? '1' : undefined;
   const move = asked(context, running, to, (etcd) => ({ project, from, to, etcd, external }));
-  const kept = keepingEtcd(context, running, minor);
-  if (cluster.installer !== 'unknown' || move.verdict === 'known-bad' || kept.verdict === 'ok')
-    return move;
-  const verdict = worstVerdict([
-    move.verdict,
-    kept.verdict === 'known-bad' ? 'unknown' : kept.verdict,
-  ]);
-  const reason = reasonSentence(context.index, state, kept);
-  return {
-    to: move.to,
-    path: move.path,
-    findings: move.findings,
-    verdict,
-    advice: sentences(
-      `The cluster may keep its etcd, as it does if that is external or set by hand.`,
-      reason,
-    ),
-  };
+  return cluster.installer === 'unknown' ? eitherWay(context, running, move, minor) : move;
 }
 
 /** The upgrades that kubeadm's plan offers, and the next Kubernetes minor if none of them is that. */

@@ -30,7 +30,7 @@ export const faultsIn = (index: FactIndex, findings: readonly Finding[]): Fault[
 
 export function reasonFor(index: FactIndex, state: State, finding: Finding): string {
   if (finding.about === 'upgrade' && index.advisory(finding.id))
-    return `That move ${isKnownBad(finding) ? 'is known-bad' : 'has a caution'}: ${finding.label}.`;
+    return `The move between its members ${isKnownBad(finding) ? 'is known-bad' : 'has a caution'}: ${finding.label}.`;
   if (!isFault(index, finding) || !index.advisory(finding.id)) return finding.message;
   const { about, version, label } = finding;
   const range =

@@ -13,6 +13,8 @@ import {
   etcdOf,
   installerNamed,
   installerOf,
+  isApart,
+  isBehindRelease,
   minorsOffered,
   type Cluster,
 } from '@/lib/rules/plan/cluster';
@@ -104,12 +106,18 @@ function betweenEtcdVersions(index: FactIndex, project: Project, query: UpgradeQ
   };
 }
 
-function minorIn(project: Project, release: Release, text: string, field: string): string {
+function minorIn(
+  project: Project,
+  release: Release,
+  text: string,
+  field: string,
+  hint = '',
+): string {
   const minor = minorOf(kubernetesVersionIn(text, field));
   const offered = minorsOffered(release);
   if (!offered || offered.includes(minor)) return minor;
   throw new UserError(
-    `${field}: ${project.name} ${release.ref} does not offer Kubernetes ${minor}. It offers ${listed(offered)}.`,
+    `${field}: ${project.name} ${release.ref} does not offer Kubernetes ${minor}. It offers ${listed(offered)}.${hint}`,
   );
 }
 
@@ -166,8 +174,10 @@ function betweenReleases(index: FactIndex, project: Project, query: UpgradeQuery
     etcdAuth: isFlagOn(query.etcdAuth),
   });
   if (from.isSet) checkSettable(index, from, 'override');
+  else from.isSet = !isApart(from) && settableIn(from).length > 0 && isBehindRelease(from);
+  const hint = query.toKubernetes ? '' : ' To move Kubernetes too, give one as "toKubernetes".';
   const kubernetes = toKubernetes
-    ? minorIn(project, end, toKubernetes, query.toKubernetes ? 'toKubernetes' : 'kubernetes')
+    ? minorIn(project, end, toKubernetes, query.toKubernetes ? 'toKubernetes' : 'kubernetes', hint)
     : null;
   if (start === end && kubernetes === from.kubernetes && (toEtcd ?? etcdOf(from)) === etcdOf(from))
     throw new UserError(`from and to are both ${start.ref}.`);
@@ -192,16 +202,18 @@ export function questionIn(index: FactIndex, project: Project, query: UpgradeQue
 function defaultMinor(release: Release, etcd: string | null): string | null {
   const pins = serverPins(release);
   const alike = pins.find(({ version }) => etcd && version && minorOf(version) === minorOf(etcd));
-  return newestVersion((alike ?? pins[0])?.kubernetes ?? []);
+  const chosenFor = (alike ?? pins[0])?.kubernetes ?? [];
+  return newestVersion(chosenFor.length > 0 ? chosenFor : (minorsOffered(release) ?? []));
 }
 
 /**
- * A plan is for one cluster. Where etcd depends on the Kubernetes minor and none was named, it goes from
- * the default minor of one release to that of the other.
+ * A plan is for one cluster. If no Kubernetes minor was named, and etcd depends on it or it has to move, the
+ * plan starts from the first release's default.
  */
 export function withKubernetesChosen(index: FactIndex, question: Question): Question {
   const { from, goal } = question;
   if (!from.release || !goal.release || from.kubernetes !== null) return question;
+  if (!INSTALLERS[from.installer].moveKubernetes) return question;
   const [first = '0', last = '0'] = [from.release.line, goal.release.line].sort((a, b) =>
     isOlder(a, b) ? -1 : 1,
   );
@@ -213,8 +225,10 @@ export function withKubernetesChosen(index: FactIndex, question: Question): Ques
         serverPins(newest).filter(({ kubernetes }) => kubernetes.length > 0).length > 1,
     );
   const [start, end] = [defaultMinor(from.release, from.etcd), defaultMinor(goal.release, null)];
-  if (!depends || !start || !end) return question;
+  const offered = minorsOffered(goal.release) ?? [];
+  if (!start || !end || (!depends && offered.includes(start))) return question;
+  const nearest = offered.find((minor) => !isOlder(minor, start)) ?? end;
   // Within a line, nobody expects Kubernetes to move.
-  const kubernetes = from.release.line === goal.release.line ? start : end;
+  const kubernetes = depends && from.release.line !== goal.release.line ? end : nearest;
   return { from: { ...from, kubernetes: start }, goal: { ...goal, kubernetes } };
 }

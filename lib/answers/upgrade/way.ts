@@ -2,9 +2,9 @@ import { unique } from '@/lib/domain/collections';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { sentences } from '@/lib/domain/wording';
 import type { FactIndex } from '@/lib/rules/fact-index';
-import { etcdOf, offers } from '@/lib/rules/plan/cluster';
+import { etcdOf, isApart, offers, pinOf } from '@/lib/rules/plan/cluster';
 import { planTo } from '@/lib/rules/plan/planner';
-import { isRollback, judgeStep, type Step } from '@/lib/rules/plan/step';
+import { isRollback, judgeStep, settableIn, type Step } from '@/lib/rules/plan/step';
 import { isBefore } from '@/lib/rules/plan/stops';
 import { limitSentence } from '@/lib/answers/shared/plan/step-words';
 import { clausesOf, isPlainUpgrade, sentenceOf } from '@/lib/answers/shared/plan/summary';
@@ -76,9 +76,18 @@ export function waySentence(
     clauses.length === 1 &&
     (!goal.release || steps.every(isPlainUpgrade)) &&
     steps[0]?.action !== 'downgrade-etcd';
+  const mayBeSet =
+    from.release &&
+    from.etcd !== null &&
+    from.etcd !== pinOf(from)?.version &&
+    settableIn(from).length > 0 &&
+    !isApart(from) &&
+    !steps.some((step) => step.from.isSet || step.to.isSet);
   const minors = unique([from.kubernetes, goal.kubernetes]).join(' → ');
   return sentences(
     !isAsAsked && sentenceOf(clauses),
+    mayBeSet &&
+      `If you set etcd ${from.etcd ?? ''} yourself, it stays until you remove that setting.`,
     isMinorAssumed && `The plan is for Kubernetes ${minors}; name yours if it is another.`,
   );
 }

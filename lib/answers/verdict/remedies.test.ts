@@ -74,6 +74,11 @@ describe("kubeadm's demands", () => {
     [{ server: '3.5.33', kubernetes: '1.36.99', installer: 'kubeadm' }, 'unknown'],
     [{ server: '3.6.14', kubernetes: '1.36.99', installer: 'kubeadm' }, 'ok'],
     [{ server: '3.6.14', kubernetes: '1.23.99' }, 'unknown'],
+    [{ server: '3.5.33', installer: 'kubeadm' }, 'unknown'],
+    [{ server: '3.6.14', installer: 'kubeadm' }, 'ok'],
+    [{ server: '3.5.13', installer: 'external' }, 'unknown'],
+    [{ server: '3.5.33', installer: 'external' }, 'ok'],
+    [{ client: '3.6.14', kubernetes: '1.34', installer: 'external' }, 'unknown'],
   ] as const)('that are not in the data make %j %s', (query, verdict) => {
     const answer = ownVerdict(baseline, query);
     expect([answer.verdict, objectionsTo([answer]).isUnknown]).toEqual([

@@ -1,9 +1,9 @@
 import { remembered, unique } from '@/lib/domain/collections';
 import { INSTALLERS, type InstallerId } from '@/lib/domain/installers';
 import { ownImage } from '@/lib/domain/own-images';
-import { isInstalledByKubeadm, serverPin, serverPinFor } from '@/lib/domain/pins';
+import { isInstalledByKubeadm, serverPin, serverPinFor, serverPins } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
-import { compareVersions, minorOf } from '@/lib/domain/version';
+import { compareVersions, isOlder, minorOf, shiftMinor } from '@/lib/domain/version';
 import { apiserverClientsIn } from '@/lib/rules/apiserver';
 import { siblingImage } from '@/lib/rules/availability';
 import type { FactIndex } from '@/lib/rules/fact-index';
@@ -78,8 +78,21 @@ export const pinOf = ({
 export const etcdOf = (cluster: Cluster): string | null =>
   cluster.etcd ?? pinOf(cluster)?.version ?? null;
 
+/** Whether it runs an older etcd minor than its release installs, which only something that holds etcd in place explains. */
+export function isBehindRelease({ release, kubernetes, etcd }: Cluster): boolean {
+  const pins = release && !kubernetes ? serverPins(release) : [pinOf({ release, kubernetes })];
+  return (
+    pins.length > 0 &&
+    pins.every((pin) => etcd && pin?.version && isOlder(minorOf(etcd), minorOf(pin.version)))
+  );
+}
+
 /** The Kubernetes minors that a release runs, or null if the data has only its default. */
-export function minorsOffered({ line, kubernetes, pins }: Release): string[] | null {
+export function minorsOffered({ project, line, kubernetes, pins }: Release): string[] | null {
+  const [newest] = kubernetes;
+  const length = INSTALLERS[installerNamed(project) ?? 'other'].kubernetesMinors?.(line);
+  if (newest && length)
+    return Array.from({ length }, (_, at) => shiftMinor(newest, at + 1 - length));
   const chosenFor = pins.flatMap((pin) => (pin.role === 'server' ? pin.kubernetes : []));
   const minors = unique([...kubernetes, ...chosenFor].map(minorOf)).sort(compareVersions);
   return chosenFor.length > 0 || minors.length > 1 || minors[0] === line ? minors : null;

@@ -1,12 +1,11 @@
 import { remembered } from '@/lib/domain/collections';
 import { explainsUnknown, PIN_NOT_BUNDLED, type Finding } from '@/lib/domain/finding';
-import { isOlder, minorOf } from '@/lib/domain/version';
 import { limitsStepSize } from '@/lib/rules/checks/upgrade-rules';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { replacementsOf, rulesBroken } from '@/lib/rules/judge-move';
 import type { State } from '@/lib/rules/state';
 import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
-import { etcdOf, isApart, judgeCluster, pinOf, type Cluster } from './cluster';
+import { etcdOf, isApart, isBehindRelease, judgeCluster, pinOf, type Cluster } from './cluster';
 import { holdsFor, isRollback, type Step } from './step';
 
 /** What counts against a way, the weightiest first. No amount of one outweighs the one before. */
@@ -52,12 +51,6 @@ function rulesFiring(index: FactIndex, from: State, to: State): Finding[] {
   );
 }
 
-/** Whether a setting holds etcd on an older minor than its release is made for. */
-function isBehindRelease(cluster: Cluster): boolean {
-  const [etcd, pin] = [cluster.etcd, pinOf(cluster)?.version];
-  return cluster.isSet && !!etcd && !!pin && isOlder(minorOf(etcd), minorOf(pin));
-}
-
 /** kubeadm keeps a newer etcd that nobody set, but a node that joins gets the pin. */
 function endangersNewNodes(index: FactIndex, cluster: Cluster): boolean {
   if (cluster.isSet || isApart(cluster) || etcdOf(cluster) === pinOf(cluster)?.version)
@@ -95,7 +88,7 @@ export function costOfStep(index: FactIndex, step: Step): Cost {
     cautions:
       rules.filter((rule) => !isKnownBad(rule)).length + Number(endangersNewNodes(index, to)),
     lowered: found.some(({ id }) => id === 'pin-lowered'),
-    behindRelease: isUpgrade && !isRollback(index, step) && isBehindRelease(from),
+    behindRelease: isUpgrade && !isRollback(index, step) && from.isSet && isBehindRelease(from),
     steps: 1,
     stepsWithSetting: to.isSet,
   });
@@ -103,6 +96,6 @@ export function costOfStep(index: FactIndex, step: Step): Cost {
 
 export const costOfEnd = (index: FactIndex, cluster: Cluster): Cost =>
   costFrom({
-    endsBehindRelease: isBehindRelease(cluster),
+    endsBehindRelease: cluster.isSet && isBehindRelease(cluster),
     cautionsAtEnd: judgeCluster(index, cluster).findings.filter(affectsVerdict).length,
   });

@@ -42,6 +42,7 @@ export function settableIn({ installer, release }: Cluster): 'any' | string[] {
 function etcdAsSet(from: Cluster, arrived: Cluster, etcd: string): string | null {
   const listed = settableIn(arrived);
   const unlisted = INSTALLERS[from.installer].setting?.unlisted;
+  if (settableIn(from) === 'any' && listed !== 'any') return null;
   if (!unlisted || listed === 'any' || listed.includes(etcd)) return etcd;
   // kOps links each older patch to the one that it bundles.
   if (unlisted === 'refused')

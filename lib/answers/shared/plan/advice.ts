@@ -8,7 +8,7 @@ import { versionsRun, type State } from '@/lib/rules/state';
 import { affectsVerdict } from '@/lib/rules/verdict';
 import type { ViewContext } from '@/lib/answers/context';
 import { planView, prepareStep, type PlanStep } from './plan';
-import { limitSentence, preparationWords } from './step-words';
+import { behindSentence, limitSentence, preparationWords } from './step-words';
 import { clausesOf, sentenceOf } from './summary';
 
 export interface Advice {
@@ -42,7 +42,10 @@ export function adviceFor(
   );
   const titles = (preparations: typeof first): string[] =>
     preparations.map((each) => preparationWords(index, each).title);
-  const lead = sentenceOf([...titles(first), ...clausesOf(index, steps), ...titles(last)]);
+  const lead = sentences(
+    sentenceOf([...titles(first), ...clausesOf(index, steps), ...titles(last)]),
+    verdict === 'ok' && steps.length > 0 && behindSentence(cluster),
+  );
   const isStuck = findings.some(
     (each) => each.about === 'server' && affectsVerdict(each) && isAboutVersion(index, each),
   );

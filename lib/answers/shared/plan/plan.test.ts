@@ -49,7 +49,22 @@ describe('a plan for kubeadm', () => {
       ['--feature-gates', '--watch-progress-notify-interval'],
     ]);
     expect(outline(answer.plan)).toEqual(['set-etcd v1.35.7 3.6.6 unset', 'upgrade v1.36.3 3.6.8']);
-    expect(upgrade('v1.35.7', 'v1.36.3', { etcd: '3.5.33' }).verdict).toBe('ok');
+  });
+
+  test("takes an etcd on an older minor than the release's as held in place", () => {
+    expect(upgrade('v1.35.7', 'v1.36.3', { etcd: '3.5.33' })).toMatchObject({
+      verdict: 'known-bad',
+      override: true,
+    });
+  });
+
+  test('says to remove a setting that any other etcd of your own may come from', () => {
+    const { verdict, summary, plan } = upgrade('v1.33.13', 'v1.34.10', { etcd: '3.5.32' });
+    expect([verdict, summary]).toEqual([
+      'ok',
+      expect.stringContaining('stays until you remove that setting'),
+    ]);
+    expect(plan.at(-1)?.text).toContain('Delete any `etcd.local.imageTag`');
   });
 
   test("names etcd's own image under etcd.local where the tag was not seen, and says when to remove it", () => {
@@ -111,6 +126,28 @@ describe('a plan for a distribution', () => {
       ({ action }) => action === 'set-etcd',
     );
     expect(set?.text).toMatch(/cluster\.etcd\.image: \S+:v3\.5\.32.*talosctl reboot/);
+  });
+
+  test.each([
+    ['talos', '1.7', '1.13', '1.31'],
+    ['kubespray', 'v2.24.0', 'v2.27.0', '1.29'],
+  ])(
+    'moves Kubernetes where the later %s no longer runs the old one',
+    (project, from, to, minor) => {
+      expect(upgrade(from, to, { project }).plan.at(-1)?.kubernetes).toBe(minor);
+    },
+  );
+
+  test('names the release that a run of upgrades ends on', () => {
+    expect(upgrade('v1.33.0', '1.35', { project: 'kops' }).headline[0]).toMatch(
+      /to v1\.35\.2.* Kubernetes 1\.35/,
+    );
+  });
+
+  test('lets an older kOps take over', () => {
+    expect(upgrade('1.34', '1.33', { project: 'kops' }).plan.at(-1)?.text).toContain(
+      '--allow-kops-downgrade',
+    );
   });
 
   test('knows the flags of Talos in both directions', () => {
@@ -195,6 +232,7 @@ test('a skipped etcd minor is entered from the lowest patch that will do', () =>
 describe('where no safe way exists', () => {
   test.each([
     [{ from: '1.4', to: '1.5', project: 'cozystack' }, 'no safe way to v1.5.4, but one to v1.6.2.'],
+    [{ from: '1.6', to: '1.5', project: 'cozystack' }, 'no safe way to v1.5.4.'],
     [{ from: '1.21', to: '1.23' }, 'no safe way to v1.23.17, but one to v1.24.17.'],
     [{ from: '1.34', to: 'v1.33.5+k3s1', project: 'k3s' }, 'but one to v1.33.13+k3s2.'],
     [{ from: '1.34', to: '1.32', project: 'k3s' }, 'k3s has etcd built in'],

@@ -7,7 +7,14 @@ import { serverPins } from '@/lib/domain/pins';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { listed } from '@/lib/domain/wording';
 import type { FactIndex } from '@/lib/rules/fact-index';
-import { etcdOf, imageOf, isApart, pinOf, type Cluster } from '@/lib/rules/plan/cluster';
+import {
+  etcdOf,
+  imageOf,
+  isApart,
+  isBehindRelease,
+  pinOf,
+  type Cluster,
+} from '@/lib/rules/plan/cluster';
 import type { Explained } from '@/lib/rules/plan/explain';
 import type { Preparation } from '@/lib/rules/plan/preparations';
 import { isRollback, removesSetting, settableIn, type Step } from '@/lib/rules/plan/step';
@@ -91,29 +98,42 @@ function howTo(index: FactIndex, step: Step): Sentence[] {
   const image = imageOf(index, to);
   const spelled = pinOf(to)?.raw?.startsWith('v') ? `v${version}` : version;
   const set = setting?.set({ version, spelled, image });
-  if (action === 'upgrade')
+  const apply = setting?.apply(to.release?.line, action === 'upgrade' && isRollback(index, step));
+  const snapshot = isChanged && 'Take a snapshot of etcd first.';
+  if (action === 'upgrade') {
+    const edit = removesSetting(step) ? setting?.remove : addsSetting(step) && set;
+    const isOwnEtcdReplaced =
+      isChanged && !from.isSet && !isApart(from) && etcdOf(from) !== pinOf(from)?.version;
     return [
-      removesSetting(step) && setting?.remove,
-      addsSetting(step) && set,
-      removesSetting(step) &&
-        'Do that just before the upgrade, so that no member restarts on the old default.',
+      setting?.appliesByHand && snapshot,
+      edit && `${edit} Do that just before the upgrade.`,
+      isOwnEtcdReplaced &&
+        setting?.remove &&
+        `A setting of yours would keep ${etcdOf(from) ?? ''} in place. ${setting.remove}`,
       movesKubernetes(step) && moveKubernetes,
-      setting?.appliesByHand && (isChanged || movesKubernetes(step)) && setting.apply,
+      setting?.appliesByHand && (isChanged || !setting.since) && apply,
     ];
+  }
   const repositories = [imageOf(index, from), image].map((each) => each && imageRepository(each));
   const changesRegistry =
     from.isSet && !repositories.includes(null) && unique(repositories).length > 1;
   return [
-    isChanged && 'Take a snapshot of etcd first.',
+    snapshot,
     action === 'downgrade-etcd' &&
       (minorOf(version) === '3.4'
         ? "Follow etcd's guide to downgrading from 3.5, which starts each member with `--next-cluster-version-compatible`."
-        : `Run \`etcdctl downgrade enable ${minorOf(version)}\`, and wait until every member's storage version is ${minorOf(version)}.`),
+        : `Run \`etcdctl downgrade enable ${minorOf(version)}\` with your etcd's endpoint and certificates, and wait until every member's storage version is ${minorOf(version)}.`),
     (removesSetting(step) || changesRegistry) && setting?.remove,
     !removesSetting(step) && set,
-    isChanged && setting?.apply,
+    isChanged && apply,
   ];
 }
+
+/** Empty unless a setting holds etcd on an older minor than the release's. */
+export const behindSentence = (cluster: Cluster): string =>
+  cluster.isSet && isBehindRelease(cluster)
+    ? `${cluster.release?.ref ?? ''} pins etcd ${minorOf(pinOf(cluster)?.version ?? '0')}, so something holds ${cluster.etcd ?? ''} in place, and a later release may not start it.`
+    : '';
 
 function reasons({ step, clears, avoids, next }: Explained): Sentence[] {
   const { action, from, to } = step;
@@ -129,6 +149,7 @@ function reasons({ step, clears, avoids, next }: Explained): Sentence[] {
     worst[0] && `That clears ${quotedLabels([worst[0]])}${rest > 0 ? ` and ${rest} more` : ''}.`,
     avoids[0] &&
       `Entering the next etcd minor from ${before} ${isKnownBad(avoids[0]) ? 'is known-bad' : 'has a caution'} (${quotedLabels([avoids[0]])}), and from ${after} that does not apply.`,
+    action === 'set-etcd' && minorOf(before) !== minorOf(after) && behindSentence(from),
     addsSetting(step) &&
       clears.length + avoids.length === 0 &&
       pin &&

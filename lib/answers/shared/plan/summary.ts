@@ -30,7 +30,9 @@ export function clausesOf(index: FactIndex, steps: readonly Step[]): string[] {
     if (isLeftOut(at)) return [];
     if (isApart(step.to) && step.action === 'set-etcd' && steps[at - 1]?.action === 'set-etcd')
       return `to ${step.to.etcd ?? ''}`;
-    return titleOf(index, step, isLeftOut(at - 1) ? ' line by line' : '');
+    const first = steps.findLastIndex((_, earlier) => earlier < at && !isLeftOut(earlier)) + 1;
+    const from = steps[first]?.from ?? step.from;
+    return titleOf(index, { ...step, from }, first < at ? ' line by line' : '');
   });
 }
 
