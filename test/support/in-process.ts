@@ -37,7 +37,7 @@ function keepHandlers(signal: NodeJS.Signals): Restore {
 /** Lends this process to one command, with an empty standard input. */
 export async function runInProcess(args: readonly string[], env: NodeJS.ProcessEnv, cwd: string) {
   const { runCommandLine } = await import('@/lib/cli/run-command-line');
-  const [stdout, stderr]: Buffer[][] = [[], []];
+  const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
   const into = (chunks: Buffer[]) => (chunk: string | Uint8Array) =>
     chunks.push(Buffer.from(chunk)) > 0;
   const restores = [
