@@ -66,8 +66,8 @@ test('comparing two images names the platforms, the shell and the files', async 
   await expect(page.getByRole('row', { name: /\/usr\/local\/bin\/migrate/ })).toContainText(
     'absent',
   );
-  await page.locator('details.bump summary').click();
-  await expect(page.locator('details.bump a[href*="CHANGELOG"]')).toHaveAttribute(
+  await page.locator('details.indented summary').click();
+  await expect(page.locator('details.indented a[href*="CHANGELOG"]')).toHaveAttribute(
     'href',
     /CHANGELOG-3\.6\.md#v365-2025-09-19$/,
   );
