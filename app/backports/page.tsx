@@ -7,6 +7,7 @@ import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
 import { backportsDocument } from '@/lib/answers/backports/document';
 import { backportsEndpoint } from '@/lib/answers/backports/endpoint';
+import { backportsSummary } from '@/lib/answers/backports/page-summary';
 import { projectAsked } from '@/lib/answers/context';
 import { pullsDocument } from '@/lib/answers/pulls/document';
 import { pullsView } from '@/lib/answers/pulls/pulls';
@@ -20,7 +21,7 @@ export default page(async (request) => {
   const project = projectAsked(context, searchParams);
   const { view, problem, sharing } = await askForPage(request, backportsEndpoint);
   return (
-    <Shell project={project} {...sharing}>
+    <Shell summary={view && backportsSummary(view)} project={project} {...sharing}>
       <h1>Backports{view && `: ${view.subject}`}</h1>
       <QueryForm to="/backports" project={project}>
         <Field name="advisory" label="Advisory" placeholder="an id or a CVE" list="advisories" />

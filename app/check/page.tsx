@@ -11,6 +11,7 @@ import { Shell } from '@/components/shell/shell';
 import { scanEndpoint } from '@/lib/answers/scan/endpoint';
 import { verdictDocument } from '@/lib/answers/verdict/document';
 import { verdictEndpoint } from '@/lib/answers/verdict/endpoint';
+import { clustersSummary, verdictSummary } from '@/lib/answers/verdict/page-summary';
 import { askForPage } from '@/lib/api/ask-for-page';
 
 export default page(async (request) => {
@@ -26,7 +27,10 @@ export default page(async (request) => {
     : typed.sharing;
   const box = <OutputBox checkHref={hrefOf('/check')} etcdAuth={searchParams.has('etcdAuth')} />;
   return (
-    <Shell {...sharing}>
+    <Shell
+      summary={scan.view ? clustersSummary(scan.view) : view && verdictSummary(view)}
+      {...sharing}
+    >
       <h1>Check my versions</h1>
       {scan.view && <ScanAnswer scan={scan.view} />}
       {(scan.view ?? (scan.problem && searchParams.has('members'))) && (

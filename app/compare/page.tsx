@@ -7,6 +7,7 @@ import { StepExamples } from '@/components/step-examples';
 import { subjectsOf } from '@/lib/answers/compare/compare';
 import { compareDocument } from '@/lib/answers/compare/document';
 import { compareEndpoint } from '@/lib/answers/compare/endpoint';
+import { compareSummary } from '@/lib/answers/compare/page-summary';
 import { projectAsked } from '@/lib/answers/context';
 import { askForPage } from '@/lib/api/ask-for-page';
 import { paths } from '@/lib/domain/links';
@@ -17,6 +18,7 @@ export default page(async (request) => {
   const { view, problem, sharing } = await askForPage(request, compareEndpoint, 'from', 'to');
   return (
     <Shell
+      summary={view && compareSummary(view)}
       project={project}
       shows={view ? subjectsOf(context, project, view) : undefined}
       {...sharing}

@@ -9,6 +9,7 @@ import { projectAsked } from '@/lib/answers/context';
 import { offersSeveralKubernetes } from '@/lib/answers/upgrade/choices';
 import { upgradeDocument } from '@/lib/answers/upgrade/document';
 import { upgradeEndpoint } from '@/lib/answers/upgrade/endpoint';
+import { upgradeSummary } from '@/lib/answers/upgrade/page-summary';
 import { askForPage } from '@/lib/api/ask-for-page';
 import { paths } from '@/lib/domain/links';
 
@@ -17,7 +18,7 @@ export default page(async (request) => {
   const project = projectAsked(context, searchParams);
   const { view, problem, sharing } = await askForPage(request, upgradeEndpoint, 'from', 'to');
   return (
-    <Shell project={project} {...sharing}>
+    <Shell summary={view && upgradeSummary(view)} project={project} {...sharing}>
       <h1>Upgrade check</h1>
       <p className="subtitle">
         Whether etcd survives an upgrade or a rollback, between two {project.name} releases or two

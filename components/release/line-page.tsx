@@ -5,8 +5,10 @@ import { Commands, Section } from '@/components/layout-parts';
 import { hrefOf, liveHrefOf } from '@/components/link';
 import { PatchLinks } from '@/components/patch-strip';
 import { Shell } from '@/components/shell/shell';
+import { releaseIn } from '@/lib/answers/arguments/release';
 import { lineDocument } from '@/lib/answers/line/document';
 import type { LineView } from '@/lib/answers/line/line';
+import { releaseSummary } from '@/lib/answers/release/page-summary';
 import { currentRequest, type RequestContext } from '@/lib/answers/request-context';
 import { withProvenance } from '@/lib/answers/sharing';
 import { capitalized } from '@/lib/document/findings';
@@ -51,8 +53,13 @@ export function linePage(request: RequestContext, view: LineView): ReactNode {
     ...release,
     href: hrefOf(paths.release(project.id, release.ref)),
   }));
+  const newest = releaseIn(request.context.index, project, view.newest.ref);
   return (
-    <Shell project={project} report={withProvenance(request, document, path, [project])}>
+    <Shell
+      summary={releaseSummary(request.context, project, name, newest, view.newest.sentence)}
+      project={project}
+      report={withProvenance(request, document, path, [project])}
+    >
       <h1>
         {project.name} {name}
       </h1>

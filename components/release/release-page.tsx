@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Printed } from '@/components/document/document';
 import { Shell } from '@/components/shell/shell';
 import { releaseDocument } from '@/lib/answers/release/document';
+import { releaseSummary } from '@/lib/answers/release/page-summary';
 import { releaseView } from '@/lib/answers/release/release';
 import type { RequestContext } from '@/lib/answers/request-context';
 import { withProvenance } from '@/lib/answers/sharing';
@@ -21,7 +22,12 @@ export function releasePage(request: RequestContext, project: Project, stored: R
     name: `${project.id}-${release.ref}`,
   };
   return (
-    <Shell project={project} report={withProvenance(request, document, path, [project])} api={api}>
+    <Shell
+      summary={releaseSummary(request.context, project, stored.ref, stored, view.sentence)}
+      project={project}
+      report={withProvenance(request, document, path, [project])}
+      api={api}
+    >
       <h1>{name}</h1>
       <Printed blocks={document.blocks} />
     </Shell>

@@ -5,6 +5,7 @@ import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { etcdDocument } from '@/lib/answers/etcd/document';
 import { etcdQuerySchema, etcdView, type EtcdView } from '@/lib/answers/etcd/etcd';
+import { etcdSummary } from '@/lib/answers/etcd/page-summary';
 import { parseQuery } from '@/lib/answers/query';
 import { withProvenance } from '@/lib/answers/sharing';
 import { paths, withQuery } from '@/lib/domain/links';
@@ -31,6 +32,7 @@ export default page<'version'>((request) => {
   const path = withQuery(paths.etcd(version), { since });
   return (
     <Shell
+      summary={etcdSummary(view.version, view.verdict)}
       report={withProvenance(request, document, path, context.projects)}
       api={{ path: `/api/v1${paths.etcd(version)}`, name: `etcd-${version}` }}
     >

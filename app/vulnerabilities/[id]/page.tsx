@@ -3,6 +3,7 @@ import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { withProvenance } from '@/lib/answers/sharing';
 import { vulnerabilityDocument } from '@/lib/answers/vulnerability/document';
+import { vulnerabilitySummary } from '@/lib/answers/vulnerability/page-summary';
 import { recordIn, vulnerabilityView } from '@/lib/answers/vulnerability/vulnerability';
 import { paths } from '@/lib/domain/links';
 
@@ -13,7 +14,10 @@ export default page<'id'>((request) => {
   const document = vulnerabilityDocument(context.index, view);
   const path = paths.vulnerability(record.id);
   return (
-    <Shell report={withProvenance(request, document, path, context.projects)}>
+    <Shell
+      summary={vulnerabilitySummary(view)}
+      report={withProvenance(request, document, path, context.projects)}
+    >
       <h1>{name}</h1>
       <Printed blocks={document.blocks} />
     </Shell>

@@ -4,6 +4,7 @@ import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { projectIn } from '@/lib/answers/context';
 import { pullDocument } from '@/lib/answers/pulls/document';
+import { pullSummary } from '@/lib/answers/pulls/page-summary';
 import { pullPage } from '@/lib/answers/pulls/pull-page';
 import { withProvenance } from '@/lib/answers/sharing';
 import { paths } from '@/lib/domain/links';
@@ -16,7 +17,11 @@ export default page<'project' | 'number'>((request) => {
   const document = pullDocument(context.index, view);
   const path = paths.pull(project.id, number);
   return (
-    <Shell project={project} report={withProvenance(request, document, path, [project])}>
+    <Shell
+      summary={pullSummary(view, params.number)}
+      project={project}
+      report={withProvenance(request, document, path, [project])}
+    >
       <h1>
         {project.name} #{number}
       </h1>
