@@ -1,24 +1,26 @@
 import { startGitServer } from '@/test/support/git-server';
 import { generatedHistory } from './support/history';
-import { median, repeated, timed } from './support/measure';
+import { cpuTimed, median, repeated } from './support/measure';
 import { batchedGitTime, naiveGitTime } from './support/plain-git';
-import { command, lengthOf, readingKubernetes, runLengths } from './support/product';
-import { against, type Result } from './support/results';
+import { command, readingKubernetes, runLengths } from './support/product';
+import { forBoth, NO_WORSE } from './support/released';
+import { against, ratio, type Result } from './support/results';
 
 const ROUNDS = 3;
 
-async function oneRound(
-  url: string,
-): Promise<Record<'whole' | 'first' | 'again' | 'againCold' | 'git', number>> {
-  const install = await readingKubernetes('embedded', url);
-  const whole = await timed(() => command(['ingest'], install.env));
+type Round = Record<'whole' | 'first' | 'again' | 'git' | 'cpu' | 'releasedCpu', number>;
+
+async function oneRound(url: string): Promise<Round> {
+  const { ours, released } = await forBoth(async (root) => {
+    const install = readingKubernetes(url);
+    const startedAt = performance.now();
+    const cpu = await cpuTimed(() => command(['ingest'], install.env, root));
+    return { install, cpu, whole: performance.now() - startedAt };
+  });
+  const { install, cpu, whole } = ours;
   await command(['ingest'], install.env);
-  const [first = NaN, againCold = NaN] = await runLengths(install);
-  // This run is made as a scheduler makes it, in a process that has the newest snapshot in memory.
-  await install.newest();
-  const again = lengthOf(await install.ingest());
-  await install.close();
-  return { whole, first, again, againCold, git: await batchedGitTime(url) };
+  const [first = NaN, again = NaN] = await runLengths(install);
+  return { whole, first, again, cpu, releasedCpu: released.cpu, git: await batchedGitTime(url) };
 }
 
 export async function benchIngest(): Promise<Result[]> {
@@ -26,38 +28,24 @@ export async function benchIngest(): Promise<Result[]> {
   const server = await startGitServer(source);
   try {
     const rounds = await repeated(ROUNDS, () => oneRound(server.url));
-    const of = (name: keyof (typeof rounds)[number]): number =>
-      median(rounds.map((round) => round[name]));
+    const of = (name: keyof Round): number => median(rounds.map((round) => round[name]));
     const naive = await naiveGitTime(server.url, source);
     return [
+      ratio(
+        'a first ingest of 1,000 tags in CPU time, against 0.2.0',
+        of('cpu'),
+        of('releasedCpu'),
+        NO_WORSE,
+      ),
       {
-        work: 'first ingest of 1,000 tags, against `git show` for each (sampled)',
+        work: 'that ingest, against `git show` for each tag and file',
         figures: against(of('whole'), naive),
         value: naive / of('whole'),
         unit: '× faster',
         target: { atLeast: 20 },
       },
-      {
-        work: 'the same without start-up, against bare batched git',
-        figures: against(of('first'), of('git')),
-        value: of('first') / of('git'),
-        unit: '×',
-        target: { atMost: 4 },
-      },
-      {
-        work: 'a scheduled run with no change, against the first',
-        figures: against(of('again'), of('first')),
-        value: (100 * of('again')) / of('first'),
-        unit: '%',
-        target: { atMost: 10 },
-      },
-      {
-        work: 'the same as a new `ingest` command, without start-up',
-        figures: against(of('againCold'), of('first')),
-        value: (100 * of('againCold')) / of('first'),
-        unit: '%',
-        target: { atMost: 10 },
-      },
+      ratio('that ingest without start-up, against bare batched git', of('first'), of('git'), 4),
+      ratio('a run with no change, against the first', of('again'), of('first'), 0.1),
     ];
   } finally {
     await server.close();

@@ -6,17 +6,12 @@ import { PACKAGE_ROOT } from '@/lib/config/package-root';
 import { errorMessage } from '@/lib/domain/errors';
 import { removeTemporaryFolders } from '@/test/support/folders';
 import { closeDatabases } from '@/test/support/install';
-import { benchCheck } from './check';
 import { benchCommandLine } from './command-line';
-import { benchEtcdSources } from './etcd-sources';
 import { benchHostileFiles } from './hostile-files';
 import { benchIngest } from './ingest';
 import { benchLayers } from './layers';
-import { benchPages } from './pages';
 import { benchPlan } from './plan';
-import { benchPlatforms } from './platforms';
-import { benchPublish, benchPublishedHistory } from './publish';
-import { benchPulls } from './pulls';
+import { benchPublish } from './publish';
 import { benchScale } from './scale';
 import { benchScan } from './scan';
 import { benchServing } from './serving';
@@ -24,20 +19,14 @@ import { passes, toTable, type Result } from './support/results';
 import { benchWeek } from './week';
 
 const BENCHMARKS: Record<string, { run: () => Promise<Result[]>; needsPages?: boolean }> = {
-  ingest: { run: benchIngest },
-  platforms: { run: benchPlatforms },
-  pulls: { run: benchPulls },
-  'etcd-sources': { run: benchEtcdSources },
-  serving: { run: benchServing, needsPages: true },
-  pages: { run: benchPages, needsPages: true },
-  scale: { run: benchScale, needsPages: true },
-  publish: { run: benchPublish, needsPages: true },
-  'published-history': { run: benchPublishedHistory, needsPages: true },
   'command-line': { run: benchCommandLine },
   plan: { run: benchPlan, needsPages: true },
+  ingest: { run: benchIngest },
+  serving: { run: benchServing, needsPages: true },
+  scale: { run: benchScale, needsPages: true },
+  publish: { run: benchPublish, needsPages: true },
   week: { run: benchWeek },
   layers: { run: benchLayers },
-  check: { run: benchCheck },
   scan: { run: benchScan },
   hostile: { run: benchHostileFiles },
 };

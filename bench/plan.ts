@@ -1,15 +1,20 @@
 import { installation } from '@/test/support/product';
-import { median, repeated, timed } from './support/measure';
+import { timed } from './support/measure';
 import { download, serving } from './support/product';
-import { releasedRoot } from './support/released';
-import { against, type Result } from './support/results';
+import { forBoth, inTurns } from './support/released';
+import { ratio, type Result } from './support/results';
 
-const ROUNDS = 5;
-const BEFORE_PLANS = 'c1f99f6';
+const ROUNDS = 3;
 const LONGEST = '/api/v1/upgrade?from=v1.16.0&to=1.36';
 
 /** Each time is the first such question of a new server, since a second one reuses the search. */
-const firstAnswer = (env: Record<string, string>, root?: string): Promise<number> =>
+const firstAnswer = ({
+  env,
+  root,
+}: {
+  env: Record<string, string>;
+  root: string;
+}): Promise<number> =>
   serving(
     env,
     async ({ url }) => {
@@ -20,21 +25,7 @@ const firstAnswer = (env: Record<string, string>, root?: string): Promise<number
   );
 
 export async function benchPlan(): Promise<Result[]> {
-  const root = await releasedRoot(BEFORE_PLANS);
-  const [ours, released] = [installation(), installation()];
-  const rounds = await repeated(ROUNDS, async () => ({
-    ours: await firstAnswer(ours),
-    released: await firstAnswer(released, root),
-  }));
-  const ms = median(rounds.map((each) => each.ours));
-  const releasedMs = median(rounds.map((each) => each.released));
-  return [
-    {
-      work: "the longest plan, against that upgrade's answer in 0.2.0",
-      figures: against(ms, releasedMs),
-      value: ms / releasedMs,
-      unit: '×',
-      target: { atMost: 2 },
-    },
-  ];
+  const both = await forBoth((root) => Promise.resolve({ env: installation(), root }));
+  const { ours, released } = await inTurns(ROUNDS, both, firstAnswer);
+  return [ratio("the longest plan, against that upgrade's answer in 0.2.0", ours, released, 2)];
 }

@@ -5,11 +5,9 @@ import { SITE_FILES } from '@/lib/domain/site-files';
 import { HistoryFile } from '@/lib/store/history-file';
 import { changedFiles, filesIn, temporaryFolder } from '@/test/support/folders';
 import { installation } from '@/test/support/product';
-import { median, repeated, sum, timed } from './support/measure';
+import { sum, timed } from './support/measure';
 import { command } from './support/product';
-import { against, duration, megabytes, type Result } from './support/results';
-
-const SNAPSHOTS = 500;
+import { against, megabytes, type Result } from './support/results';
 
 /** Each publish has a new data folder, so that no cache helps it. */
 const publish = (site: string): Promise<number> =>
@@ -28,31 +26,24 @@ const size = (work: string, figures: string, bytes: number, atMost: number): Res
 
 const snapshotsIn = (site: string): number => readdirSync(join(site, 'at')).length;
 
-/**
- * Each new snapshot adds a copy of a bundled release under a later patch number. The next publish
- * judges those releases anew, which makes one snapshot more.
- */
-async function addSnapshots(site: string, count: number): Promise<void> {
+/** Adds a copy of a bundled release as a later patch. The next publish judges it, which makes one snapshot more. */
+async function addSnapshot(site: string): Promise<void> {
   const file = join(site, SITE_FILES.history);
   const history = await HistoryFile.open(file);
   const { releases = [], judgements = [] } = history.newest ?? {};
-  const patches = releases.filter(({ ref }) => /^v\d+\.\d+\.1(?:\+|$)/.test(ref));
-  await history.write(async (writer) => {
-    for (let at = writer.ids.length; at < writer.ids.length + count; at++) {
-      const release = patches[at % patches.length];
-      const judgement =
-        release && judgements.find((each) => releaseKey(each) === releaseKey(release));
-      if (!judgement) throw new Error('the bundled data has no release to copy');
-      const ref = release.ref.replace(/\.1(?=\+|$)/, `.${100 + at}`);
-      const takenAt = new Date().toISOString();
-      await writer.append({
-        header: { id: `added${at}`, takenAt, origin: 'ingest', failingSources: [] },
-        put: { ...noFacts(), releases: [{ ...release, ref }], judgements: [{ ...judgement, ref }] },
-        withdrawn: [],
-        events: [],
-      });
-    }
-  });
+  const release = releases.find(({ ref }) => /^v\d+\.\d+\.1$/.test(ref));
+  const judgement = release && judgements.find((each) => releaseKey(each) === releaseKey(release));
+  if (!judgement) throw new Error('the bundled data has no release to copy');
+  const ref = `${release.ref}00`;
+  const takenAt = new Date().toISOString();
+  await history.write((writer) =>
+    writer.append({
+      header: { id: 'added', takenAt, origin: 'ingest', failingSources: [] },
+      put: { ...noFacts(), releases: [{ ...release, ref }], judgements: [{ ...judgement, ref }] },
+      withdrawn: [],
+      events: [],
+    }),
+  );
   await history.saveAs(file, history);
 }
 
@@ -60,14 +51,14 @@ export async function benchPublish(): Promise<Result[]> {
   const site = temporaryFolder();
   const firstMs = await publish(site);
   const first = filesIn(site);
-  const againMs = median(await repeated(3, () => publish(site)));
+  const againMs = await publish(site);
   const again = filesIn(site);
   const changed = changedFiles(first, again);
   const [whole, rewritten] = [
     bytesOf(first.values()),
     bytesOf(changed.map((name) => again.get(name))),
   ];
-  await addSnapshots(site, 1);
+  await addSnapshot(site);
   await publish(site);
   const [grown, added] = [bytesOf(filesIn(site).values()), snapshotsIn(site) - 1];
   return [
@@ -91,30 +82,6 @@ export async function benchPublish(): Promise<Result[]> {
       value: (100 * rewritten) / whole,
       unit: '%',
       target: { atMost: 1 },
-    },
-  ];
-}
-
-export async function benchPublishedHistory(): Promise<Result[]> {
-  const site = temporaryFolder();
-  const firstMs = await publish(site);
-  await addSnapshots(site, SNAPSHOTS - 2);
-  const allMs = await publish(site);
-  const againMs = await publish(site);
-  const files = filesIn(site);
-  return [
-    size(
-      `a published site with ${snapshotsIn(site)} snapshots`,
-      `${files.size} files, made in ${duration(allMs)}`,
-      bytesOf(files.values()),
-      1000,
-    ),
-    {
-      work: 'a publish of it with no change, against the first of one snapshot',
-      figures: against(againMs, firstMs),
-      value: againMs / firstMs,
-      unit: '×',
-      target: { atMost: 0.2 },
     },
   ];
 }

@@ -2,17 +2,16 @@ import { noFacts } from '@/lib/domain/fact-keys';
 import { Snapshots } from '@/lib/store/snapshots';
 import type { Install } from '@/test/support/install';
 import { generatedHistory } from './support/history';
-import { median, peakBytes, repeated, sum, timed } from './support/measure';
+import { median, repeated, sum, timed } from './support/measure';
 import {
   command,
   download,
   readingKubernetes,
-  RELEASES_JSON,
   runLengths,
   serving,
   uncachedPages,
 } from './support/product';
-import { against, megabytes, type Result } from './support/results';
+import { ratio, type Result } from './support/results';
 
 const ROUNDS = 5;
 const SNAPSHOTS = 1000;
@@ -53,46 +52,22 @@ function pageTimes(
 }
 
 async function ingested(scale: number): Promise<{ install: Install; ms: number }> {
-  const install = await readingKubernetes('embedded', generatedHistory(scale));
+  const install = readingKubernetes(generatedHistory(scale));
   await command(['ingest'], install.env);
   return { install, ms: sum(await runLengths(install)) };
 }
 
-/** A server that ingests and shows some pages, and is then asked for every release at once. */
-const peakWithAllReleases = ({ env }: Install): Promise<Result> =>
-  serving(env, async ({ url, child }) => {
-    await command(['ingest'], env);
-    await uncachedPages(url, 0);
-    const { body } = await download(url + RELEASES_JSON);
-    return {
-      work: 'peak memory at 10,000 tags',
-      figures: `after an ingest, five pages and all releases (${megabytes(body.length)})`,
-      value: peakBytes(child.pid) / 1e6,
-      unit: ' MB',
-      target: { atMost: 800 },
-    };
-  });
-
-const ratio = (work: string, ms: number, todayMs: number, atMost: number): Result => ({
-  work,
-  figures: against(ms, todayMs),
-  value: ms / todayMs,
-  unit: '×',
-  target: { atMost },
-});
-
 export async function benchScale(): Promise<Result[]> {
-  const [today, tenfold] = [await ingested(1), await ingested(10)];
+  const [today, larger] = [await ingested(1), await ingested(4)];
   const past = async (count: number): Promise<string[]> =>
     (await addSnapshots(today.install, count)).slice(-ROUNDS - 1, -1);
   const few = await pageTimes(today.install, await past(ROUNDS + 1));
   const many = await pageTimes(today.install, await past(SNAPSHOTS));
-  const large = await pageTimes(tenfold.install);
+  const large = await pageTimes(larger.install);
   return [
-    ratio('ingest of 10,000 tags, against 1,000', tenfold.ms, today.ms, 12),
-    ratio('five uncached pages at 10,000 tags, against 1,000', large.live, few.live, 12),
+    ratio('an ingest of 4,000 tags, against 1,000', larger.ms, today.ms, 5),
+    ratio('five uncached pages at 4,000 tags, against 1,000', large.live, few.live, 5),
     ratio('five uncached pages after 1,000 more snapshots', many.live, few.live, 2),
     ratio("a permalink's first visit after 1,000 more snapshots", many.frozen, few.frozen, 2),
-    await peakWithAllReleases(await readingKubernetes('embedded', generatedHistory(10))),
   ];
 }

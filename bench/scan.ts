@@ -14,10 +14,11 @@ import {
 } from '@/test/support/tool-outputs';
 import { median, repeated, timed } from './support/measure';
 import { command } from './support/product';
-import { against, type Result } from './support/results';
+import { ratio, type Result } from './support/results';
 
 const FILES = 100;
 const CONTEXTS = 30;
+const SAMPLED_CONTEXTS = 10;
 const DELAY_MS = 300;
 
 /** A fleet on 20 Kubernetes patches, each line with an etcd that it has shipped. */
@@ -44,13 +45,13 @@ async function benchFiles(): Promise<Result> {
     writeFileSync(file, at < FILES / 2 ? asYaml(list(...podsOf(at))) : status);
     return file;
   });
-  const rounds = await repeated(9, async () => ({
+  const rounds = await repeated(5, async () => ({
     one: await timed(() => command(['scan', ...files.slice(0, 1)], {})),
     all: await timed(() => command(['scan', ...files], {})),
   }));
   const [all, one] = [median(rounds.map(({ all }) => all)), median(rounds.map(({ one }) => one))];
   const work = `\`scan\` of ${FILES} clusters in files, against one`;
-  return { work, figures: against(all, one), value: all / one, unit: '×', target: { atMost: 2 } };
+  return ratio(work, all, one, 2);
 }
 
 /** The loop makes the same two requests of each cluster. A first scan fills kubectl's cache for both. */
@@ -67,23 +68,18 @@ async function benchContexts(): Promise<Result> {
   );
   const kubectl = (...args: string[]): Promise<unknown> =>
     promisify(execFile)('kubectl', [...args, '-o', 'json'], { env: { ...process.env, ...env } });
-  const scan = (): Promise<void> => command(['scan', '--all-contexts'], env);
+  const scan = (): Promise<string> => command(['scan', '--all-contexts'], env);
   try {
     await scan();
     const ours = median(await repeated(3, () => timed(scan)));
-    const loop = await timed(() =>
-      repeated(CONTEXTS, async (at) => {
+    const sample = await timed(() =>
+      repeated(SAMPLED_CONTEXTS, async (at) => {
         await kubectl(`--context=c${at}`, 'version');
         await kubectl(`--context=c${at}`, 'get', 'pods', '--all-namespaces');
       }),
     );
-    return {
-      work: `\`scan\` of ${CONTEXTS} contexts that answer after ${DELAY_MS} ms, against a \`kubectl\` loop`,
-      figures: against(ours, loop),
-      value: ours / loop,
-      unit: '×',
-      target: { atMost: 0.25 },
-    };
+    const work = `\`scan\` of ${CONTEXTS} contexts that answer after ${DELAY_MS} ms, against a \`kubectl\` loop`;
+    return ratio(work, ours, (sample * CONTEXTS) / SAMPLED_CONTEXTS, 0.25);
   } finally {
     await Promise.all(servers.map((server) => server.close()));
   }

@@ -1,58 +1,35 @@
-import { rmSync } from 'node:fs';
-import { withDataService } from '@/lib/worker/connect';
-import type { DatabaseKind, Install } from '@/test/support/install';
-import type { Served } from '@/test/support/product';
+import { temporaryFolder } from '@/test/support/folders';
+import { installation, type Env, type Served } from '@/test/support/product';
 import { listen } from '@/test/support/registry-http';
+import { whileCrawled } from './support/crawl';
 import { generatedEtcdSources } from './support/etcd-sources';
 import { generatedHistory } from './support/history';
-import { peakBytes, repeated } from './support/measure';
+import { peakBytes, repeated, run, timed } from './support/measure';
 import {
   command,
   download,
-  lengthOf,
-  MATRIX_JSON,
   MATRIX_PAGE,
-  readingKubernetes,
   RELEASES_JSON,
   serving,
+  uncachedPages,
 } from './support/product';
-import { against, type Result } from './support/results';
+import { forBoth, inTurns, NO_WORSE, type Both } from './support/released';
+import { megabytes, ratio, type Result } from './support/results';
 import { load } from './support/wrk';
 
-const SECONDS = 3;
-const QUIET_RUNS = 10;
-const LONGEST_INGEST_SECONDS = 60;
-const MEMORY_LIMITS_MB: Readonly<Record<DatabaseKind, number>> = { embedded: 600, postgres: 450 };
+const ROUNDS = { permalink: 5, uncached: 15, cached: 5 };
+const LONGEST_INGEST_SECONDS = 120;
 
-const ROLES: Readonly<Record<DatabaseKind, string>> = {
-  embedded: 'a server that ingests into the embedded database',
-  postgres: 'a replica on PostgreSQL',
-};
-
-async function ingestThroughServer({ settings }: Install): Promise<void> {
-  const request = { config: settings.config, project: null, acceptWithdrawals: false, dueAt: null };
-  const say = (): void => undefined;
-  lengthOf(
-    (await withDataService(settings, { prepare: false, say }, (server) =>
-      server.ingest(request, say),
-    )) ?? undefined,
-  );
+/** An installation whose first server has come and gone. */
+interface Site {
+  env: Env;
+  root: string;
+  peak: number;
+  p99: Record<'idle' | 'ingesting', number>;
+  pastSnapshots: string[];
 }
 
-async function rateOf(name: string, url: string): Promise<Result> {
-  const { type, body } = await download(url);
-  const headers = { 'content-type': type, 'content-length': body.length };
-  const bare = await listen((_, response) => response.writeHead(200, headers).end(body));
-  const ceiling = await load(bare.url, SECONDS).finally(() => bare.close());
-  const ours = await load(url, SECONDS);
-  return {
-    work: `${name} (${Math.round(body.length / 1000)} kB), against bare \`node:http\``,
-    figures: `${Math.round(ours.perSecond)} against ${Math.round(ceiling.perSecond)} a second`,
-    value: (100 * ours.perSecond) / ceiling.perSecond,
-    unit: '%',
-    target: { atLeast: 50 },
-  };
-}
+type Open = Site & Served;
 
 /** Fills the page cache, and renders each kind of page. */
 async function browse({ url }: Served): Promise<void> {
@@ -72,57 +49,98 @@ async function browse({ url }: Served): Promise<void> {
   for (const page of [...pages, RELEASES_JSON]) await download(url + page);
 }
 
-async function speedOf({ url }: Served, install: Install): Promise<Result[]> {
-  const page = url + MATRIX_PAGE;
-  async function p99During(work: string, runs: number): Promise<Result> {
+/** The very first start takes the most memory. Each later run reads one new tag, and so makes a snapshot. */
+async function firstLife(root: string, etcdSources: object): Promise<Site> {
+  const mirror = temporaryFolder();
+  await run('git', ['clone', '-q', '--mirror', generatedHistory(), mirror]);
+  const env = installation({
+    mirrors: { 'github.com/kubernetes/kubernetes': mirror, ...etcdSources },
+  });
+  async function addSnapshot(round: number): Promise<string> {
+    await run('git', ['tag', `v1.34.${100 + round}`, 'release-1.34'], mirror);
+    const log = await command(['ingest', '--project', 'kubernetes'], env, root);
+    const id = /published snapshot (\w+)/.exec(log)?.[1];
+    if (!id) throw new Error(`a run made no snapshot: ${log}`);
+    return id;
+  }
+  async function live(server: Served): Promise<Site> {
+    const page = server.url + MATRIX_PAGE;
     // The first render can take longer than the warm-up, and must not count as idle time.
     await download(page);
     await load(page, 1);
-    const idle = await load(page, SECONDS);
+    const idle = await load(page, 2);
     const busy = await load(page, LONGEST_INGEST_SECONDS, async () => {
-      await repeated(runs, () => ingestThroughServer(install));
+      await command(['ingest'], env, root);
       await download(page);
     });
-    return {
-      work: `the matrix's p99 during ${work}, against idle`,
-      figures: against(busy.p99Ms, idle.p99Ms),
-      value: busy.p99Ms / idle.p99Ms,
-      unit: '×',
-      target: { atMost: 5 },
-    };
+    await browse(server);
+    const [peak, p99] = [peakBytes(server.child.pid), { idle: idle.p99Ms, ingesting: busy.p99Ms }];
+    const ids = await repeated(ROUNDS.permalink + 1, addSnapshot);
+    return { env, root, peak, p99, pastSnapshots: ids.slice(0, -1) };
   }
+  return serving(env, live, root);
+}
+
+const rate = (work: string, ours: number, other: number, atLeast: number): Result => ({
+  work,
+  figures: `${Math.round(ours)} against ${Math.round(other)} a second`,
+  value: (100 * ours) / other,
+  unit: '%',
+  target: { atLeast },
+});
+
+async function bareRate(url: string): Promise<number> {
+  const { type, body } = await download(url);
+  const headers = { 'content-type': type, 'content-length': body.length };
+  const bare = await listen((_, response) => response.writeHead(200, headers).end(body));
+  return (await load(bare.url, 3).finally(() => bare.close())).perSecond;
+}
+
+async function sideBySide(both: Both<Open>): Promise<Result[]> {
+  const uncached = await inTurns(ROUNDS.uncached, both, ({ url }, round) =>
+    uncachedPages(url, round),
+  );
+  const permalink = await inTurns(ROUNDS.permalink, both, ({ url, pastSnapshots }, round) =>
+    timed(() => download(`${url}/at/${pastSnapshots[round] ?? ''}`)),
+  );
+  const cached = await inTurns(
+    ROUNDS.cached,
+    both,
+    async ({ url }) => (await load(url + MATRIX_PAGE, 1)).perSecond,
+  );
+  const bare = await bareRate(both.ours.url + MATRIX_PAGE);
   return [
-    await p99During('a first ingest and the switch to its snapshot', 1),
-    await p99During('runs with no change', QUIET_RUNS),
-    await rateOf('matrix page', page),
-    await rateOf('matrix JSON', url + MATRIX_JSON),
+    ratio("a permalink's first visit, against 0.2.0", permalink.ours, permalink.released, 1.5),
+    ratio('five uncached pages, against 0.2.0', uncached.ours, uncached.released, NO_WORSE),
+    rate(
+      'the cached matrix, against 0.2.0',
+      cached.ours,
+      cached.released,
+      Math.round(100 / NO_WORSE),
+    ),
+    rate('the cached matrix, against bare `node:http`', cached.ours, bare, 50),
+    await whileCrawled(both.ours),
   ];
 }
 
-async function onDatabase(kind: DatabaseKind): Promise<Result[]> {
-  const install = await readingKubernetes(kind, generatedHistory());
-  const mirrors = { ...install.settings.config.mirrors, ...generatedEtcdSources() };
-  install.configure({ baseline: true, projects: undefined, mirrors });
-  // The very first start takes the most memory.
-  rmSync(install.folder, { recursive: true, force: true });
-  return serving(install.env, async (server) => {
-    const results = kind === 'embedded' ? await speedOf(server, install) : [];
-    if (kind === 'postgres') {
-      await command(['ingest'], install.env);
-      await load(server.url + MATRIX_PAGE, SECONDS);
-    }
-    await browse(server);
-    return results.concat({
-      work: `peak memory of ${ROLES[kind]}`,
-      figures: 'after an ingest, load and 220 pages',
-      value: peakBytes(server.child.pid) / 1e6,
-      unit: ' MB',
-      target: { atMost: MEMORY_LIMITS_MB[kind] },
-    });
-  });
-}
+const reopened = <T>(site: Site, work: (open: Open) => Promise<T>): Promise<T> =>
+  serving(site.env, (server) => work({ ...site, ...server }), site.root);
 
-export const benchServing = async (): Promise<Result[]> => [
-  ...(await onDatabase('embedded')),
-  ...(await onDatabase('postgres')),
-];
+export async function benchServing(): Promise<Result[]> {
+  const etcdSources = generatedEtcdSources();
+  const sites = await forBoth((root) => firstLife(root, etcdSources));
+  const [{ peak, p99 }, releasedPeak] = [sites.ours, sites.released.peak];
+  return [
+    ...(await reopened(sites.ours, (ours) =>
+      reopened(sites.released, (released) => sideBySide({ ours, released })),
+    )),
+    ratio("the matrix's p99 during a first ingest, against idle", p99.ingesting, p99.idle, 5),
+    {
+      work: "a server's peak memory, against 0.2.0",
+      figures: `${megabytes(peak)} against ${megabytes(releasedPeak)}`,
+      value: peak / releasedPeak,
+      unit: '×',
+      target: { atMost: NO_WORSE },
+    },
+  ];
+}

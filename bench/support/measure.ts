@@ -8,6 +8,28 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - startedAt;
 }
 
+/** The CPU time of this process's children that have ended. Linux counts it in ticks of 10 ms. */
+function childrenCpuMs(): number {
+  const stat = readFileSync('/proc/self/stat', 'utf8');
+  return (
+    10 *
+    sum(
+      stat
+        .slice(stat.lastIndexOf(')') + 2)
+        .split(' ')
+        .slice(13, 15)
+        .map(Number),
+    )
+  );
+}
+
+/** The CPU time of the processes that `work` runs to their end. */
+export async function cpuTimed(work: () => Promise<unknown>): Promise<number> {
+  const before = childrenCpuMs();
+  await work();
+  return childrenCpuMs() - before;
+}
+
 export const median = (values: readonly number[]): number =>
   values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 

@@ -1,11 +1,18 @@
 import type { Dispatcher } from 'undici';
 import type { Run } from '@/lib/domain/source';
-import { Install, type DatabaseKind } from '@/test/support/install';
-import { served, spawned, start, type Env, type Served } from '@/test/support/product';
+import { Install } from '@/test/support/install';
+import {
+  installation,
+  served,
+  spawned,
+  start,
+  type Env,
+  type Served,
+} from '@/test/support/product';
 import { repeated, sum, timed } from './measure';
 
 export const MATRIX_PAGE = '/';
-export const MATRIX_JSON = '/api/v1/projects/kubernetes/matrix';
+const MATRIX_JSON = '/api/v1/projects/kubernetes/matrix';
 export const RELEASES_JSON = '/api/v1/projects/kubernetes/releases';
 
 const FIVE_PAGES = [
@@ -16,15 +23,21 @@ const FIVE_PAGES = [
   '/kubernetes/history',
 ];
 
-export const readingKubernetes = (kind: DatabaseKind, mirror: string): Promise<Install> =>
-  Install.create(kind, {
+/** It has no database yet, since each release must make its own. */
+export function readingKubernetes(mirror: string): Install {
+  const config = {
+    baseline: false,
     projects: ['kubernetes'],
     mirrors: { 'github.com/kubernetes/kubernetes': mirror },
-  });
+  };
+  return new Install(installation(config), config);
+}
 
-export async function command(args: readonly string[], env: Env, root?: string): Promise<void> {
+/** Returns what it logged. */
+export async function command(args: readonly string[], env: Env, root?: string): Promise<string> {
   const { code, stderr } = await spawned(args, env, root);
   if (code !== 0) throw new Error(`etcd-skew ${args.join(' ')} failed: ${stderr}`);
+  return stderr;
 }
 
 /** A run's length according to its log entry, which leaves out the process's start-up. */

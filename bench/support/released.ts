@@ -1,28 +1,55 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
-import { run } from './measure';
+import { median, repeated, run } from './measure';
 
-/** The first release, against which later work is measured. */
-export const RELEASED = '237611f';
+/** Release 0.2.0, against which later work is measured. */
+const COMMIT = 'c1f99f6';
+
+/** "No worse" allows this ratio, since two runs of one program differ too. */
+export const NO_WORSE = 1.15;
+
+export type Both<T> = Record<'ours' | 'released', T>;
 
 /**
  * A folder with that commit built. `BENCH_RELEASED` can name one. Otherwise it is built once, from
  * this repository's history, which needs the npm registry.
  */
-export async function releasedRoot(commit = RELEASED): Promise<string> {
+async function releasedRoot(): Promise<string> {
   if (process.env.BENCH_RELEASED) return resolve(process.env.BENCH_RELEASED);
-  const root = join(PACKAGE_ROOT, '.build', commit);
+  const root = join(PACKAGE_ROOT, '.build', COMMIT);
   const done = join(root, 'built');
   if (existsSync(done)) return root;
 
-  console.error(`building ${commit}…`);
+  console.error(`building ${COMMIT}…`);
   rmSync(root, { recursive: true, force: true });
   mkdirSync(root, { recursive: true });
-  await run('git', ['archive', '--output', join(root, 'tree.tar'), commit], PACKAGE_ROOT);
+  await run('git', ['archive', '--output', join(root, 'tree.tar'), COMMIT], PACKAGE_ROOT);
   await run('tar', ['-xf', 'tree.tar'], root);
   await run('npm', ['ci', '--include=dev', '--ignore-scripts'], root);
   await run(process.execPath, ['scripts/prepare.js'], root);
   writeFileSync(done, '');
   return root;
+}
+
+/** Does the same for this package and for the release, given the folder of each. */
+export async function forBoth<T>(work: (root: string) => Promise<T>): Promise<Both<T>> {
+  const released = await releasedRoot();
+  return { ours: await work(PACKAGE_ROOT), released: await work(released) };
+}
+
+/** The median of each. They take turns, so that whatever else the machine does slows both alike. */
+export async function inTurns<T>(
+  rounds: number,
+  both: Both<T>,
+  measure: (subject: T, round: number) => Promise<number>,
+): Promise<Both<number>> {
+  const all = await repeated(rounds, async (round) => ({
+    ours: await measure(both.ours, round),
+    released: await measure(both.released, round),
+  }));
+  return {
+    ours: median(all.map(({ ours }) => ours)),
+    released: median(all.map(({ released }) => released)),
+  };
 }

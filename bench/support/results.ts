@@ -3,17 +3,16 @@ export interface Result {
   /** The figures that `value` comes from. */
   figures: string;
   value: number;
-  unit: '' | '×' | '× faster' | '%' | ' MB';
-  /** Null for a figure that is only reported. */
-  target: { atLeast: number } | { atMost: number } | null;
+  unit: '×' | '× faster' | '%' | ' MB';
+  target: { atLeast: number } | { atMost: number };
 }
 
 export const passes = ({ value, target }: Result): boolean =>
-  target === null || ('atLeast' in target ? value >= target.atLeast : value <= target.atMost);
+  'atLeast' in target ? value >= target.atLeast : value <= target.atMost;
 
 const rounded = (value: number): string => String(Number(value.toPrecision(3)));
 
-export const duration = (ms: number): string =>
+const duration = (ms: number): string =>
   ms < 1000 ? `${rounded(ms)} ms` : `${rounded(ms / 1000)} s`;
 
 export const megabytes = (bytes: number): string => `${rounded(bytes / 1e6)} MB`;
@@ -21,9 +20,17 @@ export const megabytes = (bytes: number): string => `${rounded(bytes / 1e6)} MB`
 export const against = (ms: number, otherMs: number): string =>
   `${duration(ms)} against ${duration(otherMs)}`;
 
+/** A time that may be at most so many times another. */
+export const ratio = (work: string, ms: number, otherMs: number, atMost: number): Result => ({
+  work,
+  figures: against(ms, otherMs),
+  value: ms / otherMs,
+  unit: '×',
+  target: { atMost },
+});
+
 function cellsOf(result: Result): string[] {
   const { work, figures, value, unit, target } = result;
-  if (target === null) return [work, figures, rounded(value) + unit, '', ''];
   const bound = 'atLeast' in target ? `≥ ${target.atLeast}` : `≤ ${target.atMost}`;
   return [work, figures, rounded(value) + unit, bound + unit, passes(result) ? 'pass' : 'MISS'];
 }
