@@ -1,5 +1,7 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { build } from 'esbuild';
 import { ROOT, sourceHash } from './project.js';
 
@@ -12,6 +14,9 @@ const INLINED = [
   '@lezer/common',
   'croner',
   '@exodus/bytes',
+  'csv-stringify',
+  'env-paths',
+  'fastest-levenshtein',
 ];
 
 /** @returns {import('esbuild').BuildOptions} what every bundle for Node has in common */
@@ -37,6 +42,15 @@ export function nodeOptions() {
   };
 }
 
+/** @returns {Record<string, string>} */
+const buildConstants = () => ({
+  'process.env.ETCD_SKEW_PUBLISHED': '"no"',
+  'process.env.ETCD_SKEW_CODE_VERSION': JSON.stringify(sourceHash(['lib'])),
+  'process.env.ETCD_SKEW_EXTRACTOR_VERSION': JSON.stringify(
+    sourceHash(['domain', 'projects', 'sources/git', 'ingest'].map((name) => `lib/${name}`)),
+  ),
+});
+
 /**
  * @param {Record<string, string>} entryPoints
  * @param {string} folder
@@ -44,16 +58,46 @@ export function nodeOptions() {
  */
 export async function bundle(entryPoints, folder) {
   rmSync(join(ROOT, folder), { recursive: true, force: true });
+  await build({ ...nodeOptions(), entryPoints, outdir: folder, define: buildConstants() });
+}
+
+/**
+ * Leaves out the other commands, and takes the database from the ordinary bundle when it is needed.
+ * @type {import('esbuild').Plugin}
+ */
+const onlyQuestions = {
+  name: 'only-questions',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^[.@]\// }, ({ kind, path }) =>
+      kind === 'dynamic-import' && path !== './stored-commands'
+        ? { path: path.replace('@/lib/worker/connect', './connect.js'), external: true }
+        : null,
+    ),
+};
+
+/**
+ * Writes the script and the bytecode that lib/cli/precompiled.ts loads.
+ * @param {string} folder
+ * @returns {Promise<void>}
+ */
+export async function precompileQuestions(folder) {
+  const outfile = join(ROOT, folder, 'questions.js');
   await build({
     ...nodeOptions(),
-    entryPoints,
-    outdir: folder,
-    define: {
-      'process.env.ETCD_SKEW_PUBLISHED': '"no"',
-      'process.env.ETCD_SKEW_CODE_VERSION': JSON.stringify(sourceHash(['lib'])),
-      'process.env.ETCD_SKEW_EXTRACTOR_VERSION': JSON.stringify(
-        sourceHash(['domain', 'projects', 'sources/git', 'ingest'].map((name) => `lib/${name}`)),
-      ),
-    },
+    entryPoints: ['lib/cli/run-command-line.ts'],
+    outfile,
+    splitting: false,
+    format: 'cjs',
+    minifyWhitespace: true,
+    supported: { 'dynamic-import': false },
+    plugins: [onlyQuestions],
+    define: { ...buildConstants(), 'import.meta.url': 'scriptUrl' },
+    banner: { js: '(function (module, require, scriptUrl) {' },
+    footer: { js: '})' },
   });
+  // V8 would otherwise leave each function until its first call.
+  setFlagsFromString('--no-lazy');
+  const script = new Script(readFileSync(outfile, 'utf8'), { filename: outfile });
+  setFlagsFromString('--lazy');
+  writeFileSync(`${outfile}.${process.version}-${process.arch}`, script.createCachedData());
 }

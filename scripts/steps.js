@@ -9,6 +9,7 @@ const STAMPS = join(ROOT, '.build');
 
 const ENTRY_POINTS = {
   main: 'lib/cli/main.ts',
+  connect: 'lib/worker/connect.ts',
   'thread-main': 'lib/worker/thread-main.ts',
   'cache-thread': 'lib/server/cache/thread-main.ts',
 };
@@ -16,7 +17,9 @@ const ENTRY_POINTS = {
 const PAGE_SOURCES = [
   'app',
   'components',
-  ...['domain', 'rules', 'outputs', 'document', 'answers', 'routes', 'api'].map((name) => `lib/${name}`),
+  ...['domain', 'rules', 'outputs', 'document', 'answers', 'routes', 'api'].map(
+    (name) => `lib/${name}`,
+  ),
 ];
 
 /** No tool may phone home or download an engine. Prisma only checks that the engine's file exists. */
@@ -143,7 +146,11 @@ export async function ensureCommandLine() {
     name: 'building the command line',
     inputs: ['lib', 'prisma/schema.prisma', 'scripts/bundle.js'],
     output: 'dist/main.js',
-    action: async () => (await import('./bundle.js')).bundle(ENTRY_POINTS, 'dist'),
+    async action() {
+      const { bundle, precompileQuestions } = await import('./bundle.js');
+      await bundle(ENTRY_POINTS, 'dist');
+      await precompileQuestions('dist');
+    },
   });
 }
 

@@ -27,14 +27,20 @@ export function pack<View>(view: View): Packed<View> {
   return `[${entries.join()}]`;
 }
 
+const blankOf = (keys: string[]): object => Object.fromEntries(keys.map((key) => [key, null]));
+
 /** Equal parts of the result are one object, so it must not be changed. */
 export function unpack<View>(packed: Packed<View>): View {
   const values: unknown[] = [];
+  const blanks = new Map<string[], object>();
   const valueOf = (parts: number[]): unknown => {
-    const [first = 0] = parts;
+    const first = parts[0] ?? 0;
     if (first >= 0) return parts.map((at) => values[at]);
     const keys = values[-1 - first] as string[];
-    return Object.fromEntries(keys.map((key, at) => [key, values[parts[at + 1] ?? 0]]));
+    // A copy has its shape at once, and a key such as `__proto__` stays a plain field.
+    const object: Record<string, unknown> = { ...remembered(blanks, keys, () => blankOf(keys)) };
+    keys.forEach((key, at) => (object[key] = values[parts[at + 1] ?? 0]));
+    return object;
   };
   for (const entry of JSON.parse(packed) as unknown[])
     values.push(Array.isArray(entry) ? valueOf(entry as number[]) : entry);

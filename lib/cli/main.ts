@@ -1,5 +1,9 @@
 import { failOnLostOutput } from './output';
-import { runCommandLine } from './run-command-line';
+import { loadQuestions, QUESTION_NAMES } from './precompiled';
 
 failOnLostOutput();
-await runCommandLine(process.argv.slice(2));
+const args = process.argv.slice(2);
+const { runCommandLine } = QUESTION_NAMES.some((name) => name === args[0])
+  ? loadQuestions()
+  : await import('./run-command-line');
+await runCommandLine(args);

@@ -51,7 +51,8 @@ export async function readStored(settings: Settings, at: string | undefined): Pr
   let newest: Stored | undefined;
   const afterClosing = (): void => {
     // The catalogue may have been edited in the meantime.
-    if (newest && bundle === bundleFingerprint(settings.config)) writeFile(settings, bundle, newest);
+    if (newest && bundle === bundleFingerprint(settings.config))
+      writeFile(settings, bundle, newest);
   };
   return withDataService(settings, { prepare: true, say, afterClosing }, async (service) => {
     const { snapshot: id, sources, problem } = await service.status();

@@ -15,6 +15,7 @@ import { frozenContext, momentOf } from '@/lib/answers/moment';
 import { liveContext, quoted, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
 import { applyGate, type GateOptions } from './gate';
 import { print, printJson } from './output';
+import type { QUESTION_NAMES } from './precompiled';
 import { readStored } from './snapshot-file';
 
 const QUESTIONS = {
@@ -24,7 +25,7 @@ const QUESTIONS = {
   pulls: pullsEndpoint,
   upgrade: upgradeEndpoint,
   verdict: verdictEndpoint,
-};
+} satisfies Record<(typeof QUESTION_NAMES)[number], unknown>;
 
 async function contextAt(settings: Settings, at: string | undefined): Promise<ViewContext> {
   const { snapshot, failing } = await readStored(settings, at);

@@ -13,8 +13,15 @@ export function tuneForServing(): void {
   process.on('worker', (worker) => worker.once('online', holdNursery));
 }
 
+/** An answer is over before optimized code has paid for its compiling, which is a quarter of the CPU time. */
+export function tuneForQuestion(): void {
+  setFlagsFromString('--no-opt');
+}
+
 /** PGlite and Prisma are WebAssembly. Optimizing it costs more time than it wins back, and 70 MB. */
 export function tuneForDatabase(): void {
+  // A question that has to open the database runs long enough after all.
+  setFlagsFromString('--opt');
   setFlagsFromString('--no-wasm-tier-up');
   setFlagsFromString('--no-wasm-dynamic-tiering');
 }

@@ -1,5 +1,3 @@
-import { remembered } from './collections';
-
 /** A line such as `1.34`, or a version such as `3.7.0-rc.0`. Missing numbers count as zero. */
 const VERSION = /^(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:-(alpha|beta|rc)\.?(\d+))?$/;
 const STAGES = ['alpha', 'beta', 'rc'];
@@ -15,18 +13,29 @@ function parseRank(version: string): VersionRank {
   return [Number(major), Number(minor), Number(patch), stageRank, Number(stageNumber)];
 }
 
-/** The same few hundred versions are compared millions of times. Users can type any, hence the bound. */
-const ranks = new Map<string, VersionRank>();
-const MAX_RANKS = 20_000;
-
-export function versionRank(version: string): VersionRank {
-  if (ranks.size > MAX_RANKS) ranks.clear();
-  return remembered(ranks, version, () => parseRank(version));
+interface Parsed {
+  rank: VersionRank;
+  minor: string;
 }
 
+/** The same few hundred versions are compared millions of times. Users can type any, hence the bound. */
+const known = new Map<string, Parsed>();
+const MAX_KNOWN = 20_000;
+
+function learn(version: string): Parsed {
+  if (known.size > MAX_KNOWN) known.clear();
+  const rank = parseRank(version);
+  const parsed = { rank, minor: `${rank[0]}.${rank[1]}` };
+  known.set(version, parsed);
+  return parsed;
+}
+
+export const versionRank = (version: string): VersionRank =>
+  (known.get(version) ?? learn(version)).rank;
+
 export function compareRanks(a: readonly number[], b: readonly number[]): number {
-  for (const [index, part] of a.entries()) {
-    const difference = part - (b[index] ?? 0);
+  for (let at = 0; at < a.length; at++) {
+    const difference = (a[at] ?? 0) - (b[at] ?? 0);
     if (difference !== 0) return difference;
   }
   return 0;
@@ -41,12 +50,10 @@ export const isOlder = (a: string, b: string): boolean => compareVersions(a, b) 
 
 export const isPrerelease = (version: string): boolean => version.includes('-');
 
-export const withoutPrerelease = (version: string): string => version.split('-')[0] ?? version;
+export const withoutPrerelease = (version: string): string =>
+  isPrerelease(version) ? version.slice(0, version.indexOf('-')) : version;
 
-export function minorOf(version: string): string {
-  const [major, minor] = versionRank(version);
-  return `${major}.${minor}`;
-}
+export const minorOf = (version: string): string => (known.get(version) ?? learn(version)).minor;
 
 export function shiftMinor(version: string, by: number): string {
   const [major, minor] = versionRank(version);

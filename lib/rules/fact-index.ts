@@ -74,10 +74,11 @@ export class FactIndex<F extends Facts = Facts> {
   readonly etcdReleases: EtcdRelease[];
   private readonly advisoriesById: Map<string, Advisory>;
   private readonly releasesByKey: Map<string, Release>;
-  private readonly linesByProject: Map<string, Line[]>;
+  private readonly releasesByProject: Map<string, Release[]>;
   private readonly imagesByReference: Map<string, Image>;
   private readonly buildsByVersion: Map<string, EtcdBuild>;
   private readonly modulesByPath: Map<string, EtcdModule>;
+  private readonly linesByProject = new Map<string, Line[]>();
   private readonly canonicalNames = new Map<string, string>();
   private readonly newerByVersion = new Map<string, EtcdRelease[]>();
 
@@ -92,8 +93,7 @@ export class FactIndex<F extends Facts = Facts> {
     this.imagesByReference = indexBy(facts.images, ({ reference }) => reference);
     this.buildsByVersion = indexBy(facts.etcdBuilds, ({ version }) => version);
     this.modulesByPath = indexBy(facts.etcdModules, ({ path }) => path);
-    const byProject = [...groupBy(facts.releases, ({ project }) => project)];
-    this.linesByProject = new Map(byProject.map(([id, releases]) => [id, buildLines(releases)]));
+    this.releasesByProject = groupBy(facts.releases, ({ project }) => project);
   }
 
   project(id: string): Project | undefined {
@@ -110,7 +110,8 @@ export class FactIndex<F extends Facts = Facts> {
 
   /** Oldest first. */
   lines(project: string): Line[] {
-    return this.linesByProject.get(project) ?? [];
+    const releases = this.releasesByProject.get(project);
+    return releases ? remembered(this.linesByProject, project, () => buildLines(releases)) : [];
   }
 
   line(project: string, name: string): Line | undefined {

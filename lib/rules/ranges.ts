@@ -1,4 +1,5 @@
 import type { Advisory, Range } from '@/lib/domain/advisory';
+import { remembered } from '@/lib/domain/collections';
 import {
   compareVersions,
   isOlder,
@@ -53,12 +54,8 @@ export const knownBadAdvisories = (
 ): Advisory[] =>
   advisories.filter(({ level, appliesTo }) => level === 'known-bad' && appliesTo === role);
 
-/** The stretches of client or server versions that some known-bad advisory covers. */
-export function knownBadRanges(
-  advisories: readonly Advisory[],
-  role: 'client' | 'server',
-): Range[] {
-  const ranges = knownBadAdvisories(advisories, role)
+function mergedRanges(advisories: readonly Advisory[]): Range[] {
+  const ranges = advisories
     .flatMap((advisory) => advisory.ranges)
     .sort((a, b) => compareVersions(a.introduced, b.introduced));
   const merged: Range[] = [];
@@ -73,3 +70,16 @@ export function knownBadRanges(
   }
   return merged;
 }
+
+/** Each known-bad cell of a matrix asks for these. */
+const stretches = new WeakMap<readonly Advisory[], Record<'client' | 'server', Range[]>>();
+
+/** The stretches of client or server versions that some known-bad advisory covers. */
+export const knownBadRanges = (
+  advisories: readonly Advisory[],
+  role: 'client' | 'server',
+): readonly Range[] =>
+  remembered(stretches, advisories, () => ({
+    client: mergedRanges(knownBadAdvisories(advisories, 'client')),
+    server: mergedRanges(knownBadAdvisories(advisories, 'server')),
+  }))[role];

@@ -1,4 +1,4 @@
-import type { Advisory } from '@/lib/domain/advisory';
+import type { Advisory, Range } from '@/lib/domain/advisory';
 import { groupBy, remembered } from '@/lib/domain/collections';
 import type { Finding, Level } from '@/lib/domain/finding';
 import { storedTopic } from '@/lib/domain/stored-codes';
@@ -17,6 +17,7 @@ export const levelOf = ({ level, needsEtcdAuth }: Advisory, etcdAuth: boolean): 
   needsEtcdAuth && etcdAuth ? 'caution' : level;
 
 function effectsOn(advisory: Advisory, minors: readonly string[]): string[] {
+  if (advisory.effects.length === 0) return [];
   const effectOf = (minor: string): string | undefined =>
     advisory.effects.find(({ kubernetes }) => inRange(minor, kubernetes))?.effect;
   return [...groupBy(minors, effectOf)].flatMap(([effect, group]) =>
@@ -24,13 +25,12 @@ function effectsOn(advisory: Advisory, minors: readonly string[]): string[] {
   );
 }
 
-function match(
+function findingOf(
   advisory: Advisory,
-  { role, topic, version, kubernetes, name }: Component,
+  range: Range,
+  { topic, version, kubernetes, name }: Component,
   etcdAuth: boolean,
-): Finding[] {
-  const range = advisory.appliesTo === role ? rangeHolding(version, advisory.ranges) : undefined;
-  if (!range) return [];
+): Finding {
   const fixedIn = lowestClearPatch(version, advisory.ranges);
   const isEarly = isOlder(version, range.introduced);
   const inferred = advisory.confidence === 'partial' ? ', a range with an inferred bound' : '';
@@ -42,19 +42,42 @@ function match(
     fixedIn ? `Fixed in ${fixedIn}.` : `No ${minorOf(version)} release has the fix.`,
   ].join(' ');
   const [level, label] = [levelOf(advisory, etcdAuth), advisoryLabel(advisory)];
-  return [
-    finding({ id: advisory.id, level, ...storedTopic(topic), label, message, version, fixedIn }),
-  ];
+  return finding({
+    id: advisory.id,
+    level,
+    ...storedTopic(topic),
+    label,
+    message,
+    version,
+    fixedIn,
+  });
 }
 
-/** Hundreds of releases share a few dozen versions, so each is matched only once. */
-const matches = new WeakMap<FactIndex, Map<string, Finding[]>>();
+type Match = [Advisory, Range];
+
+/** Hundreds of releases and the steps of plans share a few dozen versions, so each is matched only once. */
+const matches = new WeakMap<FactIndex, Map<string, Match[]>>();
+const findings = new WeakMap<FactIndex, Map<string, Finding[]>>();
+
+const matchesOf = (index: FactIndex, { role, version }: Component): Match[] =>
+  remembered(
+    remembered(matches, index, () => new Map<string, Match[]>()),
+    `${role} ${version}`,
+    () =>
+      index.advisories.flatMap((advisory): Match[] => {
+        const range = advisory.appliesTo === role && rangeHolding(version, advisory.ranges);
+        return range ? [[advisory, range]] : [];
+      }),
+  );
 
 export const advisories: Check = (state, index) =>
   componentsOf(state).flatMap((component) =>
     remembered(
-      remembered(matches, index, () => new Map<string, Finding[]>()),
+      remembered(findings, index, () => new Map<string, Finding[]>()),
       [component.name, component.version, state.etcdAuth, ...component.kubernetes].join(' '),
-      () => index.advisories.flatMap((advisory) => match(advisory, component, state.etcdAuth)),
+      () =>
+        matchesOf(index, component).map(([advisory, range]) =>
+          findingOf(advisory, range, component, state.etcdAuth),
+        ),
     ),
   );
