@@ -42,14 +42,13 @@ export function nodeOptions() {
   };
 }
 
-/** @returns {Record<string, string>} */
-const buildConstants = () => ({
+const CONSTANTS = {
   'process.env.ETCD_SKEW_PUBLISHED': '"no"',
   'process.env.ETCD_SKEW_CODE_VERSION': JSON.stringify(sourceHash(['lib'])),
   'process.env.ETCD_SKEW_EXTRACTOR_VERSION': JSON.stringify(
     sourceHash(['domain', 'projects', 'sources/git', 'ingest'].map((name) => `lib/${name}`)),
   ),
-});
+};
 
 /**
  * @param {Record<string, string>} entryPoints
@@ -58,7 +57,7 @@ const buildConstants = () => ({
  */
 export async function bundle(entryPoints, folder) {
   rmSync(join(ROOT, folder), { recursive: true, force: true });
-  await build({ ...nodeOptions(), entryPoints, outdir: folder, define: buildConstants() });
+  await build({ ...nodeOptions(), entryPoints, outdir: folder, define: CONSTANTS });
 }
 
 /**
@@ -91,7 +90,7 @@ export async function precompileQuestions(folder) {
     minifyWhitespace: true,
     supported: { 'dynamic-import': false },
     plugins: [onlyQuestions],
-    define: { ...buildConstants(), 'import.meta.url': 'scriptUrl' },
+    define: { ...CONSTANTS, 'import.meta.url': 'scriptUrl' },
     banner: { js: '(function (module, require, scriptUrl) {' },
     footer: { js: '})' },
   });

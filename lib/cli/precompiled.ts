@@ -6,7 +6,6 @@ import { Script } from 'node:vm';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
 import { tuneForQuestion } from '@/lib/config/tuning';
 import { orNull } from '@/lib/domain/errors';
-import type * as CommandLine from './run-command-line';
 
 export const QUESTION_NAMES = [
   'releases',
@@ -17,20 +16,24 @@ export const QUESTION_NAMES = [
   'verdict',
 ] as const;
 
+interface CommandLine {
+  runCommandLine: (args: readonly string[]) => Promise<void>;
+}
+
 type Wrapper = (module: object, require: NodeJS.Require, scriptUrl: string) => void;
 
 /**
  * The command line with only its questions, as one script that the build has compiled. Node 20 cannot
  * keep the bytecode of modules. Another Node than the build's finds none, and compiles the script itself.
  */
-export function loadQuestions(): typeof CommandLine {
+export function loadQuestions(): CommandLine {
   const filename = join(PACKAGE_ROOT, 'dist', 'questions.js');
   const bytecode = orNull(() => readFileSync(`${filename}.${process.version}-${process.arch}`));
   const script = new Script(readFileSync(filename, 'utf8'), {
     filename,
     ...(bytecode && { cachedData: bytecode }),
   });
-  const loaded = { exports: {} as typeof CommandLine };
+  const loaded = { exports: {} as CommandLine };
   (script.runInThisContext() as Wrapper)(
     loaded,
     createRequire(filename),
