@@ -11,7 +11,8 @@ import { Shell } from '@/components/shell/shell';
 import { scanEndpoint } from '@/lib/answers/scan/endpoint';
 import { verdictDocument } from '@/lib/answers/verdict/document';
 import { verdictEndpoint } from '@/lib/answers/verdict/endpoint';
-import { clustersSummary, verdictSummary } from '@/lib/answers/verdict/page-summary';
+import { clustersSummary } from '@/lib/answers/scan/page-summary';
+import { verdictSummary } from '@/lib/answers/verdict/page-summary';
 import { askForPage } from '@/lib/api/ask-for-page';
 
 export default page(async (request) => {

@@ -29,7 +29,7 @@ import { statusEndpoint } from '@/lib/answers/status/endpoint';
 import { upgradeEndpoint } from '@/lib/answers/upgrade/endpoint';
 import { summarizeUpgrade } from '@/lib/answers/upgrade/page-summary';
 import { verdictEndpoint } from '@/lib/answers/verdict/endpoint';
-import { summarizeCheck } from '@/lib/answers/verdict/page-summary';
+import { summarizeCheck } from '@/lib/answers/scan/page-summary';
 import { summarizeVulnerability } from '@/lib/answers/vulnerability/page-summary';
 import { UserError } from '@/lib/domain/errors';
 import { paramsIn } from '@/lib/domain/path-params';

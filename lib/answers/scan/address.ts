@@ -10,43 +10,18 @@ import { runsOf, unique } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import { minorRefusing } from '@/lib/domain/etcd-flags';
 import { parseEtcdVersion } from '@/lib/domain/etcd-version';
-import {
-  canonicalImage,
-  DIGEST,
-  imageRepository,
-  imageTag,
-  parseImageReference,
-} from '@/lib/domain/image-reference';
+import { DIGEST, imageTag } from '@/lib/domain/image-reference';
 import { LIMITS } from '@/lib/domain/limits';
 import { parseKubernetesVersion, parseReleaseTag } from '@/lib/domain/release-tag';
 import { compareVersions } from '@/lib/domain/version';
 import { printable } from '@/lib/domain/wording';
-
-// Clusters as an address holds them, with no name, host or private image:
-//   kubernetes:1.33.4,by:kubeadm,2*reported:3.5.16,tag:registry.k8s.io/etcd:3.5.12-0 --enable-v2;…
-
-const PUBLIC_REPOSITORIES = [
-  'registry.k8s.io/etcd',
-  'gcr.io/etcd-development/etcd',
-  'quay.io/coreos/etcd',
-];
+import { publicImage } from '@/lib/answers/shared/public-image';
 const UNKNOWN = 'unknown';
 const OVERRIDDEN = 'override';
 /** Stands for a problem, whose own words name files. */
 const UNREADABLE = 'unreadable';
 /** Stands for a command that was seen, and has no flag that any etcd refuses. */
 const NO_FLAGS = '--';
-
-/** What of a member's image the data may know: a public tag, or else a digest. */
-export function publicImage({ image, version }: Member): string | null {
-  if (image === null) return null;
-  if (version === null)
-    return DIGEST.test(image) ? image : (parseImageReference(image)?.digest ?? null);
-  const isPublic = PUBLIC_REPOSITORIES.includes(imageRepository(image));
-  return isPublic && parseEtcdVersion(imageTag(image) ?? '') === version
-    ? (canonicalImage(image).split('@')[0] ?? null)
-    : null;
-}
 
 const writeMember = (member: Member): string =>
   [

@@ -1,4 +1,4 @@
-import type { Member, SeenCluster } from '@/lib/domain/cluster';
+import type { SeenCluster } from '@/lib/domain/cluster';
 import { uniqueBy } from '@/lib/domain/collections';
 import { INSTALLERS } from '@/lib/domain/installers';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
@@ -7,13 +7,10 @@ import { serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { minorOf } from '@/lib/domain/version';
 import { apiserverClientsIn } from '@/lib/rules/apiserver';
-import { knownImageFaults } from '@/lib/rules/checks/image-faults';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { clusterOf, kindOf, type Cluster } from '@/lib/rules/plan/cluster';
 import { stateOf, stateOfVersions, versionsRun, type Server, type State } from '@/lib/rules/state';
-import { imageVersion } from '@/lib/answers/arguments/image';
-import { imagesNamed } from '@/lib/answers/arguments/words';
-import { publicImage } from './address';
+import { serverOf } from '@/lib/answers/shared/member-server';
 
 /** A cluster as the rules take it. */
 export interface Running {
@@ -23,18 +20,6 @@ export interface Running {
   state: State;
   /** As the planner takes it: by its oldest member. */
   cluster: Cluster;
-}
-
-/** An image that is named by digest alone has the version of a tag that the data knows for it. */
-export function serverOf(index: FactIndex, member: Member): Server {
-  const name = publicImage(member);
-  const [stored] = name === null ? [] : imagesNamed(index, name);
-  return {
-    version: member.version ?? (stored ? imageVersion(index, stored) : null),
-    image: stored?.reference ?? (knownImageFaults(name).length > 0 ? name : null),
-    kubernetes: [],
-    flags: member.flags,
-  };
 }
 
 function releaseOf(

@@ -15,10 +15,11 @@ import { reasonSentence } from '@/lib/answers/shared/reason';
 import type { ViewContext } from '@/lib/answers/context';
 import { adviceFor } from '@/lib/answers/shared/plan/advice';
 import { planSchema, type PlanStep } from '@/lib/answers/shared/plan/plan';
+import { serverOf } from '@/lib/answers/shared/member-server';
 import { writeCluster } from './address';
 import { commandsFor, hintFor } from './unseen-etcd';
 import { differenceSentence, isOneOfAnyNumber, missingSentence } from './member-sentences';
-import { runningOf, serverOf, type Running } from './running';
+import { runningOf, type Running } from './running';
 import { clusterUpgradeSchema, upgradesOf, type ClusterUpgrade } from './upgrades';
 import { answerOnId, reportedIdSchema } from './vulnerabilities';
 

@@ -4,7 +4,7 @@ import { isAccountedFor } from '@/lib/domain/membership';
 import { compareVersions } from '@/lib/domain/version';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import type { Server } from '@/lib/rules/state';
-import { serverOf } from '@/lib/answers/scan/running';
+import { serverOf } from '@/lib/answers/shared/member-server';
 import { toolOutputIn } from '@/lib/answers/arguments/tool-output';
 
 /** How a list of versions writes a member that did not show its own. */
