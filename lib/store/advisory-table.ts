@@ -1,22 +1,22 @@
 import { advisorySchema, type Advisory } from '@/lib/domain/advisory';
 import { insertRows } from './database';
-import { childRows, readChildren, type Table } from './table';
+import { childRows, IN_ORDER, type Table } from './table';
 
-export const advisoryTable: Table<Advisory, 'Advisory'> = {
+export const advisoryTable: Table<Advisory> = {
   model: 'Advisory',
-  async toFacts(rows, queries) {
-    const ids = rows.map(({ id }) => id);
-    const rangesOf = await readChildren(queries, 'AdvisoryRange', ids, (range) => range);
-    return rows.map((row) => {
-      const rangesFor = (purpose: string): ReturnType<typeof rangesOf> =>
-        rangesOf(row.id).filter((range) => range.purpose === purpose);
-      return advisorySchema.parse({
+  async read(queries, where) {
+    const rows = await queries.advisory.findMany({ where, include: { ranges: IN_ORDER } });
+    return rows.map(({ validFrom, key, ranges, ...row }) => {
+      const rangesFor = (purpose: string): typeof ranges =>
+        ranges.filter((range) => range.purpose === purpose);
+      const item = advisorySchema.parse({
         ...row,
-        id: row.key,
+        id: key,
         ranges: rangesFor('affected'),
         targetRanges: rangesFor('target'),
         effects: rangesFor('effect').map((range) => ({ kubernetes: range, effect: range.effect })),
       });
+      return { validFrom, item };
     });
   },
   async insert(queries, entries) {

@@ -19,34 +19,17 @@ type AsJson<T> = {
       : T[K];
 };
 
-/** A row of a Prisma model as JSON carries it, so a time is text. */
+/** A row to insert. It travels as JSON, so a time is text. */
 export type Row<M extends Prisma.ModelName> = AsJson<Columns<M>>;
-
-/** A time as facts write it. PostgreSQL's JSON leaves out trailing zeros, and has no `Z`. */
-export const isoTime = (time: string): string => new Date(time).toISOString();
-
-/**
- * Reads rows as one JSON value, in no particular order. That is several times quicker than
- * `findMany`, which decodes each cell by itself. `condition` is SQL, so values go in `parameters`.
- */
-export async function selectRows<M extends Prisma.ModelName>(
-  queries: Queries,
-  model: M,
-  condition = 'true',
-  ...parameters: (string | number)[]
-): Promise<Row<M>[]> {
-  const sql = `SELECT json_agg(t)::text AS rows FROM "${model}" t WHERE ${condition}`;
-  const [result] = await queries.$queryRawUnsafe<{ rows: string | null }[]>(sql, ...parameters);
-  return JSON.parse(result?.rows ?? '[]') as Row<M>[];
-}
 
 const BATCH_ROWS = 2000;
 
 type Tables = { [M in Prisma.ModelName]?: readonly Row<M>[] };
 
 /**
- * Inserts each table's rows, in the order given, as one JSON parameter a batch; `createMany` compiles
- * a parameter for every cell. With `skipExisting`, a row whose key is taken is left as it is.
+ * Inserts each table's rows, in the order given, as one JSON parameter a batch. `createMany` compiles
+ * a parameter for every cell, which `npm run bench bulk-insert` shows to be several times slower.
+ * With `skipExisting`, a row whose key is taken is left as it is.
  */
 export async function insertRows(
   queries: Queries,

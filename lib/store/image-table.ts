@@ -1,29 +1,30 @@
 import { imageSchema, type Image } from '@/lib/domain/image';
-import { insertRows, isoTime } from './database';
-import { childRows, omit, readChildren, type Table } from './table';
+import { insertRows } from './database';
+import { childRows, IN_ORDER, omit, type Table } from './table';
 
-export const imageTable: Table<Image, 'Image'> = {
+export const imageTable: Table<Image> = {
   model: 'Image',
-  async toFacts(rows, queries) {
-    const ids = rows.map(({ id }) => id);
-    const platformsOf = await readChildren(queries, 'ImagePlatform', ids, (row) => row);
-    const filesOf = await readChildren(queries, 'ImageFile', ids, (row) => row);
-    const sightingsOf = await readChildren(queries, 'ImageSighting', ids, (row) => ({
-      ...row,
-      firstSeen: isoTime(row.firstSeen),
-    }));
-    return rows.map((row) =>
-      imageSchema.parse({
+  async read(queries, where) {
+    const rows = await queries.image.findMany({
+      where,
+      include: { platforms: IN_ORDER, files: IN_ORDER, sightings: IN_ORDER },
+    });
+    return rows.map(({ validFrom, ...row }) => ({
+      validFrom,
+      item: imageSchema.parse({
         ...row,
         reference: row.key,
-        platforms: row.platformsRead ? platformsOf(row.id) : null,
+        platforms: row.platformsRead ? row.platforms : null,
         entrypoint: row.entrypointRead ? row.entrypoint : null,
-        contents: row.shell === null ? null : { shell: row.shell, files: filesOf(row.id) },
+        contents: row.shell === null ? null : { shell: row.shell, files: row.files },
         recipeShell:
           row.recipeShell === null ? null : { present: row.recipeShell, source: row.recipeSource },
-        sightings: sightingsOf(row.id),
+        sightings: row.sightings.map(({ digest, firstSeen }) => ({
+          digest,
+          firstSeen: firstSeen.toISOString(),
+        })),
       }),
-    );
+    }));
   },
   async insert(queries, entries) {
     const children = <T extends object>(

@@ -66,11 +66,15 @@ export class Journal {
 
   /** An attempt that did not succeed leaves the time of the last success as it was. */
   async saveSources(sources: readonly SourceHealth[]): Promise<void> {
-    await this.database.prisma.$executeRawUnsafe(
-      `INSERT INTO "Source" SELECT * FROM json_populate_recordset(NULL::"Source", $1::text::json)
-       ON CONFLICT (id) DO UPDATE SET state = excluded.state, error = excluded.error, "lastAttempt" = excluded."lastAttempt",
-         "lastSuccess" = coalesce(excluded."lastSuccess", "Source"."lastSuccess")`,
-      JSON.stringify(sources),
+    const { prisma } = this.database;
+    await prisma.$transaction(
+      sources.map((source) =>
+        prisma.source.upsert({
+          where: { id: source.id },
+          create: source,
+          update: { ...source, lastSuccess: source.lastSuccess ?? undefined },
+        }),
+      ),
     );
   }
 }

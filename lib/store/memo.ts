@@ -1,4 +1,5 @@
 import { insertRows, type Database } from './database';
+import { batchesOf } from './table';
 
 /** Results that are costly to work out again. Losing any of it costs only time. */
 export interface Memo {
@@ -17,9 +18,8 @@ export const storedMemo = ({ prisma }: Database): Memo => ({
       (await prisma.memo.findMany({ where: { scope } })).map(({ key, value }) => [key, value]),
     ),
   async set(scope, entries) {
-    if (entries.size === 0) return;
-    const keys = JSON.stringify([...entries.keys()]);
-    await prisma.$executeRaw`DELETE FROM "Memo" WHERE scope = ${scope} AND key IN (SELECT json_array_elements_text(${keys}::text::json))`;
+    for (const keys of batchesOf([...entries.keys()]))
+      await prisma.memo.deleteMany({ where: { scope, key: { in: keys } } });
     const rows = [...entries].map(([key, value]) => ({ scope, key, value }));
     await insertRows(prisma, { Memo: rows }, { skipExisting: true });
   },

@@ -1,5 +1,4 @@
 import { ZodError } from 'zod';
-import { groupBy } from '@/lib/domain/collections';
 import { COLLECTIONS, forEachCollection, mergeByKey } from '@/lib/domain/fact-keys';
 import {
   eventSchema,
@@ -11,10 +10,10 @@ import {
   type SnapshotHeader,
 } from '@/lib/domain/facts';
 import { checksumsSchema, headerChecksum, Tally, type Checksums } from './checksums';
-import { isoTime, selectRows, type Queries } from './database';
+import type { Queries } from './database';
 import { DamagedError } from './errors';
 import { keysOf, type Revision } from './revision';
-import type { Table, Version } from './table';
+import { IN_ORDER, rowsOf, type Table, type Version, type VersionFilter } from './table';
 import { TABLES } from './tables';
 
 /** How many snapshots a walk through the history reads at a time. */
@@ -39,7 +38,7 @@ async function parsed<T>(table: string, parse: () => T | Promise<T>): Promise<T>
 }
 
 export async function countSnapshots(queries: Queries): Promise<number> {
-  const [row] = await selectRows(queries, 'SnapshotCount');
+  const [row] = await queries.snapshotCount.findMany();
   if (!row) throw new DamagedError('the count of snapshots is missing');
   return row.count;
 }
@@ -60,16 +59,14 @@ export async function readIds(queries: Queries): Promise<string[]> {
 }
 
 export async function readEntries(queries: Queries, first: number, last: number): Promise<Entry[]> {
-  const rows = await selectRows(queries, 'Snapshot', 'seq BETWEEN $1 AND $2', first, last);
-  const eventRows = await selectRows(queries, 'Event', 'seq BETWEEN $1 AND $2', first, last);
-  const eventsAt = groupBy(
-    eventRows.sort((a, b) => a.position - b.position),
-    ({ seq }) => seq,
-  );
+  const rows = await queries.snapshot.findMany({
+    where: { seq: { gte: first, lte: last } },
+    include: { events: IN_ORDER },
+  });
   return parsed('Snapshot or Event', () =>
     unbroken(rows, first, last).map(({ seq, ...row }) => {
-      const header = snapshotHeaderSchema.parse({ ...row, takenAt: isoTime(row.takenAt) });
-      const events = eventSchema.array().parse(eventsAt.get(seq) ?? []);
+      const header = snapshotHeaderSchema.parse({ ...row, takenAt: row.takenAt.toISOString() });
+      const events = eventSchema.array().parse(row.events);
       const checksums = checksumsSchema.safeParse(row.checksums).data ?? null;
       if (checksums && checksums.header !== headerChecksum(seq, header, events))
         throw new DamagedError(
@@ -86,7 +83,7 @@ export async function newestEntry(queries: Queries): Promise<Entry | undefined> 
 }
 
 export async function findEntry(queries: Queries, id: string): Promise<Entry | undefined> {
-  const rows = await selectRows(queries, 'Snapshot', 'id = $1', id);
+  const rows = await queries.snapshot.findMany({ where: { id }, select: { seq: true, id: true } });
   // A lost row or a damaged index would look like an unknown id, so a miss is checked against the list.
   const seq = rows.find((row) => row.id === id)?.seq ?? (await readIds(queries)).indexOf(id) + 1;
   return seq === 0 ? undefined : (await readEntries(queries, seq, seq))[0];
@@ -95,20 +92,17 @@ export async function findEntry(queries: Queries, id: string): Promise<Entry | u
 /** The facts whose rows meet a condition. The result picks them by the snapshot that added them. */
 async function readVersions(
   queries: Queries,
-  condition: string,
-  ...parameters: number[]
+  where: VersionFilter,
 ): Promise<(wasAddedBy: (seq: number) => boolean) => JudgedFacts> {
-  const read = new Map<Collection, { rows: Version[]; facts: unknown[] }>();
+  const read = new Map<Collection, { validFrom: number; item: unknown }[]>();
   for (const name of COLLECTIONS) {
     const table: Table<unknown> = TABLES[name];
-    const rows = await selectRows(queries, table.model, condition, ...parameters);
-    read.set(name, { rows, facts: await parsed(table.model, () => table.toFacts(rows, queries)) });
+    read.set(name, await parsed(table.model, () => table.read(queries, where)));
   }
   return (wasAddedBy) =>
     forEachCollection(<C extends Collection>(name: C) => {
-      const { rows = [], facts = [] } = read.get(name) ?? {};
-      const picked = facts.filter((_, at) => wasAddedBy(rows[at]?.validFrom ?? 0));
-      return mergeByKey(name, picked as Items[C][]);
+      const picked = (read.get(name) ?? []).filter(({ validFrom }) => wasAddedBy(validFrom));
+      return mergeByKey(name, picked.map(({ item }) => item) as Items[C][]);
     });
 }
 
@@ -117,8 +111,8 @@ export async function readFacts(
   queries: Queries,
   { seq, header, checksums }: Entry,
 ): Promise<{ facts: JudgedFacts; tally: Tally }> {
-  const holding = '"validFrom" <= $1 AND ("validTo" IS NULL OR "validTo" > $1)';
-  const facts = (await readVersions(queries, holding, seq))(() => true);
+  const holding = { validFrom: { lte: seq }, OR: [{ validTo: null }, { validTo: { gt: seq } }] };
+  const facts = (await readVersions(queries, holding))(() => true);
   const tally = new Tally().apply({ put: facts, withdrawn: [] });
   tally.check(header.id, checksums);
   return { facts, tally };
@@ -134,14 +128,14 @@ export async function* readHistory(
 ): AsyncGenerator<Entry & Revision & { tally: Tally }> {
   const tally = new Tally();
   for (let first = 1; first <= count; first += PAGE_SIZE) {
-    const page = [first, Math.min(first + PAGE_SIZE - 1, count)] as const;
-    const added = await readVersions(queries, '"validFrom" BETWEEN $1 AND $2', ...page);
+    const page = { gte: first, lte: Math.min(first + PAGE_SIZE - 1, count) };
+    const added = await readVersions(queries, { validFrom: page });
     const closed = new Map<Collection, Version[]>();
     for (const name of COLLECTIONS) {
-      const { model } = TABLES[name];
-      closed.set(name, await selectRows(queries, model, '"validTo" BETWEEN $1 AND $2', ...page));
+      const rows = rowsOf(queries, TABLES[name].model);
+      closed.set(name, await rows.findMany({ where: { validTo: page } }));
     }
-    for (const entry of await readEntries(queries, ...page)) {
+    for (const entry of await readEntries(queries, page.gte, page.lte)) {
       const put = added((seq) => seq === entry.seq);
       const withdrawn = [...closed].flatMap(([collection, rows]) => {
         const replaced = new Set(keysOf(collection, put));

@@ -14,6 +14,7 @@ import {
   readHistory,
   readIds,
 } from './snapshot-reads';
+import { batchesOf, rowsOf } from './table';
 import { TABLES } from './tables';
 
 const WRITER_LOCK = 3_005_013;
@@ -65,13 +66,12 @@ async function writeCollection<C extends Collection>(
   closing: string[],
 ): Promise<void> {
   const table = TABLES[name];
-  if (closing.length > 0) {
-    await queries.$executeRawUnsafe(
-      `UPDATE "${table.model}" SET "validTo" = $1 WHERE "validTo" IS NULL AND key IN (SELECT json_array_elements_text($2::text::json))`,
-      seq,
-      JSON.stringify(closing),
-    );
-  }
+  // Nothing is open before the first snapshot, which has the most keys.
+  for (const keys of batchesOf(seq === 1 ? [] : closing))
+    await rowsOf(queries, table.model).updateMany({
+      where: { validTo: null, key: { in: keys } },
+      data: { validTo: seq },
+    });
   const entries = items.map((item) => {
     const key = FACT_KEYS[name](item);
     return { item, version: { id: `${seq} ${key}`, key, validFrom: seq, validTo: null } };
@@ -199,7 +199,7 @@ export class Snapshots implements SnapshotStore {
   /** The lock is taken before a sequence number is, so snapshots commit in their own order. */
   private locked<T>(work: (queries: Queries) => Promise<T>): Promise<T> {
     return this.database.prisma.$transaction(async (queries) => {
-      await queries.$executeRawUnsafe(`SELECT pg_advisory_xact_lock(${WRITER_LOCK})`);
+      await queries.$executeRaw`SELECT pg_advisory_xact_lock(${WRITER_LOCK})`;
       return work(queries);
     }, TRANSACTION_LIMITS);
   }

@@ -1,5 +1,5 @@
-import { groupBy, unique } from '@/lib/domain/collections';
-import { selectRows, type Queries, type Row } from './database';
+import { unique } from '@/lib/domain/collections';
+import type { Queries, Row } from './database';
 import type { Prisma } from './generated/client';
 
 type ModelWith<Columns> = {
@@ -21,34 +21,42 @@ interface Child {
   position: number;
 }
 
+/** A condition that every versioned table understands. */
+export interface VersionFilter {
+  key?: Prisma.StringFilter;
+  validFrom?: Prisma.IntFilter;
+  validTo?: Prisma.IntNullableFilter | null;
+  OR?: VersionFilter[];
+}
+
+interface VersionedRows {
+  findMany(query: { where: VersionFilter }): Promise<Version[]>;
+  updateMany(query: { where: VersionFilter; data: { validTo: number } }): Promise<unknown>;
+}
+
+/** Prisma's client for a model, as far as all versioned models are alike. */
+export const rowsOf = (queries: Queries, model: VersionedModel): VersionedRows =>
+  queries[(model.charAt(0).toLowerCase() + model.slice(1)) as Uncapitalize<VersionedModel>];
+
 /** How one kind of fact maps to its rows. */
-export interface Table<T, M extends VersionedModel = VersionedModel> {
-  model: M;
-  /** Returns one fact for each row, in the same order. */
-  toFacts(rows: Row<M>[], queries: Queries): T[] | Promise<T[]>;
+export interface Table<T> {
+  model: VersionedModel;
+  read(queries: Queries, where: VersionFilter): Promise<{ validFrom: number; item: T }[]>;
   insert(queries: Queries, entries: readonly { version: Version; item: T }[]): Promise<void>;
 }
 
-/** The embedded database never gives back the memory that its largest answer took. */
-const BATCH_PARENTS = 200;
+/** Includes a list in the order in which it was written. */
+export const IN_ORDER = { orderBy: { position: 'asc' } } as const;
 
-/** Reads the lists that belong to these parents. Parents with the same id share one array. */
-export async function readChildren<M extends ModelWith<Child>, T>(
-  queries: Queries,
-  model: M,
-  parentIds: string[],
-  convert: (row: Row<M>) => T,
-): Promise<(parentId: string) => T[]> {
-  const condition = '"parentId" = ANY(ARRAY(SELECT json_array_elements_text($1::text::json)))';
-  const [parents, lists] = [unique(parentIds), new Map<string, T[]>()];
-  for (let start = 0; start < parents.length; start += BATCH_PARENTS) {
-    const ids = JSON.stringify(parents.slice(start, start + BATCH_PARENTS));
-    const rows = (await selectRows(queries, model, condition, ids)) as (Row<M> & Child)[];
-    rows.sort((a, b) => a.position - b.position);
-    for (const [id, group] of groupBy(rows, ({ parentId }) => parentId))
-      lists.set(id, group.map(convert));
-  }
-  return (parentId) => lists.get(parentId) ?? [];
+/** The embedded database never gives back the memory that its largest query took. */
+const BATCH_IDS = 200;
+
+/** The distinct ids, in groups that are small enough for one query. */
+export function batchesOf(ids: readonly string[]): string[][] {
+  const all = unique(ids);
+  return Array.from({ length: Math.ceil(all.length / BATCH_IDS) }, (_, at) =>
+    all.slice(at * BATCH_IDS, (at + 1) * BATCH_IDS),
+  );
 }
 
 export const childRows = <T extends object>(parentId: string, items: readonly T[]): (T & Child)[] =>

@@ -11,7 +11,7 @@ import { advisoryTable } from './advisory-table';
 import { insertRows, type Row } from './database';
 import { imageTable } from './image-table';
 import { judgementTable, pullTable, releaseTable } from './release-tables';
-import type { Table, Version, VersionedModel } from './table';
+import { rowsOf, type Table, type Version, type VersionedModel } from './table';
 
 /** A fact whose fields are its row's columns. */
 function flatTable<M extends VersionedModel, T extends Omit<Row<M>, keyof Version>>(
@@ -20,7 +20,10 @@ function flatTable<M extends VersionedModel, T extends Omit<Row<M>, keyof Versio
 ): Table<T> {
   return {
     model,
-    toFacts: (rows) => rows.map((row) => schema.parse(row)),
+    async read(queries, where) {
+      const rows = await rowsOf(queries, model).findMany({ where });
+      return rows.map((row) => ({ validFrom: row.validFrom, item: schema.parse(row) }));
+    },
     insert: (queries, entries) =>
       insertRows(queries, {
         [model]: entries.map(({ version, item }) => ({ ...item, ...version })),
@@ -28,16 +31,19 @@ function flatTable<M extends VersionedModel, T extends Omit<Row<M>, keyof Versio
   };
 }
 
-const projectTable: Table<Project, 'ProjectProfile'> = {
+const projectTable: Table<Project> = {
   model: 'ProjectProfile',
-  toFacts: (rows) =>
-    rows.map(({ bundledDate: date, bundledCredit: credit, ...row }) =>
-      projectSchema.parse({
+  async read(queries, where) {
+    const rows = await queries.projectProfile.findMany({ where });
+    return rows.map(({ validFrom, bundledDate: date, bundledCredit: credit, ...row }) => ({
+      validFrom,
+      item: projectSchema.parse({
         ...row,
         id: row.project,
         bundled: date === null ? null : { date, credit },
       }),
-    ),
+    }));
+  },
   async insert(queries, entries) {
     const rows = entries.map(({ version, item: { bundled, ...item } }) => ({
       ...item,
@@ -53,9 +59,15 @@ const projectTable: Table<Project, 'ProjectProfile'> = {
 };
 
 /** A record's id is its row's key, since `id` names the row. */
-const vulnerabilityTable: Table<Vulnerability, 'Vulnerability'> = {
+const vulnerabilityTable: Table<Vulnerability> = {
   model: 'Vulnerability',
-  toFacts: (rows) => rows.map((row) => vulnerabilitySchema.parse({ ...row, id: row.key })),
+  async read(queries, where) {
+    const rows = await queries.vulnerability.findMany({ where });
+    return rows.map(({ validFrom, key, ...row }) => ({
+      validFrom,
+      item: vulnerabilitySchema.parse({ ...row, id: key }),
+    }));
+  },
   insert: (queries, entries) =>
     insertRows(queries, {
       Vulnerability: entries.map(({ version, item }) => ({ ...item, ...version })),
