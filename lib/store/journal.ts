@@ -66,15 +66,11 @@ export class Journal {
 
   /** An attempt that did not succeed leaves the time of the last success as it was. */
   async saveSources(sources: readonly SourceHealth[]): Promise<void> {
-    const { prisma } = this.database;
-    await prisma.$transaction(
-      sources.map((source) =>
-        prisma.source.upsert({
-          where: { id: source.id },
-          create: source,
-          update: { ...source, lastSuccess: source.lastSuccess ?? undefined },
-        }),
-      ),
-    );
+    for (const source of sources)
+      await this.database.prisma.source.upsert({
+        where: { id: source.id },
+        create: source,
+        update: { ...source, lastSuccess: source.lastSuccess ?? undefined },
+      });
   }
 }
