@@ -1,31 +1,11 @@
 'use client';
 
+import { useQuery } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import type { Status } from '@/lib/answers/status/status';
 import { fetchJson } from '@/components/shell/fetch-json';
-
-/** The server's latest status, asked for while the page is in view. */
-function useStatus(followsRuns: boolean): { status?: Status; isError?: boolean } {
-  const [answer, setAnswer] = useState<{ status?: Status; isError?: boolean }>({});
-  useEffect(() => {
-    const ask = (): void => {
-      if (document.hidden) return;
-      fetchJson<Status>(`/api/v1/status?runs=${Number(followsRuns)}`).then(
-        (status) => setAnswer({ status }),
-        () => setAnswer((last) => ({ ...last, isError: true })),
-      );
-    };
-    ask();
-    const timer = setInterval(ask, followsRuns ? 2000 : 10_000);
-    document.addEventListener('visibilitychange', ask);
-    return () => {
-      clearInterval(timer);
-      document.removeEventListener('visibilitychange', ask);
-    };
-  }, [followsRuns]);
-  return answer;
-}
+import { queryClient } from './query-client';
 
 /** Renders the page again, in place, when the server's data is no longer what it shows. */
 export function KeepCurrent({
@@ -36,7 +16,18 @@ export function KeepCurrent({
   followsRuns: boolean;
 }): ReactNode {
   const router = useRouter();
-  const { status, isError } = useStatus(followsRuns);
+  const path = `/api/v1/status?runs=${Number(followsRuns)}`;
+  // It polls only while the page is in view, and asks at once when the page comes back into view.
+  const { data: status, isError } = useQuery(
+    {
+      queryKey: [path],
+      queryFn: () => fetchJson<Status>(path),
+      refetchInterval: followsRuns ? 2000 : 10_000,
+      // The next poll is the retry.
+      retry: false,
+    },
+    queryClient,
+  );
   const latest = status?.revision ?? revision;
   const progress = JSON.stringify(status?.runs ?? []);
 
