@@ -158,7 +158,7 @@ export async function ensureCommandLine() {
 export const ensurePages = () =>
   ensure({
     name: 'building the pages',
-    inputs: [...PAGE_SOURCES, 'next.config.js'],
+    inputs: [...PAGE_SOURCES, 'next.config.ts'],
     output: '.next/BUILD_ID',
     // Turbopack's output has symlinks, which `npm pack` drops.
     action: () => runTool('next/dist/bin/next', ['build', '--webpack'], { NODE_ENV: 'production' }),

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { requestSource, type RequestContext } from '@/lib/answers/request-context';
@@ -18,13 +18,24 @@ export type Render = (
   context: RequestContext,
 ) => Promise<void>;
 
+/**
+ * The config that the pages were built with, as JSON. Given this, as its own standalone server is,
+ * Next does not compile next.config.ts, which takes a native compiler and 35 MB.
+ */
+function builtConfig(): string {
+  const build = join(PACKAGE_ROOT, '.next');
+  if (!existsSync(join(build, 'BUILD_ID')))
+    throw new UserError('The pages have not been built. Run "npm start".');
+  const manifest = readFileSync(join(build, 'required-server-files.json'), 'utf8');
+  return JSON.stringify((JSON.parse(manifest) as { config: unknown }).config);
+}
+
 /** Starts Next as a custom server. With `dev` it compiles on demand and reloads open pages. */
 export async function startNext(httpServer: Server, { dev }: { dev: boolean }): Promise<Render> {
-  if (!dev && !existsSync(join(PACKAGE_ROOT, '.next', 'BUILD_ID')))
-    throw new UserError('The pages have not been built. Run "npm start".');
   Object.assign(process.env, {
     NODE_ENV: dev ? 'development' : 'production',
     NEXT_TELEMETRY_DISABLED: '1',
+    ...(!dev && { __NEXT_PRIVATE_STANDALONE_CONFIG: builtConfig() }),
   });
   const { default: next } = await import('next');
   const app = next({ dir: PACKAGE_ROOT, dev, httpServer, webpack: true, quiet: !dev });

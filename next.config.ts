@@ -1,7 +1,7 @@
-// This is JavaScript because the installed server reads it too, and has no TypeScript compiler.
+import type { NextConfig } from 'next';
 
-/** @type {import('next').NextConfig} */
-export default {
+// The built server reads the copy that the build makes (lib/server/next.ts), so keep this plain data.
+const config: NextConfig = {
   // The response cache compresses and tags whole responses.
   compress: false,
   generateEtags: false,
@@ -16,3 +16,5 @@ export default {
   agentRules: false,
   experimental: { agentUpgrade: false, preloadEntriesOnStart: false },
 };
+
+export default config;
