@@ -14,7 +14,7 @@ async function cpuTime(work: () => Promise<unknown>): Promise<number> {
 
 /** Stores the bundled pins again, both ways. Once Prisma is about as quick, `insertRows` can go. */
 export async function benchBulkInsert(): Promise<Result[]> {
-  const install = await Install.create('embedded');
+  const install = await Install.create('embedded', { baseline: true });
   await install.newest();
   return install.withDatabase(async ({ prisma }) => {
     const pins = await prisma.pin.findMany();
