@@ -1,13 +1,15 @@
 'use client';
 
-import { useQuery } from '@tanstack/react-query';
-import { useRouter } from 'next/navigation';
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import type { Status } from '@/lib/answers/status/status';
 import { fetchJson } from '@/components/shell/fetch-json';
-import { queryClient } from './query-client';
+import { FollowStatus, type StatusAnswer } from './follow-status';
+import type * as Polling from './poll-status';
 
-/** Renders the page again, in place, when the server's data is no longer what it shows. */
+/**
+ * Keeps a live page current. react-query would take the matrix past its budget for JavaScript, so
+ * the page checks itself once without it, and loads it when the first poll is due.
+ */
 export function KeepCurrent({
   revision,
   followsRuns,
@@ -15,31 +17,26 @@ export function KeepCurrent({
   revision: string;
   followsRuns: boolean;
 }): ReactNode {
-  const router = useRouter();
   const path = `/api/v1/status?runs=${Number(followsRuns)}`;
-  // It polls only while the page is in view, and asks at once when the page comes back into view.
-  const { data: status, isError } = useQuery(
-    {
-      queryKey: [path],
-      queryFn: () => fetchJson<Status>(path),
-      refetchInterval: followsRuns ? 2000 : 10_000,
-      // The next poll is the retry.
-      retry: false,
-    },
-    queryClient,
-  );
-  const latest = status?.revision ?? revision;
-  const progress = JSON.stringify(status?.runs ?? []);
+  const intervalMs = followsRuns ? 2000 : 10_000;
+  const [first, setFirst] = useState<StatusAnswer>({});
+  const [polling, setPolling] = useState<typeof Polling>();
 
   useEffect(() => {
-    if (latest !== revision || progress !== '[]') router.refresh();
-  }, [latest, revision, progress, router]);
+    if (polling) return;
+    const fail = (): void => setFirst({ isError: true });
+    fetchJson<Status>(path).then((status) => setFirst({ status }), fail);
+    // If the server is away just then, the next tick tries again.
+    const timer = setInterval(
+      () => void import('./poll-status').then(setPolling, fail),
+      intervalMs,
+    );
+    return () => clearInterval(timer);
+  }, [path, intervalMs, polling]);
 
-  return (
-    isError && (
-      <p className="toast" role="status">
-        The server is not answering, so this page may be out of date.
-      </p>
-    )
+  return polling ? (
+    <polling.PollStatus revision={revision} path={path} intervalMs={intervalMs} />
+  ) : (
+    <FollowStatus revision={revision} {...first} />
   );
 }

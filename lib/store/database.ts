@@ -28,7 +28,7 @@ type Tables = { [M in Prisma.ModelName]?: readonly Row<M>[] };
 
 /**
  * Inserts each table's rows, in the order given, as one JSON parameter a batch. `createMany` compiles
- * a parameter for every cell, which `npm run bench bulk-insert` shows to be several times slower.
+ * a parameter for every cell, which `npm run bench bulk-insert` shows to be many times slower.
  * With `skipExisting`, a row whose key is taken is left as it is.
  */
 export async function insertRows(
