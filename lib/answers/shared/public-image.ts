@@ -8,9 +8,6 @@ import {
   parseImageReference,
 } from '@/lib/domain/image-reference';
 
-// Clusters as an address holds them, with no name, host or private image:
-//   kubernetes:1.33.4,by:kubeadm,2*reported:3.5.16,tag:registry.k8s.io/etcd:3.5.12-0 --enable-v2;…
-
 const PUBLIC_REPOSITORIES = [
   'registry.k8s.io/etcd',
   'gcr.io/etcd-development/etcd',
