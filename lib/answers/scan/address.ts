@@ -16,6 +16,10 @@ import { parseKubernetesVersion, parseReleaseTag } from '@/lib/domain/release-ta
 import { compareVersions } from '@/lib/domain/version';
 import { printable } from '@/lib/domain/wording';
 import { publicImage } from '@/lib/answers/shared/public-image';
+
+// Clusters as an address holds them, with no name, host or private image:
+//   kubernetes:1.33.4,by:kubeadm,2*reported:3.5.16,tag:registry.k8s.io/etcd:3.5.12-0 --enable-v2;…
+
 const UNKNOWN = 'unknown';
 const OVERRIDDEN = 'override';
 /** Stands for a problem, whose own words name files. */
