@@ -111,9 +111,8 @@ it('puts a finding on its own server, though another has moved too', () => {
 
 it("names the pin that brings an inherited server, and never another repository's file", () => {
   const server = pin('theirs', 'server', { upstream: { repository: 'a', ref: 'b', commit: 'c' } });
-  const links = [pin('name', 'link'), pin('chart', 'link', { raw: 'v2' })];
-  expect(
-    fileOf({}, [server, ...links], [server, links[0], pin('chart', 'link', { raw: 'v1' })]),
-  ).toBe('chart');
+  const step = (site: string, raw: string) => pin(site, 'link', { raw, version: null });
+  const links = [step('name', 'etcd'), step('chart', 'v2')];
+  expect(fileOf({}, [server, ...links], [server, links[0], step('chart', 'v1')])).toBe('chart');
   expect(fileOf({}, [server])).toBeUndefined();
 });
