@@ -5,13 +5,13 @@ import type { Block, Blocks } from '@/lib/document/blocks';
 import { isSlot, partsOf } from '@/lib/document/content';
 import { joined, ownLine, withCode, type Inline } from '@/lib/document/inline';
 import { FindingList, GroupedFindings } from './findings';
-import { hasLongWord, printInline, together, type Slots } from './inline';
+import { classProp, hasLongWord, printInline, together, type Slots } from './inline';
 
 function printTable(block: Extract<Block, { kind: 'table' }>, slots: Slots): ReactNode {
   const { columns, rows } = block.gridFor('page');
   const printCell = (cell: Inline, at: number): ReactNode => {
     const props = {
-      className: hasLongWord(cell) ? 'breakable' : undefined,
+      ...classProp(hasLongWord(cell) && 'breakable'),
       children: printInline(cell, slots),
     };
     return at === 0 ? <th scope="row" {...props} /> : <td {...props} />;
@@ -23,7 +23,7 @@ function printTable(block: Extract<Block, { kind: 'table' }>, slots: Slots): Rea
       columns={columns.map((name) => printInline(name, slots))}
     >
       {rows.map(({ cells, isMarked }, at) => (
-        <tr key={at} className={isMarked ? 'changed' : undefined}>
+        <tr key={at} {...classProp(isMarked && 'changed')}>
           {together(cells.map(printCell))}
         </tr>
       ))}
@@ -38,7 +38,7 @@ function printBlock(block: Block, slots: Slots): ReactNode {
   switch (block.kind) {
     case 'paragraph':
       if (block.look === 'subheading') return <h3>{words(block.text)}</h3>;
-      return <p className={block.look}>{words(block.text)}</p>;
+      return <p {...classProp(block.look)}>{words(block.text)}</p>;
     case 'verdict':
       return (
         <p className={`answer ${block.label.tone ?? ''}`}>

@@ -30,19 +30,27 @@ export const together = (nodes: readonly ReactNode[]): ReactNode =>
 const pageParts = (inline: Inline): ReturnType<typeof partsOf<string | Span>> =>
   partsOf<string | Span>(inline, 'page');
 
+/** What fills a slot is not known here, so it may be long. */
 export const hasLongWord = (inline: Inline): boolean =>
-  pageParts(inline).some((part) => typeof part === 'string' && LONG_WORD.test(part));
+  pageParts(inline).some((part) =>
+    typeof part === 'string' ? LONG_WORD.test(part) : isSlot(part),
+  );
+
+/** Every prop travels to the browser with the page, even one that is undefined. */
+export function classProp(...names: (string | false | undefined)[]): { className?: string } {
+  const className = names.filter(Boolean).join(' ');
+  return className ? { className } : {};
+}
 
 function printSpan(span: Span, slots: Slots): ReactNode {
   const { text, style, tone, hint, path, advisory, anchor, href } = span;
-  const classes = [
-    tone && `verdict ${tone}`,
-    style && CLASSES[style],
-    hasLongWord(text) && 'breakable',
-  ];
   const props = {
-    className: classes.filter(Boolean).join(' ') || undefined,
-    title: hint,
+    ...classProp(
+      tone && `verdict ${tone}`,
+      style && CLASSES[style],
+      hasLongWord(text) && 'breakable',
+    ),
+    ...(hint && { title: hint }),
     children: printInline(text, slots),
   };
   if (path) return <Link to={path} {...props} />;

@@ -75,7 +75,7 @@ function everyFinding(all: readonly Finding[]): Inline {
       all.filter(({ level }) => (level === 'note') === areNotes),
       ({ id }) => id,
     );
-    const labels = some.map(({ id, label }) => ({ text: label, advisory: id }));
+    const labels = some.map(({ id, label }) => (areNotes ? label : { text: label, advisory: id }));
     const ids = codeList(some.map(({ id }) => id));
     return some.length > 0 && [onPage(joined(labels, '; ')), inShort(ids)];
   };
@@ -97,8 +97,12 @@ function planBlocks(index: FactIndex, { line, support }: BackportLine, plan: Bum
   const { availability, image, edits } = plan;
   return [
     plan.notes.map((note) => paragraph(note)),
-    facts({ Why: plan.eligibility }),
-    facts({ Clears: everyFinding(plan.clears), Introduces: everyFinding(plan.introduces) }),
+    inShort(paragraph(plan.eligibility)),
+    facts({
+      Why: onPage(plan.eligibility),
+      Clears: everyFinding(plan.clears),
+      Introduces: everyFinding(plan.introduces),
+    }),
     availability &&
       facts({
         Image: [image && [code(image), inShort(','), ' '], availabilityBadge(availability)],

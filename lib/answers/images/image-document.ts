@@ -63,8 +63,8 @@ function imageFacts({ image, version, twins, writtenAs }: ImageView): Block {
   });
 }
 
-function platformsTable({ platforms, kind }: Image): Blocks {
-  const notRead = unknown('not read');
+function platformsTable({ platforms, kind, origin }: Image): Blocks {
+  const notRead = unknown(missingText(origin, 'not read'));
   // Bundled facts often have only the names, and three columns of "not read" would say nothing.
   const hasDetails = (platforms ?? []).some(
     (each) => each.configPlatform ?? each.size ?? each.digest,
