@@ -161,7 +161,8 @@ function instructedSteps(release: Pinned, bump: Bump): ManualStep[] {
   const due = instructionsIn(release).flatMap((pin) => {
     const { path, lineNumber, note } = pin;
     const to = targetOf(pin, bump)?.version;
-    const isDue = to !== undefined && to !== pin.version && !(client && isSamePlace(pin, client));
+    const stated = parseEtcdSpelling(pin.raw ?? '')?.version ?? pin.version;
+    const isDue = to !== undefined && to !== stated && !(client && isSamePlace(pin, client));
     return isDue && path !== null ? { step: { path, lineNumber, what: note ?? '' }, to } : [];
   });
   return [...groupBy(due, ({ step }) => JSON.stringify(step)).values()].flatMap((group) => {

@@ -2,6 +2,7 @@ import { etcdSpellingIn } from '@/lib/answers/arguments/etcd-version';
 import { pinsSentence } from '@/lib/answers/shared/pin-sentences';
 import { print, say } from '@/lib/cli/output';
 import { UserError } from '@/lib/domain/errors';
+import { serverVersion } from '@/lib/domain/pins';
 import { counted } from '@/lib/domain/wording';
 import { forkSuffix } from '@/lib/rules/bump';
 import { FactIndex } from '@/lib/rules/fact-index';
@@ -10,12 +11,22 @@ import { stateOf, withServer } from '@/lib/rules/state';
 import { type TargetOptions, targetOf } from './target';
 import { bumpRemarks } from './bump-remarks';
 import { referenceFacts } from './workspace';
-import { planBump, toPatch, writeBump } from './bump';
+import { planBump, toPatch, writeBump, type PlannedBump } from './bump';
 
 export type BumpOptions = TargetOptions & { to: string } & Record<
     'write' | 'unlisted' | 'minimum',
     boolean
   >;
+
+function outcomeOf(bump: PlannedBump, to: string, isWritten: boolean): string {
+  const files = counted(bump.changes.length, 'file');
+  if (bump.changes.length > 0)
+    return isWritten ? `changed ${files}` : `${files} would change; add --write to apply`;
+  if (bump.byHand.length === 0 && bump.unmoved.length === 0)
+    return `every ${bump.isInMapOnly ? 'entry on that etcd minor' : 'server pin'} is at ${to} already`;
+  const already = serverVersion(bump.before) === to ? `the default is at ${to} already, and ` : '';
+  return `${already}no file can be changed for you`;
+}
 
 export async function bumpCommand(directory: string, options: BumpOptions): Promise<void> {
   const target = targetOf(directory, options);
@@ -32,16 +43,7 @@ export async function bumpCommand(directory: string, options: BumpOptions): Prom
   if (options.write) writeBump(bump);
   else print(toPatch(bump.changes));
 
-  const files = counted(bump.changes.length, 'file');
-  say(
-    bump.changes.length === 0
-      ? bump.byHand.length > 0 || bump.unmoved.length > 0
-        ? 'no file can be changed for you'
-        : `every ${bump.isInMapOnly ? 'entry on that etcd minor' : 'server pin'} is at ${to.version} already`
-      : options.write
-        ? `changed ${files}`
-        : `${files} would change; add --write to apply`,
-  );
+  say(outcomeOf(bump, to.version, options.write));
   for (const remark of bumpRemarks(index, bump, to.version)) say(remark);
   const after = stateOf(index, bump.after);
   const state = { ...withServer(after, to.version), client: undefined };

@@ -108,9 +108,11 @@ test('is bumped in its values and its chart test, and regenerates what repeats t
     ...cozystackFiles('v0.5.3', '  version: {{ .Values.version | quote }}'),
     [COZYSTACK.values]: 'version: "3.6.11"\n',
     [chartTest]: 'value: "3.6.11"\n',
+    'packages/extra/etcd/README.md': '| `version` | The etcd to run. |\n',
+    'packages/extra/etcd/values.schema.json': '{ "properties": { "version": {} } }\n',
   };
   expect(workTo(read(files), '3.6.14')).toEqual({
     edits: [`${COZYSTACK.values}:1 3.6.14`, `${chartTest}:1 3.6.14`],
-    byHand: Array(3).fill(expect.stringContaining('make generate')),
+    byHand: Array(2).fill(expect.stringContaining('make generate')),
   });
 });

@@ -152,7 +152,7 @@ const GENERATED_FROM_VALUES = [
   `${CHART}/README.md`,
   `${CHART}/values.schema.json`,
   'packages/system/etcd-rd/cozyrds/etcd.yaml',
-];
+].map((path) => mentions(path, 'version', /[`"](version)[`"]/));
 
 const chartTests = mentions(`${CHART}/Makefile`, 'helm unittest', /(helm unittest)/);
 const renovateManagers = mentions('.github/renovate.json', 'enabledManagers', /(enabledManagers)/);
@@ -171,13 +171,13 @@ const overrideSteps = (tree: Tree, image: string): Companion[] => [
 
 const companions = companionSite(
   server,
-  [testedVersion, chartTests, renovateManagers],
+  [testedVersion, chartTests, renovateManagers, ...GENERATED_FROM_VALUES],
   (tree, pin) => {
     if (pin.upstream) return overrideSteps(tree, `${imageRepository(pin.image ?? '')}:v<version>`);
     if (!chartVersion.paths.includes(pin.path ?? '')) return [];
     return [
       ...copiesOf(pin, 'chart test', tree.all(testedVersion)),
-      ...GENERATED_FROM_VALUES.map((path) =>
+      ...GENERATED_FROM_VALUES.flatMap((file) => tree.all(file).slice(0, 1)).map(({ path }) =>
         byHand(path, `Regenerate it with "make generate" in ${CHART}.`),
       ),
     ];

@@ -102,3 +102,12 @@ test.each([
   expect(acceptedVersions(release)).toEqual(versions);
   expect(release.pins.filter(({ problem }) => problem)).toEqual([]);
 });
+
+test.each([
+  ['3.6.9', ['README.md:1 Name 3.6.10 here once its checksums are in.']],
+  ['3.6.10', []],
+])('with the checksums in, asks for the README while it is behind, as at %s', (named, byHand) => {
+  const files = kubesprayFiles({ '1.32': kubesprayBelow('3.7') });
+  const release = read({ ...files, 'README.md': `- [etcd](https://etcd.io) ${named}\n` });
+  expect(workTo(release, '3.6.10')).toEqual({ edits: [], byHand });
+});

@@ -191,10 +191,15 @@ function otherMinorSteps(tree: Tree, server: Pin): Companion[] {
 
 /** The README must not name a version before users get it. */
 function readmeSteps(tree: Tree, server: Pin): Companion[] {
-  const named = tree.all(readme).filter(({ text }) => parseEtcdVersion(text) === server.version);
-  return isChecksumKey(tree, server)
-    ? named.map((place) => byHand(place, 'Name <version> here once its checksums are in.'))
-    : copiesOf(server, 'README', named);
+  if (!isChecksumKey(tree, server)) return copiesOf(server, 'README', tree.all(readme));
+  // New checksums move the server at once, and the README then still names an earlier patch.
+  return tree
+    .all(readme)
+    .filter(({ text }) => minorOf(parseEtcdVersion(text) ?? '0') === minorOf(server.version ?? '0'))
+    .map((place) => ({
+      ...byHand(place, 'Name <version> here once its checksums are in.'),
+      raw: place.text,
+    }));
 }
 
 const companions = companionSite(servers, [architectures, readme], (tree, server) => [

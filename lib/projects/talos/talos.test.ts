@@ -67,3 +67,15 @@ test.each([
     expect(byHand.filter((step) => step.startsWith('go.mod'))).toEqual(steps);
   },
 );
+
+test('names no release notes in a tree that has none, and the docs where they used to be', () => {
+  const files = talosFiles();
+  delete files['hack/release.toml'];
+  const Dockerfile = 'COPY --from=docs-build /tmp/cli.md /website/content/docs/v0.9/Reference/\n';
+  const { byHand } = workTo(releaseFrom(talos, 'v0.9.0', { ...files, Dockerfile }), '3.6.14');
+  expect(byHand.map((step) => step.split(' ')[0])).toEqual([
+    'go.mod:5',
+    'go.sum',
+    'website/content/docs/v0.9/Reference',
+  ]);
+});

@@ -24,12 +24,17 @@ const server = serverSite(
 const docsFolder = mentions(
   'Dockerfile',
   '--from=docs-build',
-  /\/(website\/content\/v[\d.]{1,10}\/reference)\//,
+  /\/(website\/content\/(?:docs\/)?v[\d.]{1,10}\/[Rr]eference)\//,
 );
 
-const companions = companionSite(server, [docsFolder, workspaceSums], (tree, pin) => [
+const releaseNotes = mentions('hack/release.toml', 'commit', /^(commit) ?=/);
+
+const companions = companionSite(server, [docsFolder, releaseNotes, workspaceSums], (tree, pin) => [
   ...clientMovesToo(tree, client, pin),
-  byHand('hack/release.toml', 'Name etcd <version> in the release notes.'),
+  ...tree
+    .all(releaseNotes)
+    .slice(0, 1)
+    .map(({ path }) => byHand(path, 'Name etcd <version> in the release notes.')),
   ...tree
     .all(docsFolder)
     .slice(0, 1)
