@@ -136,10 +136,16 @@ export function fixesOn(index: FactIndex, { stable }: Line, goal: Goal): Shipped
   return fixes;
 }
 
+/** The ref whose kubeadm map counts: the branch, where the bundled data lacks the newest release's. */
+export const refWithMap = (index: FactIndex, { newest, branch }: Line, goal: Goal): Release =>
+  branch && previousMinorPin(branch) && lacksEntry(index, newest, goal) ? branch : newest;
+
 export function standingOf(index: FactIndex, line: Line, goal: Goal, hasEnded: boolean): Standing {
   const { newest, branch } = line;
   const blank = { target: null, releasedIn: null, notBundled: false };
-  const affected = affectedVersion(index, newest, goal);
+  const affected =
+    affectedVersion(index, newest, goal) ??
+    affectedVersion(index, refWithMap(index, line, goal), goal);
   if (affected) {
     const unmerged = hasEnded ? 'ended' : 'needed';
     const state = !hasEnded && branch && isClear(index, branch, goal) ? 'merged' : unmerged;

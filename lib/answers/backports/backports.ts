@@ -12,6 +12,7 @@ import {
   lacksEntry,
   orderWarnings,
   pinnedVersions,
+  refWithMap,
   standingOf,
   versionGoal,
   type Goal,
@@ -128,7 +129,8 @@ function apiserverNote({ index }: ViewContext, { line, goal }: Entry): string {
 function reasonFor(context: ViewContext, aim: Aim, entry: Entry): string | null {
   const { line, standing, goal, moves, picked, dormant } = entry;
   const { state, current, target } = standing;
-  const inMap = entriesFor(line.newest, goal).filter(({ version }) => version === current);
+  const mapped = refWithMap(context.index, line, goal);
+  const inMap = entriesFor(mapped, goal).filter(({ version }) => version === current);
   if (inMap.length > 0)
     return `It is on etcd ${minorOf(serverVersion(line.newest) ?? '0')} itself, and has ${current ?? ''} in ${entriesText(inMap.flatMap(({ kubernetes }) => kubernetes))}.`;
   if (picked) return null;
@@ -137,6 +139,8 @@ function reasonFor(context: ViewContext, aim: Aim, entry: Entry): string | null 
   if (dormant && state === 'needed') return 'It gets no releases. Propose it to get a plan.';
   if (state === 'needed' && target !== null && moves.length === 0)
     return `The etcd on ${line.branch?.ref ?? line.name} could not be read, or no patch fixes it.`;
+  if (state === 'unknown' && mapped !== line.newest)
+    return `${mapped.ref} needs no bump, but the kubeadm map of ${line.newest.ref} has not been read.`;
   if (state === 'unknown' && lacksEntry(context.index, line.newest, goal))
     return `Its kubeadm's map may have that etcd minor for an older Kubernetes. An ingest reads it, and so does "etcd-skew bump" in a checkout.`;
   if (state !== 'released' && state !== 'not-affected') return null;
@@ -170,7 +174,12 @@ function entryFor(context: ViewContext, aim: Aim, line: Line, chosen: readonly s
   const { index, day } = context;
   const hasEnded = supportState(index, line, day) === 'ended';
   const goals = aim.goalsOf(line, hasEnded && !chosen.includes(line.name));
-  const standingFor = (each: Goal): Standing => standingOf(index, line, each, hasEnded);
+  const standingFor = (each: Goal): Standing => {
+    // A line that is proposed is expected to get a release, even past its end of life.
+    const ifAlive = standingOf(index, line, each, false);
+    const isMerged = ifAlive.state === 'merged' && chosen.includes(line.name);
+    return hasEnded && !isMerged ? standingOf(index, line, each, true) : ifAlive;
+  };
   // A line is not merged while its branch has the server's fix and lacks the client's.
   const unmet = goals.find((each) => standingFor(each).state === 'needed');
   const [first = NOTHING_TO_FIX] = goals;

@@ -53,8 +53,8 @@ const SHELL_CHANGES: Readonly<Record<BumpPlan['shell'], Inline>> = {
 };
 
 /** Whether a line is over, by its support dates or by its silence, and nothing is asked of it. */
-const isPast = ({ support, dormant, picked, warnings }: BackportLine): boolean =>
-  (support.state === 'ended' || dormant) && !picked && warnings.length === 0;
+const isPast = ({ support, dormant, picked, state, warnings }: BackportLine): boolean =>
+  (support.state === 'ended' ? state !== 'merged' : dormant) && !picked && warnings.length === 0;
 
 function movesText({ servers, entries, client }: BumpPlan): string {
   const isInStep = servers.length === 1 && servers[0] === client;

@@ -23,7 +23,11 @@ const contextWith = (...releases: Release[]): ViewContext =>
     '2025-10-23',
   );
 
-function ask(context: ViewContext, query: { etcd?: string; advisory?: string }, name = '1.34') {
+function ask(
+  context: ViewContext,
+  query: { etcd?: string; advisory?: string; lines?: string },
+  name = '1.34',
+) {
   const { summary, lines } = backportsView(context, { project: 'kubernetes', ...query });
   return { summary, ...lines.find(({ line }) => line === name) };
 }
@@ -105,4 +109,30 @@ test('a plan names the work to do first, and the minimum as a decision', () => {
     `${PATHS.testImages}:8`,
   ]);
   expect(plan?.notes.join()).toContain('"bump --minimum" raises that to 3.5.24');
+});
+
+test("a branch's map stands in for that of a bundled release", () => {
+  const bundled = bundledFacts(true).releases.filter(
+    ({ project, ref }) => project === 'kubernetes' && ['v1.33.6', 'v1.34.2'].includes(ref),
+  );
+  const withBranch = (older: string) =>
+    ask(contextWith(on134('release-1.34', older, '3.6.5-0'), ...bundled), { etcd: '3.5.33' });
+  expect(withBranch('3.5.24-0')).toMatchObject({
+    state: 'needed',
+    plan: { entries: [{ kubernetes: ['1.32', '1.33'], to: '3.5.33' }] },
+  });
+  expect(withBranch('3.5.33-0')).toMatchObject({
+    state: 'unknown',
+    reason: expect.stringContaining('release-1.34 needs no bump'),
+  });
+});
+
+test('a proposed line is merged once its branch has the fix, even past its end of life', () => {
+  const releases = [on134('v1.34.1', '3.5.21-0'), on134('release-1.34', '3.5.24-0')];
+  const context = contextOf({ releases }, '2026-12-31');
+  expect(ask(context, TO_3_5_24).state).toBe('ended');
+  expect(ask(context, { ...TO_3_5_24, lines: '1.34' })).toMatchObject({
+    state: 'merged',
+    summary: expect.stringContaining('merged but not yet released on 1.34'),
+  });
 });

@@ -30,7 +30,8 @@ export function summaryOf(
 ): string {
   if (lines.length === 0) return `There is no ${project} line to plan for.`;
   const live = lines.filter(
-    ({ support, dormant, picked }) => picked || !(dormant || support.state === 'ended'),
+    ({ support, dormant, picked, state }) =>
+      picked || (support.state === 'ended' ? state === 'merged' : !dormant),
   );
   const open = live.filter(({ state, picked }) => picked || state === 'needed');
   const fixable = open.filter(({ recommended }) => recommended !== null);
