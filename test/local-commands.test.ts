@@ -142,12 +142,12 @@ describe('check', () => {
 
   test('lets through the findings that are accepted, and only those', async () => {
     const [one, both] = await Promise.all(
-      ['shell-lost', 'Shell-Lost, platform-lost'].map((ids) =>
+      ['shell-lost', 'Shell-Lost, platform-lost,site-broken'].map((ids) =>
         check('v1.34.1', 'to-3.6.5', '--accept', ids),
       ),
     );
-    expect(one).toMatchObject({ code: 1, ids: ['platform-lost'] });
-    expect(both).toMatchObject({ code: 0, ids: [], accepted: { length: 2 } });
+    expect(one).toMatchObject({ code: 1, ids: ['platform-lost', 'site-broken'] });
+    expect(both).toMatchObject({ code: 0, ids: [], accepted: { length: 3 } });
   });
 
   test('stops a bump that misses pin sites, and tells when one is finished', async () => {
@@ -178,12 +178,15 @@ describe('check', () => {
     });
   });
 
-  test('stops a change that makes the server unreadable, and cannot check one that leaves it so', async () => {
+  test("cannot check a change that makes kubeadm's map unreadable, or one that leaves it so", async () => {
     const [made, left] = await Promise.all([
       check('v1.34.2', 'unreadable'),
       run('unreadable', 'unreadable'),
     ]);
-    expect(made).toMatchObject({ code: 1, ids: ['pin-unreadable'] });
+    expect(made).toMatchObject({
+      code: 2,
+      couldNotCheck: [expect.stringContaining('pin-unreadable')],
+    });
     expect([left.code, left.stdout]).toEqual([
       2,
       expect.stringContaining('not known whether it moves'),

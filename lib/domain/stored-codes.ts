@@ -61,6 +61,12 @@ export function purposeOf({ site, role, version, note }: Pin): PinPurpose {
 export const isNearestEntry = (pin: Pin): pin is Pin & { note: string } =>
   purposeOf(pin) === 'kubeadm-map' && pin.note !== null;
 
+/** The note of a site that would follow the server if `refPaths` listed it. */
+export const LEFT_BEHIND =
+  "left behind on purpose: etcd's refPaths in build/dependencies.yaml do not list this file";
+
+export const isLeftBehind = ({ note }: Pin): boolean => note === LEFT_BEHIND;
+
 const EMPTY_LIST = 'none';
 
 /** The value of a pin that holds flags or versions. */

@@ -1,24 +1,31 @@
 import type { Finding } from '@/lib/domain/finding';
-import { MINIMUM_RAISED } from '@/lib/domain/kubeadm-map';
-import { externalMinimumPin, pinLocation } from '@/lib/domain/pins';
+import { MINIMUM_RAISED, previousMinorPin } from '@/lib/domain/kubeadm-map';
+import { externalMinimumPin, pinLocation, serverPin } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { finding } from './check';
 
-type Pinned = Pick<Release, 'pins'>;
+type Pinned = Pick<Release, 'pins' | 'kubernetes'>;
 
-/** The note that a change makes kubeadm refuse an external etcd that it used to take. */
+/**
+ * The note that a change makes kubeadm refuse an external etcd that it used to take. It is a caution
+ * if kubeadm then refuses a version that it installs itself.
+ */
 export function minimumRaised(before: Pinned, after: Pinned): Finding[] {
   const [from, pin] = [externalMinimumPin(before)?.version, externalMinimumPin(after)];
   if (!from || !pin?.version || !isOlder(from, pin.version)) return [];
   const { site, version } = pin;
+  const own = [serverPin(after), previousMinorPin(after)]
+    .flatMap((each) => each?.version ?? [])
+    .find((each) => isOlder(each, version));
+  const above = own ? ` That includes ${own}, which this kubeadm installs itself.` : '';
   return [
     finding({
       id: MINIMUM_RAISED,
-      level: 'note',
+      level: own ? 'caution' : 'note',
       about: 'release',
       label: `kubeadm will now refuse an external etcd below ${version}`,
-      message: `kubeadm will now refuse an external etcd below ${version}, where it took ${from} and later (MinExternalEtcdVersion). "kubeadm init" then fails on such an etcd.`,
+      message: `kubeadm will now refuse an external etcd below ${version}, where it took ${from} and later (MinExternalEtcdVersion). "kubeadm init" then fails on such an etcd.${above}`,
       version,
       subjects: [site],
     }),

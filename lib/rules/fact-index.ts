@@ -5,6 +5,7 @@ import { releaseKey } from '@/lib/domain/fact-keys';
 import type { EtcdRelease, Facts, Project } from '@/lib/domain/facts';
 import type { Image } from '@/lib/domain/image';
 import { canonicalImage } from '@/lib/domain/image-reference';
+import { withOwnRecipe } from '@/lib/domain/own-images';
 import { isStableTag, serverPin } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { tagRank } from '@/lib/domain/release-tag';
@@ -123,6 +124,11 @@ export class FactIndex<F extends Facts = Facts> {
     return this.imagesByReference.get(
       remembered(this.canonicalNames, reference, () => canonicalImage(reference)),
     );
+  }
+
+  /** What was read of an image, and else what its recipe says. It does not show that the image exists. */
+  knownImage(reference: string | null | undefined): Image | undefined {
+    return reference ? withOwnRecipe(reference, this.image(reference)) : undefined;
   }
 
   /** The image that users of a release pull by default. */

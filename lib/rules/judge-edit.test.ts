@@ -24,12 +24,30 @@ describe('a move to an image with no shell and no Windows', () => {
 
   test('names each line that needs one of them', () => {
     const edit = judge('1.33', before, { ...before, server: '3.5.24-0' });
-    expect(blocking(edit)).toEqual(['platform-lost', 'shell-lost']);
+    expect(blocking(edit)).toEqual(['platform-lost', 'shell-lost', 'site-broken']);
     expect(places(edit)).toEqual([
       `${PATHS.gceManifest}:5`,
       `${PATHS.gceManifest}:9`,
       `${PATHS.testImages}:8`,
     ]);
+  });
+
+  test.each(['3.5.33-0', '3.6.90-0'])('knows that of the unread %s by its recipe', (server) => {
+    const edit = judge('1.33', before, { ...before, server });
+    const losses = edit.introduced.filter(({ about }) => about === 'image');
+    expect([idsOf(losses), places(edit).length]).toEqual([['platform-lost', 'shell-lost'], 3]);
+    for (const { message } of losses) expect(message).toContain('build recipe');
+  });
+
+  test('assumes nothing of an unread image from before etcd built it, or from another registry', () => {
+    expect(judge('1.33', before, { ...before, server: '3.5.22-9' }).first).toEqual([]);
+    const elsewhere = { ...before, server: '3.5.33-0', registry: 'example.org' };
+    expect(judge('1.33', before, elsewhere).first).toEqual([]);
+  });
+
+  test('says which value leaves the tests behind', () => {
+    const { first } = judge('1.33', before, { ...before, server: '3.5.24-0' });
+    expect(first.at(-1)?.what).toContain('set this line back to 3.5.21-0');
   });
 
   test('has no drift and no work once the manifest is rewritten and the tests are left behind', () => {
@@ -45,12 +63,32 @@ describe('a move to an image with no shell and no Windows', () => {
   test('is a loss when only the e2e image makes it', () => {
     const picked = { server: '3.5.24-0', unlisted };
     const edit = judge('1.33', { ...picked, behind: '3.5.21-0' }, picked);
-    expect([blocking(edit), places(edit)]).toEqual([['platform-lost'], [`${PATHS.testImages}:8`]]);
+    expect([blocking(edit), places(edit)]).toEqual([
+      ['platform-lost', 'site-broken'],
+      [`${PATHS.testImages}:8`],
+    ]);
   });
 
   test('asks for nothing in the next move, which loses nothing more', () => {
     const edit = judge('1.34', { ...before, server: '3.6.5-0' }, { ...before, server: '3.6.6-0' });
     expect([blocking(edit), places(edit)]).toEqual([[], []]);
+  });
+});
+
+describe('a site that refPaths leaves out', () => {
+  const listed = { server: '3.5.24-0' };
+  const left = { ...listed, unlisted: [PATHS.testImages, PATHS.sample] };
+
+  test.each([
+    ['in the change that takes it out', listed],
+    ['in a later change', left],
+  ])('drifts if it moves away from the server %s', (_, before) => {
+    expect(blocking(judge('1.33', before, { ...left, behind: '3.5.1-0' }))).toEqual(['pin-drift']);
+  });
+
+  test('does not drift while it stays', () => {
+    const behind = { ...left, behind: '3.5.21-0' };
+    expect(blocking(judge('1.33', behind, { ...behind, server: '3.5.33-0' }))).toEqual([]);
   });
 });
 
@@ -72,6 +110,11 @@ describe("kubeadm's entry for the previous minor", () => {
   test('resolves what the move fixes', () => {
     const { resolved } = withMap(map, { ...map, 33: '3.5.5-0' });
     expect(idsOf(resolved)).toContain('watch-progress-unsupported');
+  });
+
+  test("resolves a fault for that minor, though the line's own server keeps it", () => {
+    const { resolved } = withMap({ ...map, 33: '3.5.33-0' });
+    expect(resolved.find(({ id }) => id === 'cve-2026-73500')?.label).toContain('(for 1.33)');
   });
 
   test('is the only other one that kubeadm installs', () => {
@@ -110,6 +153,12 @@ describe("kubeadm's minimum for an external etcd", () => {
         level: 'note',
         message: expect.stringContaining('refuse an external etcd below 3.5.24'),
       },
+    ]);
+  });
+
+  test('is a caution above the etcd that kubeadm installs itself', () => {
+    expect(withMinimum('3.5.24-0', '3.5.42-0')).toMatchObject([
+      { level: 'caution', message: expect.stringContaining('That includes 3.5.24') },
     ]);
   });
 

@@ -1,16 +1,16 @@
 import { isPresent, uniqueBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import { entryMoves, pinName, previousMinor, type EntryMove } from '@/lib/domain/kubeadm-map';
+import { withMovedSites } from '@/lib/domain/left-behind';
 import { pinLocation } from '@/lib/domain/pins';
 import type { Pin } from '@/lib/domain/release';
 import { isOlder } from '@/lib/domain/version';
-import { brokenSites, movesWithNeeds } from './broken-sites';
+import { brokenSites, movesWithNeeds, sitesBroken } from './broken-sites';
 import type { ManualStep } from './bump';
 import { finding } from './check';
 import { minimumRaised } from './external-minimum';
 import type { FactIndex } from './fact-index';
 import { judgeChange, type Change } from './judge-change';
-import { judgeState } from './judge-state';
 import { isUnreviewedPatch } from './later-patch';
 import { stateOf, type Pinned, type State } from './state';
 import { sortFindings } from './verdict';
@@ -85,12 +85,11 @@ function judgeEntry(index: FactIndex, before: Pinned, after: Pinned, move: Entry
     controlPlane(index, after, minor, to),
   );
   const marked = introduced.map((each) => forEntry(each, move));
-  const own = judgeState(index, stateOf(index, after)).findings;
   return {
     introduced: marked,
     notReviewed: marked.filter((_, at) => notReviewed.some((each) => each === introduced[at])),
-    // A fault is not resolved while the line's own server has it.
-    resolved: resolved.filter(({ id }) => !own.some((each) => each.id === id)),
+    // The line's own server may still have the fault, so the label says for whom it is gone.
+    resolved: resolved.map((each) => forEntry(each, move)),
     gaps,
   };
 }
@@ -101,7 +100,11 @@ function judgeEntry(index: FactIndex, before: Pinned, after: Pinned, move: Entry
  * files that run the image.
  */
 export function judgeEdit(index: FactIndex, before: Pinned, after: Pinned): Edit {
-  const own = judgeStates(index, stateOf(index, before), stateOf(index, after));
+  const own = judgeStates(
+    index,
+    stateOf(index, before),
+    stateOf(index, withMovedSites(before, after)),
+  );
   const entries = installedMoves(before, after).map((move) =>
     judgeEntry(index, before, after, move),
   );
@@ -115,6 +118,7 @@ export function judgeEdit(index: FactIndex, before: Pinned, after: Pinned): Edit
     introduced: sortFindings(index, [
       ...all.flatMap(({ introduced }) => introduced),
       ...losses,
+      ...sitesBroken(broken),
       ...minimumRaised(before, after),
     ]),
     notReviewed: all.flatMap(({ notReviewed }) => notReviewed),

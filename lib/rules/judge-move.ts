@@ -1,9 +1,7 @@
 import { groupBy, unique, uniqueBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
-import type { Image } from '@/lib/domain/image';
 import { canonicalImage } from '@/lib/domain/image-reference';
 import { hasShell } from '@/lib/domain/images';
-import { withOwnRecipe } from '@/lib/domain/own-images';
 import { serverFor } from '@/lib/domain/pins';
 import { compareVersions, minorOf } from '@/lib/domain/version';
 import { listed } from '@/lib/domain/wording';
@@ -66,15 +64,12 @@ const onMinors = (finding: Finding, { kubernetes }: Replacement): Finding =>
     ? { ...finding, message: `${finding.message} This is on Kubernetes ${listed(kubernetes)}.` }
     : finding;
 
-const imageKnown = (index: FactIndex, reference: string | null): Image | undefined =>
-  reference === null ? undefined : withOwnRecipe(reference, index.image(reference));
-
 /** Images can be compared only if both were read. With no image on either side, nothing is lost. */
 function imageGaps(index: FactIndex, { before, after }: Replacement): Gap[] {
   const [had, has] = [before, after].map(({ image }) => image && canonicalImage(image));
   if (had === has || ((!had || !has) && before.version === after.version)) return [];
   return [before, after].flatMap(({ image: reference, version }): Gap[] => {
-    const image = imageKnown(index, reference);
+    const image = index.knownImage(reference);
     const subject = reference ? canonicalImage(reference) : `etcd ${version ?? '(unknown)'}`;
     const isUnopened = hasShell(image) === null && image?.state !== 'missing';
     return [
@@ -104,8 +99,8 @@ export function judgeMove(index: FactIndex, from: State, to: State): Judged {
     [
       ...rulesBroken(index, replacement, to),
       ...imageLosses(
-        imageKnown(index, replacement.before.image),
-        imageKnown(index, replacement.after.image),
+        index.knownImage(replacement.before.image),
+        index.knownImage(replacement.after.image),
       ),
     ].map((finding) => ({ finding, replacement })),
   );

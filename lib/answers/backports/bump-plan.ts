@@ -17,6 +17,7 @@ import {
 import type { Pin, Release } from '@/lib/domain/release';
 import { availabilityOf } from '@/lib/rules/availability';
 import type { PatchMove } from '@/lib/rules/backport';
+import { SITE_BROKEN } from '@/lib/rules/broken-sites';
 import {
   bumped,
   byPlace,
@@ -221,7 +222,7 @@ export function bumpPlanOf(
     client,
     eligibility: eligibilityOf(clears.flatMap(({ id }) => index.advisory(id) ?? [])),
     clears,
-    introduces: uniqueBy(introduced, ({ id }) => id),
+    introduces: uniqueBy(introduced, ({ id }) => id).filter(({ id }) => id !== SITE_BROKEN),
     bumps: bumpsOf(index, [
       ...moves.filter(({ role }) => role === 'server'),
       { role: 'client', from: clientVersion(base), to: client },
@@ -229,7 +230,10 @@ export function bumpPlanOf(
     image,
     availability,
     platforms: platformChange(oldImage, newImage),
-    shell: shellChange(hasShell(oldImage), hasShell(newImage)),
+    shell: shellChange(
+      hasShell(index.knownImage(oldPin?.image)),
+      hasShell(index.knownImage(image)),
+    ),
     edits: edits.sort(byPlace),
     first: first.map(linked),
     byHand: work.byHand.map(linked),

@@ -3,6 +3,7 @@ import { fileLocation, pinLocation } from '@/lib/domain/pins';
 import type { Pin } from '@/lib/domain/release';
 import { minimumDecision } from '@/lib/rules/external-minimum';
 import type { FactIndex } from '@/lib/rules/fact-index';
+import { explainGaps } from '@/lib/rules/gaps';
 import { judgeEdit } from '@/lib/rules/judge-edit';
 import { affectsVerdict } from '@/lib/rules/verdict';
 import type { PlannedBump } from './bump';
@@ -16,7 +17,7 @@ function whyLeft({ problem, role, raw, followsServer }: Pin): string {
 
 /** What a person must know or do beside the patch, in the order in which to do it. */
 export function bumpRemarks(index: FactIndex, bump: PlannedBump, to: string): string[] {
-  const { first, introduced } = judgeEdit(index, bump.before, bump.after);
+  const { first, introduced, gaps } = judgeEdit(index, bump.before, bump.after);
   const warnings = introduced.filter(
     (each) =>
       each.id === MINIMUM_RAISED ||
@@ -28,5 +29,6 @@ export function bumpRemarks(index: FactIndex, bump: PlannedBump, to: string): st
     ...minimumDecision(bump.after, to).map((decision) => `to decide: ${decision}`),
     ...bump.left.map((pin) => `left alone: ${pinLocation(pin)} (${pinName(pin)}${whyLeft(pin)})`),
     ...warnings.map(({ id, message }) => `warning: ${message} (${id})`),
+    ...explainGaps(gaps).map((gap) => `not checked: ${gap}`),
   ];
 }

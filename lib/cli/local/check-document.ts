@@ -5,11 +5,12 @@ import { detailOf, findingNames, findingTitle, worthTelling } from '@/lib/docume
 import { code, strong, type Inline } from '@/lib/document/inline';
 import type { Report } from '@/lib/document/report';
 import { shorten } from '@/lib/document/shorten';
-import { codeOrUnknown } from '@/lib/document/values';
 import { groupBy, unique } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import { entriesText, entryMoves, MINIMUM_RAISED } from '@/lib/domain/kubeadm-map';
+import { takenOutOfList } from '@/lib/domain/left-behind';
 import { fileLocation, serverPins } from '@/lib/domain/pins';
+import type { Pin } from '@/lib/domain/release';
 import { compareVersions } from '@/lib/domain/version';
 import { counted, LEVEL_LABELS, listed, shortCommit } from '@/lib/domain/wording';
 
@@ -46,10 +47,27 @@ export interface CheckOutcome {
   notChecked: string;
 }
 
+type Value = Pick<Pin, 'raw' | 'version'> | null | undefined;
+
+/** The text of a pin that cannot be read is no version, so it is not told as one end of a move. */
+function moveText(subject: string, from: Value, to: Value, isPlural = false): Inline {
+  const [before, after] = [from, to].map((pin) => pin?.version && pin.raw);
+  if (before && after)
+    return [
+      `${subject} ${isPlural ? 'move' : 'moves'} from `,
+      code(before),
+      ' to ',
+      code(after),
+      '.',
+    ];
+  if (before) return [`${subject} can no longer be read. The base has `, code(before), '.'];
+  if (after) return [`${subject} could not be read in the base. The head has `, code(after), '.'];
+  return `${subject} could not be read in the base or the head.`;
+}
+
 function pinMove(role: 'client' | 'server', { base, head }: CheckOutcome): Inline {
   const [before, after] = [base[role]?.raw, head[role]?.raw];
-  if (before !== after)
-    return [`The ${role} moves from `, codeOrUnknown(before), ' to ', codeOrUnknown(after), '.'];
+  if (before !== after) return moveText(`The ${role}`, base[role], head[role]);
   const isUnreadable = after === undefined && head.pins.some((pin) => pin.role === role);
   return isUnreadable && `The ${role} could not be read, so it is not known whether it moves.`;
 }
@@ -80,13 +98,7 @@ const mapMoves = ({ base, head }: CheckOutcome): Inline[] =>
     return group
       .slice(0, 1)
       .filter(({ from, to }) => from.raw !== to.raw)
-      .map(({ from, to }): Inline => [
-        `${entriesText(minors)} ${minors.length === 1 ? 'moves' : 'move'} from `,
-        codeOrUnknown(from.raw),
-        ' to ',
-        codeOrUnknown(to.raw),
-        '.',
-      ]);
+      .map(({ from, to }) => moveText(entriesText(minors), from, to, minors.length > 1));
   });
 
 /** The same tag in another repository is another image. */
@@ -94,6 +106,11 @@ function imageMove({ base: { server: before }, head: { server: after } }: CheckO
   if (!before?.image || !after?.image || before.raw !== after.raw || before.image === after.image)
     return null;
   return ['The image moves from ', code(before.image), ' to ', code(after.image), '.'];
+}
+
+function listChange({ base, head }: CheckOutcome): Inline {
+  const paths = unique(takenOutOfList(base, head).flatMap(({ path }) => path ?? []));
+  return paths.length > 0 && `The change takes ${listed(paths)} out of etcd's refPaths.`;
 }
 
 const findingItem = (finding: Finding, isAccepted: boolean): Block =>
@@ -136,9 +153,11 @@ export function checkReport(outcome: CheckOutcome, exitCode: 0 | 1 | 2): Report 
     imageMove(outcome),
     pinMove('client', outcome),
   ].filter(Boolean);
+  const rise = minimumRise(outcome);
   const blocks = [
     list(moves) || paragraph('The client and the server that users get do not move.'),
-    paragraph(minimumRise(outcome)?.message),
+    paragraph(listChange(outcome)),
+    rise?.level === 'note' && paragraph(rise.message),
     worthTelling(outcome.introduced).map((finding) => findingItem(finding, false)),
     accepted.map((finding) => findingItem(finding, true)),
     outcome.first.map(firstItem),

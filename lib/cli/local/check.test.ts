@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { projectNamed } from '@/lib/config/config';
 import { findingAnnotation } from '@/lib/cli/annotations';
+import { toTerminal } from '@/lib/document/terminal';
 import { checkReport } from './check-document';
 import { judgeRelease } from '@/lib/rules/judge';
 import { releaseObject } from '@/lib/answers/shared/release-object';
@@ -33,7 +34,12 @@ async function check(
     releaseObject(result.index, project, release, judgeRelease(result.index, release)),
   );
   const report = checkReport({ ...result, base: before, head: after }, result.exitCode);
-  return { ...result, ...report, ids: idsOf(result.introduced) };
+  return {
+    ...result,
+    title: report.title,
+    text: toTerminal(report),
+    ids: idsOf(result.introduced),
+  };
 }
 
 const changing = (base: Files, change: Files, branch = 'change') =>
@@ -122,9 +128,9 @@ describe("kubeadm's map and minimum", () => {
   const checkTo = (files: Files, base = withEntries({})) => check(changing(base, files));
 
   it('fail a known-bad entry for the previous minor, at its line', async () => {
-    const { exitCode, lead, introduced, head } = await checkTo(withEntries({ 33: '3.5.5-0' }));
+    const { exitCode, text, introduced, head } = await checkTo(withEntries({ 33: '3.5.5-0' }));
     expect([exitCode, introduced[0].level]).toEqual([1, 'known-bad']);
-    expect(lead.flat()[0]).toBe("kubeadm's entry for 1.33 moves from ");
+    expect(text).toContain("kubeadm's entry for 1.33 moves from ");
     const { lineNumber } = head.pins.find(({ raw }) => raw === '3.5.5-0') ?? {};
     expect(findingAnnotation('error', introduced[0], head)).toContain(`line=${lineNumber}::`);
   });
@@ -151,19 +157,37 @@ describe("kubeadm's map and minimum", () => {
   it.each([
     ['that entry', on134('3.6.14-0', { map: '33: tag(),\n34: "3.6.14-0",' })],
     ['refPaths', { ...withEntries({}), [PATHS.dependencies]: 'dependencies: [' }],
-  ])('cannot be checked while %s stays unreadable', async (_, base) => {
+  ])('cannot be checked if %s becomes or stays unreadable', async (_, base) => {
+    const made = await checkTo(base);
+    expect(made).toMatchObject({ exitCode: 2, ids: [] });
+    expect(made.text).not.toMatch(/moves from|out of etcd's refPaths/);
     expect((await checkTo({ 'README.md': 'words\n' }, base)).exitCode).toBe(2);
   });
 });
 
 it('names the lines that the new image breaks as work to do first', async () => {
   const [base, head] = ['3.6.4-0', '3.6.5-0'].map((tag) => on134(tag, { usesShell: true }));
-  const { rows } = await check(changing(base, head));
-  expect(rows.map(({ id }) => id).slice(2)).toEqual([
+  const { text } = await check(changing(base, head));
+  expect([...text.matchAll(/Do first (\S+)/g)].map(([, place]) => place)).toEqual([
     `${PATHS.gceManifest}:5`,
     `${PATHS.gceManifest}:9`,
     `${PATHS.testImages}:8`,
   ]);
+});
+
+it('passes accepted losses only once the work to do first is done, and says what left refPaths', async () => {
+  const base = on134('3.6.4-0', { usesShell: true });
+  const accepting = (head: Files) =>
+    check(changing(base, head), 'change', undefined, ['platform-lost', 'shell-lost']);
+  expect(await accepting(on134('3.6.5-0', { usesShell: true }))).toMatchObject({
+    exitCode: 1,
+    ids: ['site-broken'],
+  });
+  const unlisted = [PATHS.testImages, PATHS.sample];
+  expect(await accepting(on134('3.6.5-0', { behind: '3.6.4-0', unlisted }))).toMatchObject({
+    exitCode: 0,
+    text: expect.stringContaining(`takes ${unlisted.join(' and ')} out of etcd's refPaths`),
+  });
 });
 
 it('could not check a change to the file of a client that was unreadable already', async () => {
@@ -189,6 +213,6 @@ it('could not check a move to a minor whose upgrade rules are not reviewed, unle
 });
 
 it('shows a note that can stop etcd from starting, though the change passes', async () => {
-  const { exitCode, rows } = await check(changing(on134('3.5.32-0'), on134('3.6.14-0')));
-  expect([exitCode, JSON.stringify(rows)]).toEqual([0, expect.stringMatching(/"Note".*v2/)]);
+  const { exitCode, text } = await check(changing(on134('3.5.32-0'), on134('3.6.14-0')));
+  expect([exitCode, text]).toEqual([0, expect.stringMatching(/Note .*v2/s)]);
 });

@@ -1,12 +1,13 @@
 import { isPresent, unique } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import type { Facts } from '@/lib/domain/facts';
-import { NOT_CHECKED } from '@/lib/domain/finding';
+import { NOT_CHECKED, type Finding } from '@/lib/domain/finding';
 import { canonicalImage, imageHost } from '@/lib/domain/image-reference';
 import { previousMinorPin } from '@/lib/domain/kubeadm-map';
+import { isOfList, withMovedSites } from '@/lib/domain/left-behind';
 import { isShippedServer, pinLocation, serverPin, serverVersion } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
-import { purposeOf, type PinPurpose } from '@/lib/domain/stored-codes';
+import { SITE_FOR } from '@/lib/domain/stored-codes';
 import { freshContext } from '@/lib/ingest/context';
 import { readImages } from '@/lib/ingest/read-images';
 import type { CheckOutcome } from './check-document';
@@ -162,15 +163,16 @@ async function checkImages(
   };
 }
 
-const LIST_OF_PINS: readonly PinPurpose[] = ['declared-version', 'listed-files'];
+const LIST_OF_PINS = [SITE_FOR['declared-version'], SITE_FOR['listed-files']];
 
-/** What says which other pins matter. One that the change itself makes unreadable is a finding. */
+/** Whether a finding says that one of these sites cannot be read. */
+const isUnreadable = ({ id, subjects }: Finding, sites: readonly string[]): boolean =>
+  id === 'pin-unreadable' && sites.some((site) => subjects.some((each) => each.startsWith(site)));
+
+/** What says which other pins matter. */
 function unreadableInBoth(base: Release, head: Release): string[] {
   const unreadable = (release: Release): Pin[] =>
-    [
-      previousMinorPin(release),
-      ...release.pins.filter((pin) => LIST_OF_PINS.includes(purposeOf(pin))),
-    ]
+    [previousMinorPin(release), ...release.pins.filter(isOfList)]
       .filter(isPresent)
       .filter(({ problem }) => problem !== null);
   return unreadable(head)
@@ -190,7 +192,7 @@ export async function checkChange(
   const { images, hasFailed, couldNotCheck, skipped } = await checkImages(
     target,
     base,
-    head,
+    withMovedSites(base, head),
     options.registry ? null : new FactIndex(facts),
   );
   // Once a registry is asked, no bundled fact may stand in for an answer that never came.
@@ -203,9 +205,16 @@ export async function checkChange(
   ]);
   const accepted = found.filter((each) => isAccepted(index, each, options.accept));
   const open = found.filter((each) => !accepted.includes(each));
-  const introduced = open.filter(({ id }) => id !== NOT_CHECKED);
-  for (const { id, message } of open)
-    if (id === NOT_CHECKED) couldNotCheck.push(`${message} (${id})`);
+  const unread = open.filter((each) =>
+    isUnreadable(each, [...LIST_OF_PINS, SITE_FOR['kubeadm-map']]),
+  );
+  const unknown = [...unread, ...open.filter(({ id }) => id === NOT_CHECKED)];
+  couldNotCheck.push(...unique(unknown.map(({ id, message }) => `${message} (${id})`)));
+  // Without the list, a site that was left behind cannot be told from one that drifts.
+  const lacksList = unread.some((each) => isUnreadable(each, LIST_OF_PINS));
+  const introduced = open.filter(
+    (each) => !unknown.includes(each) && !(lacksList && each.id === 'pin-drift'),
+  );
 
   const [before, after] = [serverVersion(base), serverVersion(head)];
   const blocks = introduced.some(affectsVerdict);

@@ -1,5 +1,5 @@
 import type { Pin } from '@/lib/domain/release';
-import { SITE_FOR } from '@/lib/domain/stored-codes';
+import { LEFT_BEHIND, SITE_FOR } from '@/lib/domain/stored-codes';
 import { probesOf } from '@/lib/projects/extract/definition';
 import { evidencePin, refused } from '@/lib/projects/extract/pin-from';
 import type { Site } from '@/lib/projects/extract/site';
@@ -19,8 +19,6 @@ function hasList(tree: Tree): boolean {
 }
 
 const NOT_IN_STEP = 'not kept in step with the server';
-const NOT_LISTED =
-  "left behind on purpose: etcd's refPaths in build/dependencies.yaml do not list this file";
 
 const eachPin = (site: Site, change: (tree: Tree, pin: Pin) => Pin | []): Site => ({
   ...site,
@@ -32,7 +30,7 @@ const eachPin = (site: Site, change: (tree: Tree, pin: Pin) => Pin | []): Site =
 export const followsUnlessLeftOut = (site: Site): Site =>
   eachPin(site, (tree, pin) =>
     pin.followsServer && hasList(tree) && !isListed(tree, pin)
-      ? { ...pin, followsServer: false, note: NOT_LISTED }
+      ? { ...pin, followsServer: false, note: LEFT_BEHIND }
       : pin,
   );
 

@@ -2,6 +2,7 @@ import { unique } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import type { Image } from '@/lib/domain/image';
 import { BASIS_LABELS, hasShell, platformsOf, shellBasis } from '@/lib/domain/images';
+import { lackedByRecipe } from '@/lib/domain/own-images';
 import { platformFamily, platformsMissingFrom } from '@/lib/domain/platform';
 import { listed } from '@/lib/domain/wording';
 import { finding } from '@/lib/rules/check';
@@ -13,15 +14,19 @@ const caveat = ({ reference, basis }: Image): string =>
 
 function platformsLost(before: Image, after: Image): Finding[] {
   const [had, has] = [platformsOf(before), platformsOf(after)];
-  const lost = had && has ? platformsMissingFrom(has, had) : [];
+  if (!had || after.state === 'missing') return [];
+  const lost = platformsMissingFrom(has ?? [], has ? had : lackedByRecipe(after.reference, had));
   if (lost.length === 0) return [];
+  const basis = has
+    ? caveat(after)
+    : ` ${after.reference} was not read; that comes from its build recipe.`;
   return [
     finding({
       id: 'platform-lost',
       level: 'caution',
       about: 'image',
       label: `lost ${listed(unique(lost.map(platformFamily)))}`,
-      message: `${after.reference} lacks ${listed(lost)}, which ${before.reference} had.${caveat(before)}${caveat(after)}`,
+      message: `${after.reference} lacks ${listed(lost)}, which ${before.reference} had.${caveat(before)}${basis}`,
       subjects: lost,
     }),
   ];
@@ -44,6 +49,6 @@ function shellLost(before: Image, after: Image): Finding[] {
   ];
 }
 
-/** What the earlier image had and the later one lacks. An image that was not read loses nothing. */
+/** What the earlier image had and the later one lacks. What is not known of an image is not lost. */
 export const imageLosses = (before: Image | undefined, after: Image | undefined): Finding[] =>
   before && after ? [...platformsLost(before, after), ...shellLost(before, after)] : [];
