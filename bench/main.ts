@@ -6,6 +6,7 @@ import { PACKAGE_ROOT } from '@/lib/config/package-root';
 import { errorMessage } from '@/lib/domain/errors';
 import { removeTemporaryFolders } from '@/test/support/folders';
 import { closeDatabases } from '@/test/support/install';
+import { benchBulkInsert } from './bulk-insert';
 import { benchCommandLine } from './command-line';
 import { benchHostileFiles } from './hostile-files';
 import { benchIngest } from './ingest';
@@ -22,6 +23,7 @@ const BENCHMARKS: Record<string, { run: () => Promise<Result[]>; needsPages?: bo
   'command-line': { run: benchCommandLine },
   plan: { run: benchPlan, needsPages: true },
   ingest: { run: benchIngest },
+  'bulk-insert': { run: benchBulkInsert },
   serving: { run: benchServing, needsPages: true },
   scale: { run: benchScale, needsPages: true },
   publish: { run: benchPublish, needsPages: true },
