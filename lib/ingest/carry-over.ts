@@ -11,7 +11,7 @@ export interface SourceStates {
   upstream: SourceHealth['state'] | undefined;
 }
 
-/** A branch that moved with no change of pin stays as stored. A moved tag notes where it was. */
+/** A branch that moved with no change of pin stays as stored. A moved tag notes where it was, and keeps the day that it came out. */
 function carryOver(release: Release, stored: Release | undefined, states: SourceStates): Release {
   if (stored?.kind !== release.kind) return release;
   const isSameLine = stored.line === release.line;
@@ -22,7 +22,8 @@ function carryOver(release: Release, stored: Release | undefined, states: Source
     return isSame && stored.commit !== release.commit ? stored : release;
   }
   const firstSeenAt = stored.movedFrom ?? stored.commit;
-  return { ...release, movedFrom: firstSeenAt === release.commit ? null : firstSeenAt };
+  const movedFrom = firstSeenAt === release.commit ? null : firstSeenAt;
+  return { ...release, movedFrom, date: (movedFrom && stored.date) ?? release.date };
 }
 
 export function carryReleasesOver(
