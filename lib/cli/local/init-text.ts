@@ -3,7 +3,7 @@ import { unique, uniqueBy } from '@/lib/domain/collections';
 import { inheritedFrom } from '@/lib/domain/inheritance';
 import { AUDIENCE_LABELS, pinLocation } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
-import { printable } from '@/lib/domain/wording';
+import { listed, printable } from '@/lib/domain/wording';
 import type { DeclaredProject } from '@/lib/projects/declared';
 import type { Candidate } from '@/lib/projects/discovery/candidates';
 import type { Doubt } from '@/lib/projects/discovery/choose';
@@ -106,12 +106,18 @@ function asYaml(
 }
 
 /** What a maintainer should know about a proposal before trusting it. */
-export function caveats({ declaration: { since, pins } }: Proposal): string[] {
+export function caveats({ declaration: { since, pins }, others }: Proposal): string[] {
   const isTable = pins.some(({ kubernetes }) => kubernetes);
+  const declared = pins.flatMap(({ kubernetes }) => kubernetes ?? []);
+  const left = unique(others.flatMap(({ pin }) => (pin.audience ? [] : (pin.kubernetes ?? []))));
+  const ungated = left.filter((minor) => !declared.includes(minor));
   return [
     since && '"since" leaves out the older tags, as they lack the first pin.',
     isTable &&
       'Each Kubernetes minor has its own pin. Add those of new minors, and keep the default first.',
+    isTable &&
+      ungated.length > 0 &&
+      `The etcd for Kubernetes ${listed(ungated)} is not declared, so it is not gated.`,
   ].flatMap((line) => line || []);
 }
 

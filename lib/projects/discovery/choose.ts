@@ -4,8 +4,8 @@ import type { Candidate } from './candidates';
 import { EVIDENCE } from './evidence';
 import type { Survey } from './survey';
 
-const MAX_SERVERS = 12;
-const MAX_MINORS = 4;
+/** A declaration has 50 pins at most, with its clients and its Kubernetes. */
+const MAX_SERVERS = 40;
 
 /** Why the evidence does not single out one pin. */
 export type Doubt = 'disagreement' | 'no-setting' | 'missing-files';
@@ -58,13 +58,13 @@ function withSay(servers: readonly Candidate[], kubernetes: Candidate | undefine
 const tableKey = ({ pin }: Candidate): string =>
   `${pin.file} ${pin.name}`.replace(/1\\?\.\d\d|\d+(?=:)/g, '');
 
-/** The lead, the newest other entries of its table, and their copies, so that a bump leaves none behind. */
+/** The lead, the other entries of its table, and their copies, so that a bump leaves none behind. */
 function withCopies(lead: Candidate, servers: readonly Candidate[]): Candidate[] {
   const settings = servers.filter(
     (each) => each.isReadable && (isNamed(each) || !isForUsers(each)),
   );
   const table = settings.filter((each) => lead.pin.kubernetes && tableKey(each) === tableKey(lead));
-  const entries = unique([lead, ...table]).slice(0, MAX_MINORS);
+  const entries = unique([lead, ...table]);
   const copies = entries.flatMap((entry) =>
     settings.filter((each) => minorFor(each) === minorFor(entry) && agree([each, entry])),
   );

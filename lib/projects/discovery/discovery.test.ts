@@ -178,14 +178,11 @@ test('starts a table by Kubernetes minor at the default Kubernetes', () => {
 });
 
 test('reads a map that is keyed by bare minors as a table, however long it is', () => {
-  const entries = Array.from({ length: 29 }, (_, at) => `\t${at + 8}: "3.5.${at}-0",\n`);
+  const entries = Array.from({ length: 27 }, (_, at) => `\t${at + 10}: "3.5.${at + 2}-0",\n`);
   const file = `package a\n\nvar etcdVersions = map[int]string{\n${entries.join('')}}\n`;
-  expect(places({ 'etcd_version.go': file })).toEqual([
-    'etcd_version.go 3.5.28 1.36',
-    'etcd_version.go 3.5.27 1.35',
-    'etcd_version.go 3.5.26 1.34',
-    'etcd_version.go 3.5.25 1.33',
-  ]);
+  expect(places({ 'etcd_version.go': file })).toEqual(
+    entries.map((_, at) => `etcd_version.go 3.5.${28 - at} 1.${36 - at}`),
+  );
 });
 
 test("declares the copies of a table's entries too", () => {
