@@ -21,7 +21,10 @@ const LISTED = oneOf(REF, VULNERABILITY);
 
 const DIGEST = raw`sha256:[\da-f]{64}`;
 const PATH = raw`[\w.\-]{1,100}`;
-const IMAGE = raw`${PATH}(?::\d{1,5})?(?:\/${PATH}){1,6}${oneOf(`:${PATH}(?:@${DIGEST})?`, `@${DIGEST}`)}`;
+
+/** A public registry, or an account on Docker Hub. Any other host may be private. */
+const REGISTRY = raw`(?:registry\.k8s\.io|(?:k8s\.)?gcr\.io|(?:quay|docker|ghcr)\.io|public\.ecr\.aws|localhost:\d{1,5}|[\w\-]{1,100})`;
+const IMAGE = raw`${REGISTRY}(?:\/${PATH}){1,6}${oneOf(`:${PATH}(?:@${DIGEST})?`, `@${DIGEST}`)}`;
 
 const PULL = raw`(?:${PATH}\/${PATH}#|etcd#|(?:PR|pr) ?#?|#)\d{1,9}`;
 

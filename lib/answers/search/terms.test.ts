@@ -116,3 +116,8 @@ test.each([
   expect(fieldTerms(text, newest).join(', ')).toBe(terms);
   expect(isSendable(terms)).toBe(true);
 });
+
+test('an image on a private host is not sent as it is, even alone', () => {
+  const image = 'harbor.corp.internal/secret/etcd:3.5.9';
+  expect([isSendable(image), termsOf(image)]).toEqual([false, '3.5.9']);
+});
