@@ -26,3 +26,8 @@ it('tells clusters that need the same only once', () => {
     toTerminal(reportOf(`${OLD};${OLD}`)).match(/^(cluster 1 and cluster 2$| {2}1\. )/gm),
   ).toHaveLength(2);
 });
+
+it('counts as many steps as it lists', () => {
+  const text = toTerminal(reportOf(OLD), 400);
+  expect(text).toContain(`in ${text.match(/^ {1,2}\d+\. /gm)?.length} steps`);
+});

@@ -78,8 +78,7 @@ function membersCell(cluster: ScannedCluster): Inline {
 
 function targetText({ target: { etcd, release }, plan }: ScannedCluster): string {
   const end = [release, etcd && `etcd ${etcd}`].filter(Boolean).join(' with ');
-  const count = plan.filter(({ action }) => action !== 'prepare').length;
-  return end && count > 1 ? `${end}, in ${count} steps` : end;
+  return end && plan.length > 1 ? `${end}, in ${plan.length} steps` : end;
 }
 
 function upgradeLink(upgrade: ScannedCluster['upgrades'][number]): Span {
