@@ -27,7 +27,7 @@ export interface Member {
 /** What says how many members a cluster has. The user and a member list are exact, and the rest a floor. */
 // prettier-ignore
 export const SIZE_SOURCES = [
-  'given', 'list', 'nodes', 'etcd-servers', 'initial-cluster', 'ordinal', 'cut',
+  'given', 'list', 'nodes', 'etcd-servers', 'initial-cluster', 'peers', 'ordinal', 'cut',
 ] as const;
 
 export interface Size {

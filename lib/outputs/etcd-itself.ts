@@ -1,4 +1,4 @@
-import { compareText, indexBy } from '@/lib/domain/collections';
+import { compareText, indexBy, unique } from '@/lib/domain/collections';
 import { minorOf } from '@/lib/domain/version';
 import {
   addressOf,
@@ -51,6 +51,17 @@ function readMetrics(text: string): Sighting[] {
   const label = (labels: string | undefined, name: string): string | undefined =>
     new RegExp(String.raw`\b${name}="([^"]{1,300})"`).exec(labels ?? '')?.[1];
   const [versions, ids] = [series('etcd_server_version'), series('etcd_server_id')];
+  if (versions.length === 0) return [];
+  const leads = [...text.matchAll(/\betcd_server_is_leader(?:\{[^{}\n]{0,2000}\})?\s+([01])\b/g)];
+  const network = series(String.raw`etcd_network_\w{1,60}`);
+  // Before a peer has said who it is, its id is 0.
+  const idsAs = (names: string): string[] =>
+    unique(network.flatMap((labels) => label(labels, `(?:${names})`) ?? [])).filter(
+      (id) => id !== '0',
+    );
+  const peers = idsAs('Remote|To|From');
+  // One member's peers are all but itself. Those of several name each other.
+  const count = versions.length === 1 ? unique([...peers, idsAs('Local')[0]]).length : peers.length;
   return versions.flatMap((labels, at) => {
     const id = ids.length === versions.length ? plainName(label(ids[at], 'server_id')) : null;
     const pod = plainName(label(labels, 'pod'));
@@ -60,6 +71,8 @@ function readMetrics(text: string): Sighting[] {
       : reported('metrics', version, {
           name: pod ?? addressOf(label(labels, 'instance') ?? '') ?? id,
           keys: [...nameKeys(pod), ...(id ? [idKey(id)] : [])],
+          isLeader: leads.length === versions.length ? leads[at]?.[1] === '1' : null,
+          sizes: count > 1 ? [{ count, source: 'peers' }] : [],
         });
   });
 }

@@ -3,9 +3,9 @@ import { parseKubernetesVersion } from '@/lib/domain/release-tag';
 import { CONTROL_PLANE_ROLE, controlPlaneAmong, hostWith, talosIn } from './kubernetes-objects';
 import {
   addressKeys,
-  ETCD_TOOL,
   etcdVersion,
   host,
+  isMemberPod,
   kubernetes,
   MAIN,
   managedBy,
@@ -13,6 +13,7 @@ import {
   nameKeys,
   NOTHING,
   plainName,
+  PULL_FAILURE,
   staticGroupOf,
   workloadOf,
   type Sighting,
@@ -68,15 +69,14 @@ const POD_ROW = new RegExp(
 /** The list shows that members exist, but not what they run. */
 const readPods = (text: string): Sighting[] =>
   (/\d\/\d/.test(text) ? [...text.matchAll(POD_ROW)] : []).map(
-    ([, namespace, name = '', status, address = '']) => {
-      const isMember = /^etcd(?:-|$)|-etcd-\d+$/.test(name) && !ETCD_TOOL.test(name);
+    ([, namespace, name = '', status = '', address = '']) => {
       const isHosted = namespace !== undefined && namespace !== 'kube-system';
       if (!isHosted && name.startsWith('kube-apiserver-')) return host('apiserver', name);
-      if (!isMember || status === 'Completed') return NOTHING;
+      if (!isMemberPod(name) || status === 'Completed') return NOTHING;
       const role = staticGroupOf(name);
       // A static pod is named for its node, and so is its member.
       const node = isHosted || role !== MAIN ? null : name.replace(/^etcd-(?!\d+$)/, '');
-      return member('pod-table', {
+      return member(PULL_FAILURE.test(status) ? 'silent' : 'pod-table', {
         name,
         keys: [...nameKeys(name, node), ...addressKeys([address])],
         group: isHosted ? workloadOf(namespace, name) : role === MAIN ? null : role,

@@ -307,7 +307,7 @@ const OUTPUTS: [name: string, text: string, gist: string][] = [
   [
     'images counted',
     '      3 registry.k8s.io/etcd:3.5.21-0\n      1 docker.io/calico/node:v3.29.1\n',
-    'c: 3.5.21',
+    'c: 3.5.21 3.5.21 3.5.21',
   ],
   [
     "a stacked etcd that is reached by its node's address",

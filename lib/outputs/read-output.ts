@@ -44,9 +44,14 @@ function keptOf(section: string, indent: string, annotations: string | undefined
 
 /** How kubectl, etcdctl, ssh, curl and a shell say that they failed. */
 const FAILURE =
-  /^ {0,16}(?:error: |error from server|unable to connect to the server|the connection to the server |ssh: |curl: \(|command terminated with exit code)|: (?:command not found|permission denied(?: \([\w,-]{1,80}\)\.)?|no such file or directory)$/im;
+  /^ {0,16}(?:[\w.@-]{1,253}: )?(?:error: |error from server|unable to connect to the server|the connection to the server |ssh: |curl: \(|command terminated with exit code)|: (?:command not found|permission denied(?: \([\w,-]{1,80}\)\.)?|no such file or directory)$/im;
 
-export const holdsFailure = (text: string): boolean => FAILURE.test(text);
+/** How Ansible, pssh and Salt say that a host gave no answer. */
+const HOST_FAILURE =
+  /(?: \||\]:) (?:UNREACHABLE!|FAILED\b)|^\[\d{1,5}\] [\d:]{8} \[FAILURE\] |Minion did not return/m;
+
+export const holdsFailure = (text: string): boolean =>
+  FAILURE.test(text) || HOST_FAILURE.test(text);
 
 const DOCUMENT_READERS = [readStatusJson, readMemberJson, readCacheJson, readObjects];
 

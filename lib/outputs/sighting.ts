@@ -179,6 +179,12 @@ export const CONTROL_PLANE = /^(?:kube-system|openshift-etcd|openshift-kube-apis
 /** The names of pods that look after an etcd, and are no members. */
 export const ETCD_TOOL = /etcd-(?:operator|backup|defrag|druid|snapshot|client|guard|empty-dir)/;
 
+export const isMemberPod = (name: string): boolean =>
+  /^etcd(?:-|$)|-etcd-\d+$/.test(name) && !ETCD_TOOL.test(name);
+
+/** Why a container waits, if it is for want of its image. */
+export const PULL_FAILURE = /\b(?:ImagePullBackOff|ErrImage(?:Never)?Pull|InvalidImageName)\b/;
+
 /** The workload that a pod such as `etcd-0` belongs to. */
 export const workloadOf = (namespace: string, pod: string): string =>
   `${namespace}/${pod.replace(/-\d+$/, '')}`;

@@ -11,6 +11,7 @@ const IMPLIED: Readonly<Record<Size['source'], (count: number) => string>> = {
   nodes: (count) => `It has ${count} control-plane nodes`,
   'etcd-servers': (count) => `Its kube-apiserver names ${count} etcd servers`,
   'initial-cluster': (count) => `Its --initial-cluster names ${count} members`,
+  peers: (count) => `Its metrics name ${count} members`,
   ordinal: (count) => `A pod's name makes it number ${count} of its StatefulSet`,
   cut: () => 'A table has lost a border and may have lost rows',
 };

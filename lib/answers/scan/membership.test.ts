@@ -126,12 +126,54 @@ describe('a member that the input implies is unseen', () => {
   });
 });
 
+describe('a member that a paste shows is not dropped', () => {
+  const image = `registry.k8s.io/etcd:${SOUND}-0`;
+  const columns = (other: string): string =>
+    `etcd-cp1  ${image}\netcd-cp2  ${other}\netcd-cp3  ${other}\n`;
+  const containers = [image, '73deb9a3f702', 'quay.io/coreos/etcd'].map(
+    (each, at) => `abcdef12345${at}   ${each}   "etcd"   2 days ago   Up 2 days   m${at}\n`,
+  );
+  const metrics = `etcd_server_version{server_version="${SOUND}"} 1\n`;
+  const peers = ['b2', 'c3'].map(
+    (id) => `etcd_network_active_peers{Local="a1",Remote="${id}"} 1\n`,
+  );
+  test.each([
+    ['pods on an image of another name', columns('corp.example/k8s/store:1'), 2],
+    ['pods with no image', columns('<none>'), 2],
+    ['pods with no tag', columns('quay.io/coreos/etcd'), 2],
+    ['a variant of the image', `Image: ${image}\nImage: corp.example/etcd-fips:3.5.1\n`, 1],
+    ['containers with no tag', containers.join(''), 2],
+    ['a container that waits for its image', `Image: ${image}\n  Reason: ImagePullBackOff\n`, 1],
+    ['a pull that failed', `Image: ${image}\nWarning  Failed to pull image "${image}"\n`, 1],
+    ['a pod that waits for its image', `etcd-a  0/1  ErrImagePull  0  2d\nImage: ${image}\n`, 1],
+    ['the peers in metrics', metrics + peers.join(''), 2],
+    ["a follower's metrics", `${metrics}etcd_server_is_leader 0\n`, 1],
+  ])('%s', (_, text, unseen) => {
+    expect(rowOf([text])?.unseen).toHaveLength(unseen);
+    expect(passes([text])).toBe(false);
+  });
+
+  test.each([
+    ['descriptions', `Image: ${image}\nImage ID: registry.k8s.io/etcd@sha256:${'1'.repeat(64)}\n`],
+    ['specs and statuses', `    - image: ${image}\n      image: ${image}\n`],
+    ['JSONPath', `${image} `],
+  ])('the same image in %s counts once for each pod', (_, text) => {
+    expect(passes([text.repeat(2)])).toBe(false);
+    expect(rowOf([text.repeat(3)], { members: 3 })).toMatchObject({
+      verdict: 'ok',
+      complete: true,
+    });
+  });
+});
+
 describe('a doubt stands until the members are counted', () => {
   const learner = sound(3, 'simple').replace('false, false', 'false, true');
   test.each([
     ['an even number of members', [sound(2)], 2],
     ['a learner', [learner], 3],
     ['a file that is not recognised', [sound(3), 'Calico 3.29.1'], 3],
+    ['a host that Ansible cannot reach', [`${sound(1)}cp2 | UNREACHABLE! => {\n}\n`], 1],
+    ['a host that pdsh cannot reach', [`${sound(1)}cp2: ssh: connect to host cp2: timed out\n`], 1],
     ['a table with no rows', [sound(1) + sound(0)], 1],
     ['an error among the output', [`${sound(3)}ssh: connect to host cp-3: timed out\n`], 3],
   ])('%s', (_, texts, count) => {

@@ -6,6 +6,7 @@ import { errorCode, UserError } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
 import { printable } from '@/lib/domain/wording';
 import { say } from '@/lib/cli/output';
+import { isFleet, type Entry } from '@/lib/outputs/fleet';
 import { checkOutputSize } from '@/lib/outputs/read-output';
 import {
   clustersInFile,
@@ -103,13 +104,25 @@ const filesUnder = ({ name, files, folders }: Folder): SavedFile[] =>
 
 const isOutput = ({ kind }: SavedFile): boolean => kind === 'output';
 
-/** A folder's files are one cluster. One with no output of its own holds a cluster in each entry. */
+const entryOf = (path: string, files: readonly SavedFile[]): Entry => ({
+  path,
+  sightings: files.flatMap((file) => (file.kind === 'output' ? file.sightings : [])),
+});
+
+const entriesOf = ({ files, folders }: Folder): Entry[] => [
+  ...files.map((file) => entryOf(file.name, [file])),
+  ...folders.map((folder) => entryOf(folder.name, filesUnder(folder))),
+];
+
+/** A folder's files are one cluster. One that shows several, or has no output of its own, holds one in each entry. */
 function folderClusters(folder: Folder, isGiven = false): SeenCluster[] {
   const { name, files, folders } = folder;
   const all = filesUnder(folder);
   if (all[0]?.name === name) return all.flatMap(clustersInFile);
-  if (folders.length === 0 || files.some(isOutput) || !(isGiven || all.some(isOutput)))
-    return clustersInFiles(name, all);
+  if (folders.length === 0 || files.some(isOutput) || !(isGiven || all.some(isOutput))) {
+    if (!isFleet(name, entriesOf(folder))) return clustersInFiles(name, all);
+    say(`etcd-skew: ${name} seems to hold several clusters, so each entry is read as one.`);
+  }
   for (const file of files) if (file.kind === 'unrelated') skip(file.name, file.reason);
   return [
     ...files.filter(({ kind }) => kind !== 'unrelated').flatMap(clustersInFile),
