@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { endpointStatus, kubectlVersion, podTable, startLog } from '@/test/support/tool-outputs';
-import { isFleet } from './fleet';
+import { hasSilentNode, isFleet } from './fleet';
 import { readOutput } from './read-output';
 
 const THREE = ['3.6.14', '3.6.14', '3.6.14'];
@@ -38,3 +38,13 @@ test.each<[string, Record<string, string>]>([
     { a: startLog('3.6.14', 'a'), b: startLog('3.6.14', 'b'), 'worker-1': VERSION },
   ],
 ])('a folder with %s is one cluster', (_, entries) => expect(isSeveral(entries)).toBe(false));
+
+test.each([
+  ['cp2', true],
+  ['worker1', false],
+])('beside a node that shows a member, %s with none may hide one: %s', (name, mayHide) => {
+  const entries = Object.entries({ cp1: startLog('3.6.14', 'a'), [name]: VERSION });
+  expect(
+    hasSilentNode(entries.map(([path, text]) => ({ path, sightings: readOutput(text) }))),
+  ).toBe(mayHide);
+});

@@ -69,3 +69,13 @@ function hasStray(folder: string, entries: readonly Entry[]): boolean {
 /** Whether a folder's entries cannot be taken for the outputs and nodes of one cluster. */
 export const isFleet = (folder: string, entries: readonly Entry[]): boolean =>
   areDisjoint(entries) || hasStray(folder, entries);
+
+const CONTROL_PLANE = /^(?:cp|master|control-?plane|server|etcd)-?\w?\d*$/;
+
+/** Whether one control-plane node's entry shows no member though another's does. */
+export function hasSilentNode(entries: readonly Entry[]): boolean {
+  const shown = entries
+    .filter(({ path }) => CONTROL_PLANE.test(baseName(path)))
+    .map((entry) => membersIn(entry).length > 0);
+  return shown.includes(true) && shown.includes(false);
+}

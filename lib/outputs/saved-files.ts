@@ -70,7 +70,11 @@ function namesOf(files: readonly SavedFile[]): string {
 }
 
 /** The clusters in files that are all of one Kubernetes cluster. Each file without output is named. */
-export function clustersInFiles(name: string, files: readonly SavedFile[]): SeenCluster[] {
+export function clustersInFiles(
+  name: string,
+  files: readonly SavedFile[],
+  mayHideMember = false,
+): SeenCluster[] {
   const sightings = files.flatMap((file) => (file.kind === 'output' ? file.sightings : []));
   const unreadable = files.flatMap((file) => (file.kind === 'unreadable' ? file : []));
   const skipped = files.filter(({ kind }) => kind === 'unrecognised' || kind === 'unrelated');
@@ -79,7 +83,8 @@ export function clustersInFiles(name: string, files: readonly SavedFile[]): Seen
   );
   if (sightings.length + problems.length === 0)
     problems.push('It holds no output that can be read.');
-  if (skipped.some(({ kind }) => kind === 'unrecognised')) sightings.push({ kind: 'unread' });
+  if (mayHideMember || skipped.some(({ kind }) => kind === 'unrecognised'))
+    sightings.push({ kind: 'unread' });
   const caveat = `${counted(skipped.length, 'file was', 'files were')} not recognised: ${namesOf(skipped)}.`;
   return clustersOrProblem(name, sightings).map((cluster) => ({
     ...cluster,

@@ -6,7 +6,7 @@ import { errorCode, UserError } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
 import { printable } from '@/lib/domain/wording';
 import { say } from '@/lib/cli/output';
-import { isFleet, type Entry } from '@/lib/outputs/fleet';
+import { hasSilentNode, isFleet, type Entry } from '@/lib/outputs/fleet';
 import { checkOutputSize } from '@/lib/outputs/read-output';
 import {
   clustersInFile,
@@ -120,7 +120,8 @@ function folderClusters(folder: Folder, isGiven = false): SeenCluster[] {
   const all = filesUnder(folder);
   if (all[0]?.name === name) return all.flatMap(clustersInFile);
   if (folders.length === 0 || files.some(isOutput) || !(isGiven || all.some(isOutput))) {
-    if (!isFleet(name, entriesOf(folder))) return clustersInFiles(name, all);
+    const entries = entriesOf(folder);
+    if (!isFleet(name, entries)) return clustersInFiles(name, all, hasSilentNode(entries));
     say(`etcd-skew: ${name} seems to hold several clusters, so each entry is read as one.`);
   }
   for (const file of files) if (file.kind === 'unrelated') skip(file.name, file.reason);
