@@ -44,13 +44,17 @@ describe('check judges the move', () => {
   });
 
   test('to 3.6 from a patch that is too old', async () => {
-    expect(await check('3.5.16', pinning('3.6.14'))).toMatchObject({
+    const { code, ids } = await check('3.5.16', pinning('3.6.14'));
+    expect({ code, ids: ids.toSorted() }).toEqual({
       code: 1,
       ids: [
-        'upgrade-3-6-learner-promotion',
-        'upgrade-3-6-zombie-members',
+        'platform-lost',
+        'shell-lost',
+        'site-broken',
         'upgrade-3-6-documented-minimum',
+        'upgrade-3-6-learner-promotion',
         'upgrade-3-6-v2-data',
+        'upgrade-3-6-zombie-members',
       ],
     });
   });
@@ -70,7 +74,7 @@ describe('check judges the move', () => {
     expect(await check('3.6.14', { ...pinning('3.7.1'), ...flags })).toMatchObject({
       code: 1,
       ids: expect.arrayContaining(['kubeadm-flags']),
-      notChecked: "image platforms and the image's shell",
+      notChecked: 'image platforms',
     });
   });
 });
