@@ -140,7 +140,7 @@ function reasonFor(context: ViewContext, aim: Aim, entry: Entry): string | null 
   if (state === 'needed' && target !== null && moves.length === 0)
     return `The etcd on ${line.branch?.ref ?? line.name} could not be read, or no patch fixes it.`;
   if (state === 'unknown' && mapped !== line.newest)
-    return `${mapped.ref} needs no bump, but the kubeadm map of ${line.newest.ref} has not been read.`;
+    return `${mapped.ref} needs no bump. Whether ${line.newest.ref} has the fix is not known, as its kubeadm map was not read.`;
   if (state === 'unknown' && lacksEntry(context.index, line.newest, goal))
     return `Its kubeadm's map may have that etcd minor for an older Kubernetes. An ingest reads it, and so does "etcd-skew bump" in a checkout.`;
   if (state !== 'released' && state !== 'not-affected') return null;
@@ -242,7 +242,10 @@ export function backportsView(context: ViewContext, query: BackportsQuery): Back
           ? [`${line.name} was proposed, but this bump would not change it.`]
           : []),
         ...(state === 'merged' ? badBranchWarning(context, line) : []),
-        ...(isChosen && state === 'unknown' && supportState(index, line, day) === 'ended'
+        ...(isChosen &&
+        state === 'unknown' &&
+        supportState(index, line, day) === 'ended' &&
+        refWithMap(index, line, goal) === line.newest
           ? [`${line.name} was proposed, but it is not known what it needs.`]
           : []),
         ...(order.get(line.name) ?? []),
