@@ -5,11 +5,14 @@ import { AdvisoryLink } from '@/components/link';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { LevelLabel, Unknown } from '@/components/verdict';
-import { advisoryRows, type AdvisoryRow } from '@/lib/answers/advisories/advisory';
+import {
+  advisoryRows,
+  outstandingRecords,
+  type AdvisoryRow,
+} from '@/lib/answers/advisories/advisory';
 import { projectAsked } from '@/lib/answers/context';
 import { reportedSection } from '@/lib/answers/etcd/document';
 import { formatDay, listed } from '@/lib/domain/wording';
-import { outstandingRecords } from '@/lib/rules/reported';
 
 function Lines({ advisory, affectedLines, unknownLines }: AdvisoryRow): ReactNode {
   if (advisory.ranges.length === 0) return <span className="muted">any, on such a move</span>;

@@ -56,7 +56,7 @@ function printBlock(block: Block, slots: Slots): ReactNode {
     case 'facts': {
       const items = Object.entries(block.items)
         .map(([term, value]) => [term, words(value)] as const)
-        .filter(([, value]) => value);
+        .filter(([, value]) => Boolean(value));
       return items.length > 0 && <Facts items={Object.fromEntries(items)} />;
     }
     case 'table':

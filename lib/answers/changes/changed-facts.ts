@@ -41,14 +41,14 @@ const KINDS: { [C in Collection]: Kind<Items[C]> } = {
 
 function differs<C extends Collection>(
   name: C,
-  then: JudgedFacts,
-  now: JudgedFacts,
+  then: Items[C][],
+  now: Items[C][],
   projects: readonly Project[],
 ): boolean {
   const { concerns }: Kind<Items[C]> = KINDS[name];
   const factsOf = (facts: Items[C][]): Items[C][] =>
     concerns ? facts.filter((fact) => projects.some((each) => concerns(fact, each))) : facts;
-  const [before, after] = [indexBy(factsOf(then[name]), FACT_KEYS[name]), factsOf(now[name])];
+  const [before, after] = [indexBy(factsOf(then), FACT_KEYS[name]), factsOf(now)];
   return (
     before.size !== after.length ||
     after.some((fact) => JSON.stringify(fact) !== JSON.stringify(before.get(FACT_KEYS[name](fact))))
@@ -62,7 +62,7 @@ export const changedKinds = (
   projects: readonly Project[],
 ): string[] =>
   unique(
-    COLLECTIONS.filter((name) => differs(name, then, now, projects)).map(
+    COLLECTIONS.filter((name) => differs(name, then[name], now[name], projects)).map(
       (name) => KINDS[name].name,
     ),
   );
