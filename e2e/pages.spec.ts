@@ -100,7 +100,8 @@ test('the upgrade check marks the dangerous step, and keeps the form after a mis
   await page.locator('.problem').getByRole('link', { name: 'v1.32.13' }).click();
   await expect(page.getByLabel('To', { exact: true })).toHaveValue('1.35');
   await expect(page.locator('.step')).toHaveClass(['step ok', 'step known-bad', 'step ok']);
-  await expect(page.locator('.step.known-bad')).toContainText('Install etcd 3.5.32');
+  await expect(page.locator('.step.known-bad')).toContainText('Removed members can reappear');
+  await expect(page.locator('.plan')).toContainText('Set etcd 3.5.32');
 
   await page.getByLabel('The etcd you run now').fill('etcd Version: 3.5.32');
   await page.getByRole('button', { name: 'Check' }).click();
