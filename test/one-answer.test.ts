@@ -205,15 +205,13 @@ describe('a fix that is followed', () => {
     const anyKubernetes = fc.constantFrom('1.22.0', '1.22.17', '1.23', '1.23.5');
     fc.assert(
       fc.property(fc.constantFrom(...NEAR_BOUNDS), anyKubernetes, (server, kubernetes) => {
-        const { fixes, findings } = verdictOf(baseline, { server, kubernetes });
-        // kubeadm's flags may be against the cluster already, and have advice of their own.
-        const flags = idsOf(findings).filter((id) => id === 'kubeadm-flags');
+        const { fixes } = verdictOf(baseline, { server, kubernetes });
         const fixed = {
           server: fixes.find(({ role }) => role === 'server')?.to ?? server,
           kubernetes: fixes.find(({ role }) => role === 'client')?.kubernetes ?? kubernetes,
         };
         const left = idsOf(verdictOf(baseline, fixed).findings.filter(isKnownBad));
-        expect([fixed, left]).toEqual([fixed, flags]);
+        expect([fixed, left]).toEqual([fixed, []]);
       }),
     );
   });
@@ -241,8 +239,8 @@ describe('a check that could not be made', () => {
   });
 
   test.each([
-    [{ client: 'broken' }, 'Could not read the Go client'],
-    [{ map: '34: tag(),' }, 'Could not read the kubeadm map'],
+    [{ client: 'broken' }, 'The client of v1.34.0 could not be read.'],
+    [{ map: '34: tag(),' }, 'A server pin could not be read'],
   ])('makes the answer unknown when it is a version: %j', (pins, reason) => {
     const context = contextOf({
       releases: [

@@ -31,15 +31,30 @@ function ruleSentence(index: FactIndex, step: Step, rule: Finding): string {
   return `etcd ${before} → ${after} ${isKnownBad(rule) ? 'is known-bad' : 'has a caution'}: ${rule.label}.`;
 }
 
+function unreadSentence(index: FactIndex, steps: readonly Step[]): string {
+  const stops = steps.flatMap(({ from, to }) => [from, to]);
+  if (
+    stops.some(
+      (stop) =>
+        judgeCluster(index, stop).state.servers.some(({ version }) => !version) ||
+        etcdOf(stop) === null,
+    )
+  )
+    return 'A server pin could not be read, so this move cannot be checked.';
+  const lacksClient = steps.find(({ to }) => {
+    const { client, unbundledClientOf } = judgeCluster(index, to).state;
+    return client === null && unbundledClientOf === null;
+  });
+  return lacksClient ? `The client of ${nameOf(lacksClient.to)} could not be read.` : '';
+}
+
 /** The worst thing about a move, and at which step it is. Empty if nothing counts against it. */
 export function worstSentence(index: FactIndex, steps: readonly JudgedStep[]): string {
   const all = steps.flatMap(({ findings }) => findings).filter(countsAgainst);
   const [worst] = sortFindings(index, all).sort((a, b) => rankOf(index, a) - rankOf(index, b));
   const step = steps.find(({ findings }) => worst && findings.includes(worst));
-  if (!worst || !step)
-    return steps.some(({ from }) => etcdOf(from) === null)
-      ? 'A server pin could not be read, so this move cannot be checked.'
-      : '';
+  const unread = unreadSentence(index, steps);
+  if (!worst || !step || (unread && !isKnownBad(worst))) return unread;
   const { state } = judgeCluster(index, step.to);
   const what =
     worst.about === 'upgrade'
