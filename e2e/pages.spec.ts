@@ -114,7 +114,7 @@ test('a question goes along to another project, and a rollback is answered', asy
   bundled,
 }) => {
   await open(page, `${bundled}/upgrade?from=1.34&to=1.33`);
-  await expect(page.locator('.answer')).toContainText("etcd's downgrade procedure");
+  await expect(page.locator('.answer')).toContainText('then roll back to v1.33.13');
   await page.getByRole('navigation', { name: 'Projects' }).getByText('RKE2').click();
   await expect(page.locator('.stop').first()).toContainText('v1.34.10+rke2r1');
 
@@ -164,10 +164,10 @@ test('pasted markup stays text', async ({ page, bundled }) => {
   await expect(page.locator('main img')).toHaveCount(0);
 });
 
-test('a known-bad release leads to the first release that is not', async ({ page, bundled }) => {
+test('a known-bad release leads to its plan', async ({ page, bundled }) => {
   await page.goto(`${bundled}/cozystack/v1.5.4`);
-  await page.locator('.answer').getByRole('link', { name: 'v1.6.0' }).click();
-  await expect(page).toHaveTitle(/^Cozystack v1\.6\.0 .*: Caution/);
+  await page.locator('.answer').getByRole('link', { name: 'See the plan' }).click();
+  await expect(page.locator('.plan')).toContainText('Upgrade to v1.6.2');
 });
 
 test('a line page shows each server, and the first stable release of a change', async ({
