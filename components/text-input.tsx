@@ -28,10 +28,18 @@ export function TextInput({ reading, ...rest }: TextInputProps): ReactNode {
       const { readText } = await import('./read-text');
       const terms = await readText(text, reading);
       if (pending.current !== job) return;
-      pending.current = null;
-      field.setCustomValidity('');
-      field.value = terms ?? '';
-      if (terms === null || !job.submits) return;
+      const finish = (): void => {
+        pending.current = null;
+        field.setCustomValidity('');
+        field.value = terms ?? '';
+      };
+      if (terms === null) {
+        // Its answer is opening, and a submit would cut that short. Going back shows this page again.
+        window.addEventListener('pageshow', finish, { once: true });
+        return;
+      }
+      finish();
+      if (!job.submits) return;
       // Search is alone in its form, and its terms may be a phrase, which the pattern refuses.
       if (reading.vocabulary) field.form?.submit();
       else field.form?.requestSubmit();

@@ -301,8 +301,10 @@ describe('the site', () => {
     });
     expect(new Set(feed.entry.map(({ id }) => id)).size).toBe(feed.entry.length);
     expect(feed.entry[0].link['@_href']).toMatch(
-      /^https:\/\/skew\.example\/at\/\w+\/kubernetes\/v1\.37/,
+      /^https:\/\/skew\.example\/at\/\w+\/kubernetes\/v1\.36\.3$/,
     );
+    const dates = feed.entry.map(({ updated }) => updated);
+    expect(dates).toEqual(dates.toSorted().reverse());
   });
 
   it('keeps nothing for addresses that name nothing', async () => {

@@ -81,9 +81,9 @@ function bumpStep({ index }: ViewContext, line: Line, plan: BumpPlan, path: stri
 function upgradeStep(context: ViewContext, { newest }: Line): NextStep | null {
   const plan = releasePlanOf(context, newest);
   if (!plan) return null;
-  const { release, hazard, path } = plan;
+  const { release, via, path } = plan;
   return step('upgrade', `Upgrade to ${release}`, {
-    detail: hazard && `not straight: ${hazard}`,
+    detail: via && `via ${via}`,
     release,
     path,
   });

@@ -10,13 +10,8 @@ import { soundReleases } from '@/lib/rules/plan/remedy';
 import { stateOf } from '@/lib/rules/state';
 import { paths } from '@/lib/domain/links';
 import type { SnapshotIndex, ViewContext } from '@/lib/answers/context';
-import {
-  clausesOf,
-  goesWithoutSaying,
-  isPlainUpgrade,
-  sentenceOf,
-} from '@/lib/answers/shared/plan/summary';
-import { titleOf } from '@/lib/answers/shared/plan/step-words';
+import { clausesOf, goesWithoutSaying, sentenceOf } from '@/lib/answers/shared/plan/summary';
+import { nameOf } from '@/lib/answers/upgrade/headline';
 import { wayFor } from '@/lib/answers/upgrade/way';
 import { pinsSentence, reasonWithGaps } from '@/lib/answers/shared/pin-sentences';
 
@@ -64,8 +59,8 @@ export function wayOutOf(index: SnapshotIndex, release: Release): WayOut | null 
 export interface ReleasePlan {
   release: string;
   sentence: string;
-  /** The first step that is more than an upgrade. */
-  hazard: string | null;
+  /** The first etcd or release that it must go by, where going line by line is not safe. */
+  via: string | null;
   path: string;
 }
 
@@ -79,14 +74,11 @@ export function releasePlanOf({ index, day }: ViewContext, release: Release): Re
       goal: { release: goal, kubernetes: null, etcd: null, image: null },
     });
     if (!steps) continue;
-    const hazard = steps.find((step) => !isPlainUpgrade(step) || !goesWithoutSaying(index, step));
+    const stop = steps.slice(0, -1).find((step) => !goesWithoutSaying(index, step))?.to;
     return {
       release: goal.ref,
       sentence: sentenceOf(clausesOf(index, steps)),
-      hazard:
-        hazard && (hazard !== steps.at(-1) || !isPlainUpgrade(hazard))
-          ? titleOf(index, hazard)
-          : null,
+      via: stop ? (stop.isSet ? `etcd ${stop.etcd ?? ''}` : nameOf(stop)) : null,
       path: paths.upgrade(release.project, release.ref, goal.ref),
     };
   }
