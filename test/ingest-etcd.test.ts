@@ -148,7 +148,7 @@ it('names the files that do not parse, keeps what they said, and reads the rest'
   const last = await ask('3.6.93', '3.6.91');
   expect(last).toMatchObject({ withoutChangelog: ['3.6.93'], cleared: [], go: null });
   expect(last.changes).toHaveLength(3);
-  expect(last.gaps).toHaveLength(2);
+  expect(last.gaps).toHaveLength(3);
 });
 
 it('does not call a release clean that came out while the database was away', async () => {

@@ -4,6 +4,7 @@ import { afterAll, afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { BUNDLED_ADVISORIES } from '@/lib/config/config';
 import type { Snapshot } from '@/lib/domain/facts';
 import { clientPin, serverPin } from '@/lib/domain/pins';
+import { purposeOf } from '@/lib/domain/stored-codes';
 import { temporaryFolder } from './support/folders';
 import { closeDatabases, closeInstalls, DATABASES, Install } from './support/install';
 import { kubernetesFiles, PATHS } from './support/kubernetes-tree';
@@ -69,7 +70,10 @@ describe.each(DATABASES)('ingest on the %s database', (kind) => {
     ]);
     for (const { ref, commit, pins } of snapshot.releases) {
       expect(commit).toBe(world.repository.commitOf(ref));
-      for (const { path, lineNumber, raw } of pins) {
+      // A need of the image names a platform, and stands at the line that needs it.
+      for (const { path, lineNumber, raw } of pins.filter(
+        (pin) => purposeOf(pin) !== 'image-need',
+      )) {
         const lines = world.repository.git('show', `${commit}:${path}`).split('\n');
         expect(lines[(lineNumber ?? 0) - 1]).toContain(raw);
       }
