@@ -3,10 +3,15 @@ import { defineConfig } from 'vitest/config';
 /** Tests in test/ need the build or a database, and those of the sources start servers. */
 const INTEGRATION = ['test/**/*.test.ts', 'lib/sources/**/*.test.ts'];
 
-/** These kill, damage, fill or stall something many times over. `npm test` leaves them out. */
-const SLOW = ['damage', 'full-disk', 'github-workflow', 'processes-kill', 'processes-load'].map(
-  (name) => `test/${name}.test.ts`,
-);
+/** These kill, damage, fill, stall or restart something many times over. `npm test` leaves them out. */
+const SLOW = [
+  'damage',
+  'ingest-declared',
+  'full-disk',
+  'github-workflow',
+  'processes-kill',
+  'processes-load',
+].map((name) => `test/${name}.test.ts`);
 
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },

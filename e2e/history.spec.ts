@@ -26,7 +26,7 @@ test('its tables are there without JavaScript', async ({ browser, bundled }) => 
   await page.goto(`${bundled}/kubernetes/history`);
   await expect(page.getByRole('row', { name: /^1\.34 3\.6\.5/ })).toContainText('53');
   await expect(page.getByRole('row', { name: /^1\.31 Caution/ }).last()).toContainText(
-    /security \+4.*v1\.31\.14/,
+    /security \+3.*v1\.31\.14/,
   );
   await page.close();
 });

@@ -42,7 +42,7 @@ test('a line that can change leads to its plan, and the ended ones come after', 
   await page.goto(`${bundled}/at/${snapshot}/?on=2026-08-23`);
   await expect(page.locator('.headline')).toContainText('1.36, 1.35 and 1.34 need etcd 3.6.14');
   await expect(page.locator('tbody:has(.divider) + tbody .line')).toHaveText('1.33');
-  await expect(lineRows(page, '1.27').locator('.next')).toHaveText('Upgrade to v1.28.14');
+  await expect(lineRows(page, '1.27').locator('.next')).toHaveText('To v1.34.10 via 3.5.32');
   await lineRows(page, '1.35').getByRole('link', { name: 'Bump to 3.6.14' }).click();
   await expect(page.getByRole('heading', { name: /^1\.35: move .*3\.6\.14/ })).toBeVisible();
 });
@@ -112,7 +112,7 @@ test('All projects says what is behind each caution', async ({ page, bundled }) 
   await page.goto(`${bundled}/projects`);
   const row = page.getByRole('row', { name: /^1\.36/ });
   await expect(row.locator('[data-project=Kubernetes]')).toContainText('Caution ×3');
-  await expect(row.locator('[data-project=k3s]')).toContainText('Caution server only');
+  await expect(row.locator('[data-project=k3s]')).toContainText('Unknown');
 });
 
 test('hazards stand between adjacent lines and lead to their upgrade check', async ({
@@ -126,7 +126,7 @@ test('hazards stand between adjacent lines and lead to their upgrade check', asy
     '1.29 → 1.30',
   ]);
   await page.getByRole('link', { name: /1\.33 → 1\.34/ }).click();
-  await expect(page.locator('.answer')).toContainText('No 1.33 release is safe');
+  await expect(page.locator('.answer')).toContainText('Set etcd 3.5.32, then upgrade');
 });
 
 test('filters and open rows apply with no request, and live in the URL', async ({

@@ -99,7 +99,7 @@ export function PlatformColumns({
       }
     >
       <PlatformMark state={platformState(platforms, column)} />
-      {footnote && at === columns.length - 1 && <sup className="footnote">{footnote}</sup>}
+      {footnote && at === columns.length - 1 && <sup className="basis-mark">{footnote}</sup>}
     </td>
   ));
 }

@@ -59,6 +59,10 @@ function PullChip({ step, href }: { step: NextStep; href: Href }): ReactNode {
   );
 }
 
+/** An upgrade leads off an ended line, whose row has room for one line of text. */
+const isOneLine = ({ action, detail }: NextStep): boolean =>
+  action === 'upgrade' && detail !== null;
+
 const NextStepCell = ({
   step,
   href,
@@ -71,12 +75,12 @@ const NextStepCell = ({
   <td className={`next ${step?.action ?? ''}`}>
     {step?.path ? (
       <a href={href(step.path)} rel="nofollow">
-        {step.text}
+        {isOneLine(step) ? `To ${step.release ?? ''} ${step.detail ?? ''}` : step.text}
       </a>
     ) : (
       (step?.text ?? otherwise)
     )}
-    {step?.detail && <span className="reason">{step.detail}</span>}
+    {step?.detail && !isOneLine(step) && <span className="reason">{step.detail}</span>}
     {step && <PullChip step={step} href={href} />}
   </td>
 );
