@@ -18,6 +18,11 @@ export interface Site {
 async function served(config: object, ingests: boolean): Promise<Site> {
   const env = installation(config);
   const server = await serve(env, ...(ingests ? [] : ['--no-ingest']));
+  // Its first run changes the sources' health, and an open page would refresh itself for that.
+  const lastRun = async () =>
+    (await (await fetch(`${server.url}/api/v1/status?runs=1`)).json()).runs[0];
+  if (ingests)
+    await expect.poll(async () => (await lastRun())?.finishedAt, { timeout: 120_000 }).toBeTruthy();
   return {
     url: server.url,
     ingest: async (code = 0) => expect(await spawned(['ingest'], env)).toMatchObject({ code }),

@@ -36,7 +36,8 @@ function Version({
       <a
         href={href(paths.etcd(version))}
         className={isBad ? 'version known-bad' : 'version'}
-        title={flag?.reason}
+        // An ended row's verdict names the fault already, and a matrix can have fifty such rows.
+        title={isCompact && badRange ? undefined : flag?.reason}
       >
         {text}
       </a>
