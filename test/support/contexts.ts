@@ -49,6 +49,19 @@ export function kubernetesRelease(
   return releaseFrom(kubernetes, ref, kubernetesFiles({ line, server, client, ...pins }));
 }
 
+/** Lines 1.27 to 1.35 with kubeadm's minimum read. */
+export const contextWithMinimums = (): ViewContext =>
+  contextOf({
+    releases: [
+      ...[27, 28, 29, 30, 31, 32].map((minor) =>
+        kubernetesRelease(`v1.${minor}.0`, '3.5.16-0', { minimum: '3.4.13-4' }),
+      ),
+      kubernetesRelease('v1.33.0', '3.5.21-0', { minimum: '3.5.11-0' }),
+      kubernetesRelease('v1.34.0', '3.6.5-0', { minimum: '3.5.21-0' }),
+      kubernetesRelease('v1.35.0', '3.6.6-0', { minimum: '3.5.24-0' }),
+    ],
+  });
+
 export function viewOf(context: ViewContext, ref: string, project = 'kubernetes'): ReleaseView {
   const release = context.index.release(project, ref);
   if (!release) throw new Error(`the context has no ${project} ${ref}`);

@@ -6,6 +6,7 @@ import { shorten } from '@/lib/document/shorten';
 import {
   baselineContext,
   contextOf,
+  contextWithMinimums,
   findingIn,
   idsOf,
   kubernetesRelease,
@@ -19,17 +20,7 @@ const baseline = baselineContext();
 const upgrade = (from: string, to: string, more: Partial<UpgradeQuery> = {}) =>
   upgradeView(baseline, { from, to, ...more });
 
-/** Lines 1.27 to 1.35 with kubeadm's minimum read, which the bundled data lacks. */
-const withMinimums = contextOf({
-  releases: [
-    ...[27, 28, 29, 30, 31, 32].map((minor) =>
-      kubernetesRelease(`v1.${minor}.0`, '3.5.16-0', { minimum: '3.4.13-4' }),
-    ),
-    kubernetesRelease('v1.33.0', '3.5.21-0', { minimum: '3.5.11-0' }),
-    kubernetesRelease('v1.34.0', '3.6.5-0', { minimum: '3.5.21-0' }),
-    kubernetesRelease('v1.35.0', '3.6.6-0', { minimum: '3.5.24-0' }),
-  ],
-});
+const withMinimums = contextWithMinimums();
 
 describe('a pin that goes down', () => {
   test('in a distribution is reported without advice about kubeadm', () => {

@@ -2,22 +2,12 @@ import { describe, expect, test } from 'vitest';
 import { objectionsTo } from '@/lib/rules/gate';
 import { outline } from '@/test/support/steps';
 import { isKnownBad } from '@/lib/rules/verdict';
-import { baselineContext, kubernetesRelease, contextOf } from '@/test/support/contexts';
+import { baselineContext, contextWithMinimums } from '@/test/support/contexts';
 import { ownVerdict } from './own-versions';
 
 const baseline = baselineContext();
 
-/** Lines 1.27 to 1.35 with kubeadm's minimum read. */
-const withMinimums = contextOf({
-  releases: [
-    ...[27, 28, 29, 30, 31, 32].map((minor) =>
-      kubernetesRelease(`v1.${minor}.0`, '3.5.16-0', { minimum: '3.4.13-4' }),
-    ),
-    kubernetesRelease('v1.33.0', '3.5.21-0', { minimum: '3.5.11-0' }),
-    kubernetesRelease('v1.34.0', '3.6.5-0', { minimum: '3.5.21-0' }),
-    kubernetesRelease('v1.35.0', '3.6.6-0', { minimum: '3.5.24-0' }),
-  ],
-});
+const withMinimums = contextWithMinimums();
 
 describe('advice clears everything that is known-bad', () => {
   test.each([
