@@ -7,6 +7,7 @@ import { chooseSnapshot, parseAddress } from '@/lib/answers/address';
 import { requestSource, type Lookups, type RequestContext } from '@/lib/answers/request-context';
 import { UserError } from '@/lib/domain/errors';
 import { paramsIn } from '@/lib/domain/path-params';
+import { lastReadOf } from '@/lib/rules/age';
 import { routeOf } from '@/lib/routes/table';
 import type { SiteState } from '@/lib/domain/site-files';
 import { liveContext } from '@/lib/answers/context';
@@ -30,7 +31,7 @@ export async function requestFor(
     const index = await lookups.snapshot(state.snapshot);
     if (!index) throw new Error(`the data of snapshot ${state.snapshot} is missing`);
     const failing = sources.filter((each) => each.state === 'failing').map(({ id }) => id);
-    return liveContext(index, day, projects, failing);
+    return liveContext(index, day, projects, failing, lastReadOf(index.facts, sources));
   });
   return {
     ...chosen,

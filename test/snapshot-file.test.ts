@@ -52,7 +52,7 @@ describe('the file of the newest snapshot', () => {
     await ask(install);
     expect(await opensDatabase(install)).toBe(false);
     expect(await opensDatabase(install, () => ask(install, snapshot.id))).toBe(false);
-    expect(await ask(install)).toEqual({ snapshot, failing: [] });
+    expect(await ask(install)).toEqual({ snapshot, sources: [] });
 
     const file = fileOf(install);
     for (const damage of [
@@ -62,7 +62,7 @@ describe('the file of the newest snapshot', () => {
       () => (rmSync(file), mkdirSync(file)),
     ]) {
       damage();
-      expect(await ask(install)).toEqual({ snapshot, failing: [] });
+      expect(await ask(install)).toEqual({ snapshot, sources: [] });
       expect(await opensDatabase(install)).toBe(false);
     }
   });
@@ -108,7 +108,7 @@ describe('the file of the newest snapshot', () => {
         { id: SOURCE, state: 'failing', error: 'refused', lastAttempt: null, lastSuccess: null },
       ]),
     );
-    expect(await ask(install)).toEqual({ snapshot, failing: [SOURCE] });
+    expect(await ask(install)).toMatchObject({ snapshot, sources: [{ id: SOURCE }] });
   });
 
   it('gives way to a changed config or catalogue', async () => {

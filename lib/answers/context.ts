@@ -8,6 +8,7 @@ import { paths } from '@/lib/domain/links';
 import { nearest } from '@/lib/domain/nearest';
 import type { Release } from '@/lib/domain/release';
 import { printable } from '@/lib/domain/wording';
+import type { LastRead } from '@/lib/rules/age';
 import { FactIndex } from '@/lib/rules/fact-index';
 
 export class SnapshotIndex extends FactIndex<Snapshot> {
@@ -26,6 +27,7 @@ export interface ViewContext {
   day: string;
   projects: Project[];
   failingSources: readonly string[];
+  lastRead: LastRead;
 }
 
 export const dayTaken = (index: SnapshotIndex): string => index.facts.takenAt.slice(0, 10);
@@ -35,11 +37,13 @@ export const liveContext = (
   day: string,
   projectIds: readonly string[],
   failingSources: readonly string[],
+  lastRead: LastRead,
 ): ViewContext => ({
   index,
   day,
   projects: index.projects.filter(({ id }) => projectIds.includes(id)),
   failingSources,
+  lastRead,
 });
 
 export const isRegistryFailing = ({ failingSources }: ViewContext, image: string | null): boolean =>

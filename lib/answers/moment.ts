@@ -3,6 +3,7 @@ import { UserError } from '@/lib/domain/errors';
 import type { Project } from '@/lib/domain/facts';
 import type { Moment } from '@/lib/domain/links';
 import { printable } from '@/lib/domain/wording';
+import { lastReadOf } from '@/lib/rules/age';
 import { datesOf, nextDeadline, supportState } from '@/lib/rules/support';
 import { SnapshotIndex, type ViewContext, dayTaken } from './context';
 import { cachedBySnapshot } from './snapshot-cache';
@@ -65,6 +66,7 @@ export const frozenContext = (
   day: on ?? dayTaken(index),
   projects: index.projects,
   failingSources: failing ? failingIn(index, failing) : index.facts.failingSources,
+  lastRead: lastReadOf(index.facts),
 });
 
 /** Everything that views take from the day. Two days with one calendar give the same answers. */

@@ -6,14 +6,14 @@ import { pack, unpack, type Packed } from '@/lib/answers/packed';
 import type { Settings } from '@/lib/config/settings';
 import { orNull } from '@/lib/domain/errors';
 import type { Snapshot } from '@/lib/domain/facts';
+import type { SourceHealth } from '@/lib/domain/source';
 import { bundleFingerprint } from '@/lib/ingest/bundled-facts';
 import { storageStamp } from '@/lib/worker/data-folder';
 import { say } from './output';
 
 interface Stored {
   snapshot: Snapshot | null;
-  /** The sources that are failing now. */
-  failing: string[];
+  sources: SourceHealth[];
 }
 
 const SEAL_LENGTH = 64;
@@ -56,8 +56,7 @@ export async function readStored(settings: Settings, at: string | undefined): Pr
   };
   return withDataService(settings, { prepare: true, say, afterClosing }, async (service) => {
     const { snapshot: id, sources, problem } = await service.status();
-    const failing = sources.filter(({ state }) => state === 'failing').map((each) => each.id);
-    const stored = { snapshot: await service.snapshot(at ?? id ?? ''), failing };
+    const stored = { snapshot: await service.snapshot(at ?? id ?? ''), sources };
     // A disk that is nearly full has no room to spare.
     if (at === undefined && problem === null) newest = stored;
     return stored;

@@ -13,6 +13,7 @@ import { dayOf } from '@/lib/domain/wording';
 import { toTerminal } from '@/lib/document/terminal';
 import { frozenContext, momentOf } from '@/lib/answers/moment';
 import { liveContext, quoted, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
+import { lastReadOf } from '@/lib/rules/age';
 import { applyGate, type GateOptions } from './gate';
 import { print, printJson } from './output';
 import type { QUESTION_NAMES } from './precompiled';
@@ -28,12 +29,13 @@ const QUESTIONS = {
 } satisfies Record<(typeof QUESTION_NAMES)[number], unknown>;
 
 async function contextAt(settings: Settings, at: string | undefined): Promise<ViewContext> {
-  const { snapshot, failing } = await readStored(settings, at);
+  const { snapshot, sources } = await readStored(settings, at);
   if (!snapshot) throw new UserError(`There is no snapshot ${quoted(at ?? '')}.`);
   const index = new SnapshotIndex(snapshot);
-  return at === undefined
-    ? liveContext(index, dayOf(new Date()), enabledProjectIds(settings.config), failing)
-    : frozenContext(index);
+  if (at !== undefined) return frozenContext(index);
+  const failing = sources.filter(({ state }) => state === 'failing').map(({ id }) => id);
+  const projects = enabledProjectIds(settings.config);
+  return liveContext(index, dayOf(new Date()), projects, failing, lastReadOf(snapshot, sources));
 }
 
 type Asked = GateOptions &

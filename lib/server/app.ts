@@ -7,6 +7,7 @@ import type { Settings } from '@/lib/config/settings';
 import { errorMessage, INTERNAL_ERROR, UserError } from '@/lib/domain/errors';
 import { SHOWS_RUNS } from '@/lib/domain/links';
 import { dayOf } from '@/lib/domain/wording';
+import { lastReadOf } from '@/lib/rules/age';
 import { liveContext, type ViewContext } from '@/lib/answers/context';
 import { originOf } from './origin';
 import type { LiveData } from './live-data';
@@ -128,6 +129,13 @@ export class App {
 
   private liveContext({ index, health }: LiveData): ViewContext {
     const failing = health.filter(({ state }) => state === 'failing').map(({ id }) => id);
-    return liveContext(index, dayOf(new Date()), enabledProjectIds(this.settings.config), failing);
+    const projects = enabledProjectIds(this.settings.config);
+    return liveContext(
+      index,
+      dayOf(new Date()),
+      projects,
+      failing,
+      lastReadOf(index.facts, health),
+    );
   }
 }

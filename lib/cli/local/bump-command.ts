@@ -30,7 +30,8 @@ function outcomeOf(bump: PlannedBump, to: string, isWritten: boolean): string {
 
 export async function bumpCommand(directory: string, options: BumpOptions): Promise<void> {
   const target = targetOf(directory, options);
-  const index = new FactIndex(referenceFacts(target.config, target.project));
+  const { facts } = referenceFacts(target.config, target.project);
+  const index = new FactIndex(facts);
   const to = etcdSpellingIn(index, options.to, '--to');
   if (!options.unlisted && !index.etcdRelease(to.version)) {
     throw new UserError(

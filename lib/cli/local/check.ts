@@ -188,7 +188,7 @@ export async function checkChange(
   options: CheckOptions,
 ): Promise<CheckResult> {
   const [base, head] = await readChange(target, options);
-  const facts = referenceFacts(target.config, target.project, target.catalogue);
+  const { facts } = referenceFacts(target.config, target.project, target.catalogue);
   const { images, hasFailed, couldNotCheck, skipped } = await checkImages(
     target,
     base,

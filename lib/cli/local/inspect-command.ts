@@ -26,7 +26,8 @@ export async function inspectCommand(directory: string, options: InspectOptions)
   const target = change ?? targetOf(directory, options);
   const altered = change?.altered ?? [];
   const read = await inspectRef(target, ref, base);
-  const index = new FactIndex(referenceFacts(target.config, target.project, change?.catalogue));
+  const { facts } = referenceFacts(target.config, target.project, change?.catalogue);
+  const index = new FactIndex(facts);
   const release = judged(index, target, read);
   const name = `${target.project.name} ${release.ref} (line ${release.line})`;
   const objections = objectionsTo([release]);

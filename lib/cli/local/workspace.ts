@@ -12,6 +12,7 @@ import { readRelease } from '@/lib/projects/extract/read-release';
 import { selectRefs } from '@/lib/projects/extract/refs';
 import type { FileAt } from '@/lib/projects/extract/tree';
 import { kubernetes } from '@/lib/projects/kubernetes/kubernetes';
+import { lastReadOf, type LastRead } from '@/lib/rules/age';
 import { openLocalRepository } from '@/lib/sources/git/local-repository';
 import type { Repository } from '@/lib/sources/git/repository';
 import { projectFact } from '@/lib/ingest/bundled-facts';
@@ -26,19 +27,21 @@ export function referenceFacts(
   config: Config,
   project: ProjectDefinition,
   catalogue = loadCatalogue(config.advisories),
-): Facts {
+): { facts: Facts; lastRead: LastRead } {
   const { etcdReleases, images } = readEtcdBaseline();
-  return {
+  const { bundled, releases } = readProjectBaseline(kubernetes);
+  const facts = {
     ...noFacts(),
     ...catalogue,
     projects: knownProjects(config).map(projectFact),
     etcdReleases,
     ...(config.baseline && readBundledRecords()),
     // A distribution is also judged by the Kubernetes release that it runs.
-    releases:
-      config.baseline && project !== kubernetes ? readProjectBaseline(kubernetes).releases : [],
+    releases: config.baseline && project !== kubernetes ? releases : [],
     images: config.baseline ? images : [],
   };
+  const projects = [{ ...projectFact(kubernetes, 0), bundled }];
+  return { facts, lastRead: lastReadOf({ projects, etcdReleases }) };
 }
 
 function localMirror(config: Config, source: string | undefined): Repository | null {

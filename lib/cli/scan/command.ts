@@ -1,5 +1,4 @@
-import { SnapshotIndex, type ViewContext } from '@/lib/answers/context';
-import { frozenContext } from '@/lib/answers/moment';
+import { liveContext, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
 import { scanCsv } from '@/lib/answers/scan/csv';
 import { scanDocument } from '@/lib/answers/scan/document';
 import { withGiven, type Given } from '@/lib/answers/scan/given';
@@ -15,9 +14,10 @@ import type { SeenCluster } from '@/lib/domain/cluster';
 import { unique } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import { noFacts } from '@/lib/domain/fact-keys';
-import { formatDay } from '@/lib/domain/wording';
+import { dayOf, formatDay } from '@/lib/domain/wording';
 import { withBundledFacts } from '@/lib/ingest/bundled-facts';
 import { checkAnyRead } from '@/lib/outputs/saved-files';
+import { lastReadOf } from '@/lib/rules/age';
 import { readContexts, type LiveOptions } from './contexts';
 import { readInput } from './files';
 
@@ -30,9 +30,9 @@ function bundledContext(): ViewContext {
   const facts = withBundledFacts(noFacts(), loadConfig(process.env));
   const takenAt = facts.projects[0]?.bundled?.date ?? '';
   const header = { id: 'bundled', takenAt, origin: 'baseline' } as const;
-  return frozenContext(
-    new SnapshotIndex({ ...facts, ...header, judgements: [], failingSources: [] }),
-  );
+  const index = new SnapshotIndex({ ...facts, ...header, judgements: [], failingSources: [] });
+  const projects = facts.projects.map(({ id }) => id);
+  return liveContext(index, dayOf(new Date()), projects, [], lastReadOf(facts));
 }
 
 const WIDTH = 120;
@@ -43,9 +43,9 @@ function liveLink(path: string): string {
   return (publicUrl ?? `http://${host}:${port}`) + path;
 }
 
-function printScan(scan: Scan, format: string, { day }: ViewContext): void {
+function printScan(scan: Scan, format: string, { lastRead }: ViewContext): void {
   const signature = {
-    provenance: `etcd-skew · Bundled data from ${formatDay(day)}`,
+    provenance: `etcd-skew · Bundled data from ${formatDay(lastRead.at.slice(0, 10))}`,
     permalink: null,
   };
   if (format === 'json') printJson(scanSchema.parse(scan));
