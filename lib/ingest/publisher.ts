@@ -36,7 +36,10 @@ export class Publisher {
   ) {}
 
   async read(id: string): Promise<Snapshot | null> {
-    return this.cached?.id === id ? this.cached : this.snapshots.read(id);
+    if (this.cached?.id === id) return this.cached;
+    const snapshot = await this.snapshots.read(id, this.cached);
+    this.cached ??= snapshot;
+    return snapshot;
   }
 
   async newest(): Promise<Snapshot | null> {

@@ -1,18 +1,11 @@
 import { existsSync } from 'node:fs';
 import { indexBy } from '@/lib/domain/collections';
-import { FACT_KEYS, forEachCollection, mergeByKey, noFacts } from '@/lib/domain/fact-keys';
-import type {
-  Collection,
-  DatedEvent,
-  EventFilter,
-  Items,
-  JudgedFacts,
-  Snapshot,
-} from '@/lib/domain/facts';
+import { noFacts } from '@/lib/domain/fact-keys';
+import type { DatedEvent, EventFilter, JudgedFacts, Snapshot } from '@/lib/domain/facts';
 import type { Run, SourceHealth } from '@/lib/domain/source';
 import { readExportFile, refusedImport, writeExportFile } from './export-file';
 import { KEPT_RUNS, type RunLog } from './journal';
-import type { Revision } from './revision';
+import { withDelta, type Revision } from './revision';
 import { eventsIn, type SnapshotStore, type Writer } from './snapshots';
 import {
   attemptRecords,
@@ -22,21 +15,10 @@ import {
   type ExportRecord,
 } from './transfer';
 
-function applied(before: JudgedFacts, { header, put, withdrawn }: Revision): Snapshot {
-  const facts = forEachCollection(<C extends Collection>(name: C) => {
-    const gone = new Set(
-      withdrawn.flatMap(({ collection, key }) => (collection === name ? key : [])),
-    );
-    const [old, added]: [Items[C][], Items[C][]] = [before[name], put[name]];
-    if (gone.size + added.length === 0) return old;
-    return mergeByKey(
-      name,
-      old.filter((item) => !gone.has(FACT_KEYS[name](item))),
-      added,
-    );
-  });
-  return { ...header, ...facts };
-}
+const applied = (before: JudgedFacts, revision: Revision): Snapshot => ({
+  ...revision.header,
+  ...withDelta(before, revision),
+});
 
 /**
  * An export that a run can add to, with no database. Only the newest snapshot is held in memory, and

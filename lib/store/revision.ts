@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { indexBy } from '@/lib/domain/collections';
-import { COLLECTIONS, FACT_KEYS, forEachCollection } from '@/lib/domain/fact-keys';
+import { COLLECTIONS, FACT_KEYS, forEachCollection, mergeByKey } from '@/lib/domain/fact-keys';
 import {
   COLLECTION_SCHEMAS,
   type Collection,
@@ -54,6 +54,20 @@ export function deltaBetween(previous: JudgedFacts, next: JudgedFacts): Delta {
   });
   return { put, withdrawn };
 }
+
+export const withDelta = (before: JudgedFacts, { put, withdrawn }: Delta): JudgedFacts =>
+  forEachCollection(<C extends Collection>(name: C) => {
+    const gone = new Set(
+      withdrawn.flatMap(({ collection, key }) => (collection === name ? key : [])),
+    );
+    const [old, added]: [Items[C][], Items[C][]] = [before[name], put[name]];
+    if (gone.size + added.length === 0) return old;
+    return mergeByKey(
+      name,
+      old.filter((item) => !gone.has(FACT_KEYS[name](item))),
+      added,
+    );
+  });
 
 export const isEmptyDelta = ({ put, withdrawn }: Delta): boolean =>
   withdrawn.length === 0 && COLLECTIONS.every((name) => put[name].length === 0);

@@ -1,5 +1,5 @@
 import { ZodError } from 'zod';
-import { COLLECTIONS, forEachCollection, mergeByKey } from '@/lib/domain/fact-keys';
+import { COLLECTIONS, forEachCollection, mergeByKey, noFacts } from '@/lib/domain/fact-keys';
 import {
   eventSchema,
   snapshotHeaderSchema,
@@ -12,7 +12,7 @@ import {
 import { checksumsSchema, headerChecksum, Tally, type Checksums } from './checksums';
 import type { Queries } from './database';
 import { DamagedError } from './errors';
-import { keysOf, type Revision } from './revision';
+import { keysOf, withDelta, type Delta, type Revision } from './revision';
 import { IN_ORDER, rowsOf, type Table, type Version, type VersionFilter } from './table';
 import { TABLES } from './tables';
 
@@ -106,13 +106,33 @@ async function readVersions(
     });
 }
 
-/** A snapshot's facts, checked against its checksums. */
+const holdingAt = (seq: number): VersionFilter => ({
+  validFrom: { lte: seq },
+  OR: [{ validTo: null }, { validTo: { gt: seq } }],
+});
+
+/** How snapshot `to` differs from `from`, whichever is older. */
+async function readDelta(queries: Queries, from: number, to: number): Promise<Delta> {
+  const added = await readVersions(queries, { ...holdingAt(to), NOT: holdingAt(from) });
+  const withdrawn: Delta['withdrawn'] = [];
+  for (const collection of COLLECTIONS) {
+    const where = { ...holdingAt(from), NOT: holdingAt(to) };
+    const rows = await rowsOf(queries, TABLES[collection].model).findMany({ where });
+    withdrawn.push(...rows.map(({ key }) => ({ collection, key })));
+  }
+  return { put: added(() => true), withdrawn };
+}
+
+/**
+ * A snapshot's facts, checked against its checksums. Snapshots share most of their facts, so only those
+ * that `known` lacks are read.
+ */
 export async function readFacts(
   queries: Queries,
   { seq, header, checksums }: Entry,
+  known = { seq: 0, facts: noFacts() },
 ): Promise<{ facts: JudgedFacts; tally: Tally }> {
-  const holding = { validFrom: { lte: seq }, OR: [{ validTo: null }, { validTo: { gt: seq } }] };
-  const facts = (await readVersions(queries, holding))(() => true);
+  const facts = withDelta(known.facts, await readDelta(queries, known.seq, seq));
   const tally = new Tally().apply({ put: facts, withdrawn: [] });
   tally.check(header.id, checksums);
   return { facts, tally };

@@ -49,7 +49,8 @@ export interface Writer {
 /** What it takes to publish snapshots, in a database or in a file. */
 export interface SnapshotStore {
   newestId(): Promise<string | null>;
-  read(id: string): Promise<Snapshot | null>;
+  /** With a snapshot that is `known` already, a store may read only what differs from it. */
+  read(id: string, known?: Snapshot | null): Promise<Snapshot | null>;
   write<T>(work: (writer: Omit<Writer, 'checkHistory'>) => Promise<T>): Promise<T>;
 }
 
@@ -102,9 +103,16 @@ async function checkNewest(queries: Queries): Promise<Tally> {
   return newest ? (await readFacts(queries, newest)).tally : new Tally();
 }
 
-async function readSnapshot(queries: Queries, id: string): Promise<Snapshot | null> {
+async function readSnapshot(
+  queries: Queries,
+  id: string,
+  known?: Snapshot | null,
+): Promise<Snapshot | null> {
   const entry = await findEntry(queries, id);
-  return entry ? { ...entry.header, ...(await readFacts(queries, entry)).facts } : null;
+  if (!entry) return null;
+  const seq = known && (await findEntry(queries, known.id))?.seq;
+  const { facts } = await readFacts(queries, entry, seq ? { seq, facts: known } : undefined);
+  return { ...entry.header, ...facts };
 }
 
 const readBack = (queries: Queries, id: string): Promise<Snapshot | null> =>
@@ -136,8 +144,8 @@ export class Snapshots implements SnapshotStore {
     return readIds(this.database.prisma);
   }
 
-  read(id: string): Promise<Snapshot | null> {
-    return readSnapshot(this.database.prisma, id);
+  read(id: string, known?: Snapshot | null): Promise<Snapshot | null> {
+    return readSnapshot(this.database.prisma, id, known);
   }
 
   /** Newest first. It filters here and not in SQL, since only a snapshot's whole list can be checked. */

@@ -27,6 +27,7 @@ export interface VersionFilter {
   validFrom?: Prisma.IntFilter;
   validTo?: Prisma.IntNullableFilter | null;
   OR?: VersionFilter[];
+  NOT?: VersionFilter;
 }
 
 interface VersionedRows {
