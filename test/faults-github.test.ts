@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { backportsView } from '@/lib/answers/backports/backports';
 import { projectIn } from '@/lib/answers/context';
 import { pullsView } from '@/lib/answers/pulls/pulls';
@@ -87,9 +87,7 @@ describe('reading pull requests over the network', () => {
     const { limits, requests } = flight.github;
     limits.core.limit = 3;
     expect((await install.ingest()).outcome).toBe('partial');
-    expect((await install.source('api.github.com'))?.error).toContain(
-      'rate limit is used up until',
-    );
+    expect((await install.source('api.github.com'))?.error).toContain('has set a rate limit until');
     expect(await shown(['api.github.com'])).toMatchObject({
       pulls: [],
       listing: { state: 'not-read' },
@@ -121,6 +119,51 @@ describe('reading pull requests over the network', () => {
   });
 });
 
+describe("GitHub's limits", () => {
+  const message = 'You have exceeded a secondary rate limit. Please wait a few minutes.';
+  const asked = () =>
+    flight.github.requests
+      .splice(0)
+      .map(({ path }) => /k8s\.io|kubernetes(?=\+|\/p)/.exec(path)?.[0]);
+  const later = (seconds: number) => {
+    const now = Date.now.bind(Date);
+    const clock = vi.spyOn(Date, 'now').mockImplementation(() => now() + seconds * 1000);
+    onTestFinished(() => clock.mockRestore());
+  };
+
+  it.each([
+    ['only its message', () => ({})],
+    ['Retry-After', () => ({ 'retry-after': '60' })],
+    [
+      'a used-up allowance',
+      () => ({
+        'x-ratelimit-remaining': '0',
+        'x-ratelimit-reset': String(Math.floor(Date.now() / 1000) + 60),
+      }),
+    ],
+  ])('stops asking at one that it gives by %s', async (_, headers) => {
+    flight.github.spoil = () => jsonAnswer(403, { message }, headers());
+    expect((await install.ingest()).outcome).toBe('partial');
+    expect(asked()).toEqual(['kubernetes']);
+    expect((await install.source('api.github.com'))?.error).toMatch(/^it has set a rate limit/);
+  });
+
+  it('waits as long as it was told, and then starts with the list that was missed', async () => {
+    flight.github.spoil = (answer, path) =>
+      path.includes('k8s.io') ? jsonAnswer(403, { message }, { 'retry-after': '600' }) : answer;
+    await install.ingest();
+    expect(asked()).toEqual(['kubernetes', 'kubernetes', 'k8s.io']);
+
+    flight.github.spoil = null;
+    expect((await install.ingest()).outcome).toBe('partial');
+    expect(asked()).toEqual([]);
+
+    later(601);
+    expect((await install.ingest()).outcome).toBe('clean');
+    expect(asked()).toEqual(['k8s.io', 'kubernetes']);
+  });
+});
+
 const changing = (fields: object) => (answer: Answer) => ({
   ...answer,
   body: JSON.stringify({ ...JSON.parse(String(answer.body)), ...fields }),
@@ -128,13 +171,8 @@ const changing = (fields: object) => (answer: Answer) => ({
 
 it('keeps the last known list through every failure, and goes on reading pins', async () => {
   await install.ingest();
-  const inAnHour = String(Math.ceil(Date.now() / 1000) + 3600);
   const faults: [(answer: Answer) => Answer, RegExp][] = [
-    [
-      () => jsonAnswer(403, {}, { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': inAnHour }),
-      /403.*pause/,
-    ],
-    [() => jsonAnswer(429, {}, { 'retry-after': '120' }), /429.*pause of 120 s/],
+    [() => jsonAnswer(403, { message: 'Resource not accessible' }), /403 \(access denied\)/],
     [() => jsonAnswer(502, {}), /502/],
     [() => jsonAnswer(422, { message: 'Validation Failed' }), /422/],
     [() => ({ status: 200, body: '<html>' }), /HTML page/],
@@ -142,6 +180,7 @@ it('keeps the last known list through every failure, and goes on reading pins', 
     [changing({ total_count: 1, items: [] }), /gave 0 of 1/],
     [changing({ total_count: 1001 }), /over 300 open pull requests/],
     [changing({ items: [{ number: 'one' }] }), /malformed/],
+    [() => jsonAnswer(429, {}, { 'retry-after': '120' }), /rate limit/],
   ];
   for (const [at, [spoil, reason]] of faults.entries()) {
     flight.github.spoil = spoil;

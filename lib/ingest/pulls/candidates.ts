@@ -5,7 +5,7 @@ import type { GitHub, OpenPull } from '@/lib/sources/github/github';
 import type { Memo } from '@/lib/store/memo';
 
 const WORD = 'etcd';
-const SCOPE = 'pull requests';
+export const SCOPE = 'pull requests';
 
 /**
  * One result for each open pull request of a repository, kept from run to run. GitHub changes a pull

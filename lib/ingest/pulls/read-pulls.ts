@@ -13,7 +13,7 @@ import { FactIndex } from '@/lib/rules/fact-index';
 import { judgePull } from '@/lib/rules/pulls/judge-pull';
 import { movedPins } from '@/lib/rules/pulls/moves';
 import type { GitHub, OpenPull } from '@/lib/sources/github/github';
-import { candidatesIn } from './candidates';
+import { candidatesIn, SCOPE } from './candidates';
 import { readBumps } from './read-bumps';
 import { readPromoted, readProposed } from './read-promotions';
 
@@ -49,12 +49,14 @@ type ReadList = (
   facts: Facts,
 ) => Promise<Partial<Facts>>;
 
+type List = [repository: string, read: ReadList];
+
 /** Puts a repository's list into the facts, and notes the time if it is news. */
 async function withList(
   { now }: RunContext,
   github: GitHub,
   facts: Facts,
-  [repository, read]: [string, ReadList],
+  [repository, read]: List,
 ): Promise<Facts> {
   const stored = facts.pullLists.find((each) => each.repository === repository);
   // A pull request that promotes an image always names it.
@@ -93,6 +95,35 @@ async function withPromoted(context: RunContext, facts: Facts): Promise<Facts> {
   return withChanges(facts, { promotions: mergeByKey('promotions', promoted, proposed) });
 }
 
+/** What a run leaves for the next, so that no list is starved by a rate limit. */
+interface Turns {
+  /** The repositories, with those that were missed first. */
+  order: string[];
+  pausedUntil: number;
+}
+
+/** Reads each list, starting where the last run was stopped. One that fails does not stop the others. */
+async function inTurn(
+  { memo }: RunContext,
+  github: GitHub,
+  lists: readonly List[],
+  read: (list: List) => Promise<void>,
+): Promise<void> {
+  const last = (await memo.get(SCOPE, 'turns')) as Turns | undefined;
+  github.pausedUntil = last?.pausedUntil ?? 0;
+  const place = ([repository]: List): number => last?.order.indexOf(repository) ?? 0;
+  const done: string[] = [];
+  const failures = new Map<string, unknown>();
+  for (const list of lists.toSorted((a, b) => place(a) - place(b)))
+    await read(list).then(
+      () => done.push(list[0]),
+      (error: unknown) => failures.set(list[0], error),
+    );
+  const turns: Turns = { order: [...failures.keys(), ...done], pausedUntil: github.pausedUntil };
+  await memo.set(SCOPE, new Map([['turns', turns]]));
+  if (failures.size > 0) throw [...failures.values()][0];
+}
+
 /**
  * Brings the open pull requests and the promoter file up to date. A repository's list is replaced
  * whole or not at all, so a failure leaves the last known one in place.
@@ -111,10 +142,7 @@ export async function readPulls(
 
   const lists = [...projects]
     .filter(([{ repository }]) => isOnGitHub(repository))
-    .map(([project, inputs]): [string, ReadList] => [
-      project.repository,
-      bumpsOf(context, project, inputs),
-    ]);
+    .map(([project, inputs]): List => [project.repository, bumpsOf(context, project, inputs)]);
   if (promotes) lists.push([PROMOTER.repository, proposalsOf(context)]);
   if (lists.length === 0) return facts;
 
@@ -125,18 +153,12 @@ export async function readPulls(
   const pullLists = facts.pullLists.filter(({ repository }) => !skipped.includes(repository));
   facts = withChanges(facts, { pullLists });
 
-  await sources.github(async (github) => {
-    const failures: unknown[] = [];
-    for (const [repository, read] of lists) {
-      // A repository whose git is failing is no fault of the API, and its pages say so themselves.
-      if (skipped.includes(repository) || sources.failing.includes(repository)) continue;
-      try {
-        facts = await withList(context, github, facts, [repository, read]);
-      } catch (error) {
-        failures.push(error);
-      }
-    }
-    if (failures.length > 0) throw failures[0];
-  });
+  // A repository whose git is failing is no fault of the API, and its pages say so themselves.
+  const due = lists.filter(([name]) => !skipped.includes(name) && !sources.failing.includes(name));
+  await sources.github((github) =>
+    inTurn(context, github, due, async (list) => {
+      facts = await withList(context, github, facts, list);
+    }),
+  );
   return facts;
 }

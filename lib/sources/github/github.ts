@@ -6,12 +6,14 @@ import { formatInstant } from '@/lib/domain/wording';
 import { HttpClient, type HttpOptions } from '@/lib/sources/http/client';
 import { SourceError } from '@/lib/sources/http/errors';
 import { parseNextLink, parseRetryAfter } from '@/lib/sources/http/headers';
-import { readJson, type Reply } from '@/lib/sources/http/reply';
+import { readErrorBody, readJson, type Reply } from '@/lib/sources/http/reply';
 
 const HEADERS = { accept: 'application/vnd.github+json', 'x-github-api-version': '2022-11-28' };
 const PAGE_SIZE = 100;
 /** The search allowance comes back every minute, which is worth waiting for. The hourly one is not. */
 const LONGEST_WAIT_MS = 65_000;
+/** No allowance lasts longer, so a wrong header cannot stop the runs for good. */
+const LONGEST_PAUSE_MS = 3_600_000;
 
 const openPullSchema = z.object({
   number: z.int().min(1).max(999_999_999),
@@ -37,14 +39,20 @@ const resetTime = (reply: Reply): number | null =>
     ? Number(reply.header('x-ratelimit-reset')) * 1000 || null
     : null;
 
-/** GitHub answers 403 or 429 at a limit, and with neither header asks for a minute's pause. */
-function pauseAskedBy(reply: Reply): number | null {
+/** GitHub answers 403 or 429 at a limit. A secondary limit may show only in the message, and then lasts a minute. */
+async function pauseAskedBy(reply: Reply): Promise<number | null> {
   if (reply.status !== 403 && reply.status !== 429) return null;
   const [retryAfter, reset] = [reply.header('retry-after'), resetTime(reply)];
   if (retryAfter) return parseRetryAfter(retryAfter, Date.now());
   if (reset !== null) return Math.max(0, reset - Date.now());
-  return reply.status === 429 ? 60_000 : null;
+  const isLimit = reply.status === 429 || /rate limit/i.test(String(await readErrorBody(reply)));
+  return isLimit ? 60_000 : null;
 }
+
+const limitedUntil = (time: number): SourceError =>
+  new SourceError(
+    `it has set a rate limit until ${formatInstant(new Date(time).toISOString())}; a token in credentials raises it`,
+  );
 
 const slugOf = (repository: string): string => repository.replace('github.com/', '');
 
@@ -54,8 +62,22 @@ export class GitHub {
   /** Searches and other requests have separate allowances. */
   readonly #resets = new Map<'search' | 'core', number | null>();
 
+  /** Until when GitHub has said to ask nothing. The next run must be told. */
+  pausedUntil = 0;
+  /** Whether the last reply was a limit. If a request ends on one, this run asks no more. */
+  #isLimited = false;
+
   constructor(private readonly options: HttpOptions) {
-    this.#client = new HttpClient({ ...options, concurrentRequests: 1, pauseAskedBy });
+    this.#client = new HttpClient({
+      ...options,
+      concurrentRequests: 1,
+      pauseAskedBy: async (reply) => {
+        const pauseMs = await pauseAskedBy(reply);
+        this.#isLimited = pauseMs !== null;
+        if (pauseMs !== null) this.pausedUntil = Date.now() + Math.min(pauseMs, LONGEST_PAUSE_MS);
+        return pauseMs;
+      },
+    });
   }
 
   /**
@@ -109,22 +131,21 @@ export class GitHub {
     subject: string,
   ): Promise<[T, string]> {
     const { location, signal } = this.options;
-    const reset = this.#resets.get(allowance) ?? 0;
-    if (reset - Date.now() > LONGEST_WAIT_MS)
-      throw new SourceError(
-        `its rate limit is used up until ${formatInstant(new Date(reset).toISOString())}; a token in credentials raises it`,
-      );
+    const reset = Math.max(this.#resets.get(allowance) ?? 0, this.pausedUntil);
+    if (this.#isLimited || reset - Date.now() > LONGEST_WAIT_MS) throw limitedUntil(reset);
     // The extra second allows for a clock that is a little ahead of GitHub's.
     if (reset > Date.now()) await sleep(reset - Date.now() + 1000, undefined, { signal });
 
     const url = new URL(location.url + path);
     const authorization = location.credentials && `Bearer ${location.credentials.secret}`;
-    return this.#client.request(
-      { method: 'GET', url, headers: HEADERS, authorization, subject },
-      async (reply) => {
+    const request = { method: 'GET', url, headers: HEADERS, authorization, subject } as const;
+    return this.#client
+      .request(request, async (reply): Promise<[T, string]> => {
         this.#resets.set(allowance, resetTime(reply));
         return [await readJson(reply, schema, LIMITS.listingBytes, subject), reply.header('link')];
-      },
-    );
+      })
+      .catch((error: unknown) => {
+        throw this.#isLimited ? limitedUntil(this.pausedUntil) : error;
+      });
   }
 }

@@ -28,9 +28,12 @@ export const isTypedAsHtml = (reply: Reply): boolean => mediaTypeOf(reply).inclu
 const looksLikeHtml = (bytes: Buffer): boolean =>
   bytes.toString('utf8', 0, 1024).trimStart().startsWith('<');
 
+export const readErrorBody = (reply: Reply): Promise<Buffer> =>
+  readBody(reply, ERROR_BODY_BYTES, 'an error reply');
+
 /** A captive portal or a misrouted proxy sends a web page, which says nothing of the source. */
 export const isHtmlPage = async (reply: Reply): Promise<boolean> =>
-  isTypedAsHtml(reply) || looksLikeHtml(await readBody(reply, ERROR_BODY_BYTES, 'an error reply'));
+  isTypedAsHtml(reply) || looksLikeHtml(await readErrorBody(reply));
 
 /** Describes a failed reply. The body is left out, since a server may echo a secret in it. */
 export function describeStatus({ host, status }: Reply, subject: string): string {

@@ -28,8 +28,8 @@ export interface TransportOptions {
   onWarning: (text: string) => void;
   /** How long a request may go without finishing or making real progress. */
   timeoutMs?: number;
-  /** Reads a server's own rate-limit headers, and gives the milliseconds to wait or null. */
-  pauseAskedBy?: (reply: Reply) => number | null;
+  /** Reads a server's own way of setting a limit, and gives the milliseconds to wait or null. */
+  pauseAskedBy?: (reply: Reply) => Promise<number | null>;
 }
 
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
@@ -50,7 +50,7 @@ export class Transport {
         try {
           const reply = toReply(response, url, watchdog);
           parseWarnings(reply.header('warning')).forEach((text) => this.options.onWarning(text));
-          this.#throwIfTemporary(reply, request.subject);
+          await this.#throwIfTemporary(reply, request.subject);
           if (!REDIRECT_STATUSES.has(reply.status)) return await read(reply);
           url = redirectTarget(reply, url);
         } finally {
@@ -100,9 +100,9 @@ export class Transport {
     }
   }
 
-  #throwIfTemporary(reply: Reply, subject: string): void {
+  async #throwIfTemporary(reply: Reply, subject: string): Promise<void> {
     const { origin, status } = reply;
-    const pauseMs = this.options.pauseAskedBy?.(reply) ?? standardPause(reply);
+    const pauseMs = (await this.options.pauseAskedBy?.(reply)) ?? standardPause(reply);
     if (pauseMs === null) return;
     const failure = { origin, status, isTemporary: true, pauseMs };
     throw new HttpError(describeStatus(reply, subject), failure);
