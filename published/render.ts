@@ -24,7 +24,7 @@ import { fileIn, SITE_FILES, type SiteFile } from '@/lib/domain/site-files';
 import { hasOwnPreview, previewFile, pagePaths } from '@/lib/routes/page-paths';
 import type { Renderer, SiteContent } from '@/lib/publish/renderer';
 import { SnapshotIndex, type ViewContext } from '@/lib/answers/context';
-import { pack } from '@/lib/answers/packed';
+import { pack } from '@/lib/domain/packed';
 import { PRODUCT } from '@/lib/answers/page-summary';
 import { emptyHtml, htmlOf } from './html';
 import { Redirect } from './stand-ins/next-navigation';

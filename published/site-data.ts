@@ -7,7 +7,7 @@ import { SITE_FILES, type SiteState } from '@/lib/domain/site-files';
 import type { Run } from '@/lib/domain/source';
 import { dayOf } from '@/lib/domain/wording';
 import { SnapshotIndex } from '@/lib/answers/context';
-import { unpack } from '@/lib/answers/packed';
+import { unpack } from '@/lib/domain/packed';
 import { requestFor, type Site } from './request';
 
 /** The site's own path on its host, which is empty at the root. */

@@ -8,7 +8,7 @@ import { VerdictLabel } from '@/components/verdict';
 import { hrefFrom, paths, type LinkBase } from '@/lib/domain/links';
 import { formatDay } from '@/lib/domain/wording';
 import { harmText } from '@/lib/answers/matrix/wording';
-import { unpack, type Packed } from '@/lib/answers/packed';
+import { unpack, type Packed } from '@/lib/domain/packed';
 import type { HistoryView } from '@/lib/answers/history/history';
 
 interface TableProps {

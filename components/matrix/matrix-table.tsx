@@ -15,7 +15,7 @@ import {
   type MatrixRow,
 } from '@/lib/answers/matrix/rows';
 import { leftOutText, noMatchText } from '@/lib/answers/matrix/wording';
-import { unpack, type Packed } from '@/lib/answers/packed';
+import { unpack, type Packed } from '@/lib/domain/packed';
 import { FilterBar, FilterLink, KnownBadRanges } from './filter-bar';
 import { columnCount, LineRows } from './line-rows';
 import { useFilters } from './use-filters';

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pack, unpack, type Packed } from '@/lib/answers/packed';
+import { pack, unpack, type Packed } from '@/lib/domain/packed';
 import type { Settings } from '@/lib/config/settings';
 import { orNull } from '@/lib/domain/errors';
 import type { Snapshot } from '@/lib/domain/facts';

@@ -5,7 +5,7 @@ import { FILE_ENDPOINTS } from '@/lib/api/files';
 import { publishedPath } from '@/lib/domain/links';
 import { filesIn, temporaryFolder } from '@/test/support/folders';
 import { publicAttempts } from './public-log';
-import { parseSiteUrl } from './site-address';
+import { parseSiteUrl } from '@/lib/domain/site-address';
 import { SiteFolder } from './site-folder';
 import { sizeWarning } from './size';
 

@@ -16,7 +16,7 @@ import { SnapshotIndex } from '@/lib/answers/context';
 import { refusedFolder } from './manifest';
 import { publicAttempts } from './public-log';
 import { loadRenderer, type Renderer, type SiteContent } from './renderer';
-import { parseSiteUrl } from './site-address';
+import { parseSiteUrl } from '@/lib/domain/site-address';
 import { SiteFolder } from './site-folder';
 import { megabytes, sizeWarning } from './size';
 

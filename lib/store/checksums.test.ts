@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { canonicalJson } from '@/lib/domain/canonical-json';
 import { noFacts } from '@/lib/domain/fact-keys';
-import { canonicalJson, Tally } from './checksums';
+import { Tally } from './checksums';
 
 const review = { minor: '3.5', through: '3.5.21', date: '2025-04-01' };
 const other = { ...review, minor: '3.6' };

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
+import { canonicalJson } from '@/lib/domain/canonical-json';
 import { remembered } from '@/lib/domain/collections';
 import { COLLECTIONS, FACT_KEYS } from '@/lib/domain/fact-keys';
 import type { Collection, FeedEvent, Items, SnapshotHeader } from '@/lib/domain/facts';
@@ -16,29 +17,6 @@ export const checksumsSchema = z.object({
   collections: z.record(z.string(), z.object({ count: z.int(), hash: z.string() })),
 });
 export type Checksums = z.infer<typeof checksumsSchema>;
-
-const isEmpty = (value: unknown): boolean =>
-  (value ?? false) === false || (Array.isArray(value) && value.length === 0);
-
-/**
- * JSON with its fields sorted, and without those that are null, false or an empty list. Stored
- * checksums depend on this form, so it can never change. `lists` spares the work for shared pins.
- */
-export function canonicalJson(value: unknown, lists = new Map<unknown[], string>()): string {
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  if (Array.isArray(value))
-    return remembered(
-      lists,
-      value,
-      () => `[${value.map((each) => canonicalJson(each, lists)).join()}]`,
-    );
-  const record = value as Record<string, unknown>;
-  const fields = Object.keys(record).filter((field) => !isEmpty(record[field]));
-  return `{${fields
-    .sort()
-    .map((field) => `"${field}":${canonicalJson(record[field], lists)}`)
-    .join()}}`;
-}
 
 const digestOf = (text: string): string => hash('sha256', text).slice(0, 32);
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { canonicalJson } from '@/lib/domain/canonical-json';
 import { errorMessage, UserError } from '@/lib/domain/errors';
 import { COLLECTIONS, noFacts } from '@/lib/domain/fact-keys';
 import {
@@ -9,7 +10,7 @@ import {
 } from '@/lib/domain/facts';
 import { runSchema, sourceHealthSchema, type Run, type SourceHealth } from '@/lib/domain/source';
 import { counted, printable } from '@/lib/domain/wording';
-import { canonicalJson } from './checksums';
+
 import type { Database } from './database';
 import { DiskFullError } from './errors';
 import { lossInReplacing, readExportFile, refusedImport, writeExportFile } from './export-file';

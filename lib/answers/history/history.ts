@@ -10,7 +10,7 @@ import type { ViewContext } from '@/lib/answers/context';
 import { cachedBySnapshot } from '@/lib/answers/snapshot-cache';
 import { riskOf, type Risk } from '@/lib/answers/shared/risk';
 import { riskText } from '@/lib/answers/matrix/wording';
-import { pack, type Packed } from '@/lib/answers/packed';
+import { pack, type Packed } from '@/lib/domain/packed';
 
 export interface DatedRelease {
   ref: string;

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import type { Release } from '@/lib/domain/release';
 import { backportsView } from '@/lib/answers/backports/backports';
 import { projectIn, type ViewContext } from '@/lib/answers/context';
-import { unpack } from '@/lib/answers/packed';
+import { unpack } from '@/lib/domain/packed';
 import { historyView } from '@/lib/answers/history/history';
 import { maintainedLines } from '@/lib/rules/support';
 import { upgradeView } from '@/lib/answers/upgrade/upgrade';

@@ -20,7 +20,7 @@ import { headlineParts, type Headline } from './headline';
 import { nextStepsOf, type NextStep } from './next-step';
 import type { ViewContext } from '@/lib/answers/context';
 import { cachedBySnapshot } from '@/lib/answers/snapshot-cache';
-import { pack, type Packed } from '@/lib/answers/packed';
+import { pack, type Packed } from '@/lib/domain/packed';
 import { storedRelease, type ReleaseObject } from '@/lib/answers/shared/release-object';
 import { supportOf, type Support } from '@/lib/answers/shared/support';
 

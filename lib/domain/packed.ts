@@ -1,4 +1,4 @@
-import { remembered } from '@/lib/domain/collections';
+import { remembered } from './collections';
 
 /**
  * A view as one short string, for a component that runs in the browser. Next writes a component's
