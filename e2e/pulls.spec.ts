@@ -59,7 +59,9 @@ test('a bump is followed from its etcd release to a Kubernetes patch', async ({ 
     await open(page, `${site.url}/search?q=%23201`);
     await expect(page.getByText('v1.35.1 was the first release with it')).toBeVisible();
     await page.goto(link, { waitUntil: 'networkidle' });
-    await expect(page.getByText('It waits for the release managers’ label.')).toBeVisible();
+    await expect(
+      page.getByText('It waits for the release managers’ label (cherry-pick-approved).'),
+    ).toBeVisible();
     await expect(page.locator('.frozen')).toContainText('This page now: It was merged on 1.35');
 
     flight.open(202, '1.34', '3.6.14');

@@ -51,7 +51,7 @@ const pulls = (context: ViewContext) => pullsView(context, projectIn(context, 'k
 const checklist = (context: ViewContext) =>
   toMarkdown(
     shorten(
-      backportsDocument(context.index, 'Kubernetes', plan(context)),
+      backportsDocument(context, 'Kubernetes', plan(context)),
       undefined,
       (path) => `https://skew.example${path}`,
     ),
@@ -143,6 +143,23 @@ describe('bumps in flight', () => {
     expect(pulls(await read())).toMatchObject([{ stage: 'ready', waitsFor: [], warnings: [] }]);
   });
 
+  it('is not ready until the contributor agreement is signed', async () => {
+    await flight.publish('3.6.14');
+    flight.open(1, '1.35', '3.6.14');
+    for (const cla of [[], ['cncf-cla: no']]) {
+      flight.github.put({
+        repository: KUBERNETES,
+        number: 1,
+        labels: [...APPROVED.labels, ...cla],
+      });
+      expect(pulls(await read())).toMatchObject([
+        { stage: 'blocked', waiting: 'It waits for the contributor agreement (cncf-cla: yes).' },
+      ]);
+    }
+    flight.label(1, ...APPROVED.labels);
+    expect(pulls(await read())).toMatchObject([{ stage: 'ready' }]);
+  });
+
   it('says what each waits for, the days left, and that a line ends first', async () => {
     await flight.publish('3.6.14');
     const unapproved = 'do-not-merge/cherry-pick-not-approved';
@@ -169,7 +186,7 @@ describe('bumps in flight', () => {
         .map(({ stage, waitsFor }) => [stage, waitsFor[0]]),
     ).toEqual(cases.map(([, stage, wait]) => [stage, wait]));
     expect(lineIn(context, '1.35').waiting).toMatch(
-      /#6 waits for the release managers’ label\. Next cherry-pick deadline: 4 Sep 2026, with 3 days left on 1 Sep 2026\./,
+      /#6 waits for the release managers’ label \(cherry-pick-approved\)\. Next cherry-pick deadline: 4 Sep 2026, with 3 days left on 1 Sep 2026\./,
     );
     expect(lineIn(context, '1.34').warnings).toContain(
       '1.34 ends on 2 Sep 2026, before the next cherry-pick deadline, 4 Sep 2026.',

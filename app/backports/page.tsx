@@ -8,6 +8,7 @@ import { Shell } from '@/components/shell/shell';
 import { backportsDocument } from '@/lib/answers/backports/document';
 import { backportsEndpoint } from '@/lib/answers/backports/endpoint';
 import { backportsSummary } from '@/lib/answers/backports/page-summary';
+import { onItsDay } from '@/lib/answers/backports/timing';
 import { projectAsked } from '@/lib/answers/context';
 import { pullsDocument } from '@/lib/answers/pulls/document';
 import { pullsView } from '@/lib/answers/pulls/pulls';
@@ -20,8 +21,14 @@ export default page(async (request) => {
   const { context, searchParams } = request;
   const project = projectAsked(context, searchParams);
   const { view, problem, sharing } = await askForPage(request, backportsEndpoint);
+  const asker = onItsDay(request);
   return (
-    <Shell summary={view && backportsSummary(view)} project={project} {...sharing}>
+    <Shell
+      summary={view && backportsSummary(view)}
+      project={project}
+      moment={asker.moment}
+      {...sharing}
+    >
       <h1>Backports{view && `: ${view.subject}`}</h1>
       <QueryForm to="/backports" project={project}>
         <Field name="advisory" label="Advisory" placeholder="an id or a CVE" list="advisories" />
@@ -42,7 +49,7 @@ export default page(async (request) => {
       {view && (
         <Printed
           blocks={[
-            backportsDocument(context.index, project.name, view).blocks,
+            backportsDocument(context, project.name, view).blocks,
             pullsDocument(project.name, pullsView(context, project)).blocks,
           ]}
           slots={{ listing: <ListingNote listing={view.listing} /> }}

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { releaseSchema } from './release';
 import { versionSchema } from './scalars';
+import { LACKS_CLA } from './stored-codes';
 
 /** The source that says which pull requests are open. */
 export const GITHUB_API = 'api.github.com';
@@ -67,5 +68,19 @@ export const LABELS = {
 export const isHold = (label: string): boolean =>
   /^do-not-merge(?:\/|$)/.test(label) && label !== LABELS.pickNotApproved;
 
-export const decidesMerging = (label: string): boolean =>
+const decidesMerging = (label: string): boolean =>
   isHold(label) || Object.values<string>(LABELS).includes(label);
+
+export const CLA_SIGNED = 'cncf-cla: yes';
+
+/** Whether Tide, the part of Prow that merges, has this repository. */
+export const hasTide = (repository: string): boolean =>
+  /^github\.com\/kubernetes(?:-sigs)?\//.test(repository);
+
+const MOST_LABELS = 10;
+
+/** What is kept of a pull request's labels. */
+export const labelsKept = (repository: string, labels: readonly string[]): string[] => [
+  ...labels.filter(decidesMerging).sort().slice(0, MOST_LABELS),
+  ...(hasTide(repository) && !labels.includes(CLA_SIGNED) ? [LACKS_CLA] : []),
+];

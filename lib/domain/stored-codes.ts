@@ -131,3 +131,9 @@ export const isOfApiserver = (finding: Pick<Finding, 'about' | 'subjects'>): boo
 /** A finding's topic in words. */
 export const roleName = (finding: Pick<Finding, 'about' | 'subjects'>): string =>
   isOfApiserver(finding) ? "kube-apiserver's client" : finding.about;
+
+/**
+ * Stands among a pull request's labels where `cncf-cla: yes` is missing. Older snapshots kept no such
+ * label, so its absence from them says nothing.
+ */
+export const LACKS_CLA = '(lacks cncf-cla: yes)';

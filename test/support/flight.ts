@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { PROMOTER } from '@/lib/domain/pull';
+import { CLA_SIGNED, PROMOTER } from '@/lib/domain/pull';
 import { TestRepository, type Files } from './git';
 import { startGitHub, type ListedPull, type TestGitHub } from './github';
 import { buildImage, ETCD_BUILD_PLATFORMS, type TestImage } from './images';
@@ -94,10 +94,12 @@ export class Flight {
     const files = typeof change === 'string' ? pinning(line, change) : change;
     pushPull(this.repository, number, LINES[line], files);
     this.github.put({ repository: KUBERNETES, number, base: LINES[line], ...more });
+    this.label(number, ...(more.labels ?? []));
   }
 
+  /** Its author has signed the contributor agreement. */
   label(number: number, ...labels: string[]): void {
-    this.github.put({ repository: KUBERNETES, number, labels });
+    this.github.put({ repository: KUBERNETES, number, labels: [...labels, CLA_SIGNED] });
   }
 
   merge(number: number, line: LineName, version: string): void {

@@ -38,7 +38,7 @@ const linesPinning = (pins, day?) =>
   );
 
 function textsOf(view) {
-  const report = shorten(backportsDocument(baseline.index, 'Project', view));
+  const report = shorten(backportsDocument(baseline, 'Project', view));
   return [toTerminal(report), toMarkdown(report).replaceAll('\\', '')];
 }
 

@@ -38,8 +38,10 @@ import { affects, knownBadAdvisories } from '@/lib/rules/ranges';
 import { bumpSchema, bumpsOf } from '@/lib/answers/shared/bump-contents';
 import { platformChange, platformChangeSchema } from '@/lib/answers/compare/compare';
 import { isRegistryFailing, type ViewContext } from '@/lib/answers/context';
-import { commandsFor, eligibilityOf } from './commands';
+import { commandsFor } from './commands';
+import { eligibilityOf } from './eligibility';
 import { entryNotes, movedEntries, movedEntriesSchema } from './map-entries';
+import { timingOf, timingSchema } from './timing';
 
 const manualStepSchema = z.object({
   path: z.string().describe('A file or a folder'),
@@ -59,6 +61,7 @@ export const bumpPlanSchema = z.object({
     .describe("The entries of kubeadm's map that move on an older etcd minor than the line's own"),
   client: z.string().nullable(),
   eligibility: z.string(),
+  timing: timingSchema,
   clears: z.array(findingSchema),
   introduces: z.array(findingSchema),
   bumps: z.array(bumpSchema).describe('What each change of etcd version brings'),
@@ -221,6 +224,7 @@ export function bumpPlanOf(
     entries,
     client,
     eligibility: eligibilityOf(clears.flatMap(({ id }) => index.advisory(id) ?? [])),
+    timing: timingOf(index, line, [...targets, ...(client ? [client] : [])], context.day),
     clears,
     introduces: uniqueBy(introduced, ({ id }) => id).filter(({ id }) => id !== SITE_BROKEN),
     bumps: bumpsOf(index, [

@@ -1,35 +1,9 @@
-import type { Advisory } from '@/lib/domain/advisory';
-import { unique } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { isOlder, minorOf, versionRank } from '@/lib/domain/version';
-import { advisoryLabel } from '@/lib/rules/checks/advisories';
 import type { FactIndex, Line } from '@/lib/rules/fact-index';
-import { affectsVerdict } from '@/lib/rules/verdict';
-
-const HARMS: Readonly<Record<NonNullable<Advisory['harm']>, string>> = {
-  security: 'a security fix',
-  'data-loss': 'it prevents data loss',
-  corruption: 'it prevents corruption',
-  crash: 'it prevents a crash or an outage',
-  hang: 'it prevents a hang',
-  regression: 'it fixes a regression',
-  'wrong-results': 'it prevents wrong results',
-};
-
-/** Says why a pick is eligible. A bump that only quiets a scanner is not eligible. */
-export function eligibilityOf(cleared: readonly Advisory[]): string {
-  const reasons = cleared.flatMap((advisory) =>
-    affectsVerdict(advisory) && advisory.harm
-      ? `${HARMS[advisory.harm]} (${advisoryLabel(advisory)})`
-      : [],
-  );
-  if (reasons.length > 0)
-    return `Eligible: ${unique(reasons).slice(0, 3).join('; ')}${reasons.length > 3 ? `; and ${reasons.length - 3} more` : ''}.`;
-  return 'The catalogue gives no reason that makes this eligible. A bump that only quiets a scanner is not, so state one.';
-}
 
 function clientModules(index: FactIndex, version: string): string[] {
   const commit = index.etcdRelease(version)?.commit ?? `v${version}`;

@@ -1,5 +1,6 @@
 import { describeStanding } from '@/lib/answers/advisories/advisory';
 import { standingBadge } from '@/lib/answers/advisories/document';
+import type { ViewContext } from '@/lib/answers/context';
 import { availabilityBadge } from '@/lib/answers/images/document';
 import { progressBlocks } from '@/lib/answers/pulls/progress';
 import { bumpFolds } from '@/lib/answers/shared/bump-blocks';
@@ -14,6 +15,7 @@ import {
   section,
   subheading,
   table,
+  warning,
   type AnswerDocument,
   type Blocks,
 } from '@/lib/document/blocks';
@@ -40,9 +42,9 @@ import { entriesText } from '@/lib/domain/kubeadm-map';
 import { paths } from '@/lib/domain/links';
 import { fileLocation } from '@/lib/domain/pins';
 import { listed } from '@/lib/domain/wording';
-import { FactIndex } from '@/lib/rules/fact-index';
 import type { BumpPlan } from './bump-plan';
 import type { BackportLine, Backports } from './schema';
+import { daysOutText } from './timing';
 
 const SHELL_CHANGES: Readonly<Record<BumpPlan['shell'], Inline>> = {
   kept: 'keeps /bin/sh',
@@ -93,9 +95,15 @@ const manualSteps = (title: string, prefix: string, all: BumpPlan['byHand']): Bl
     list(all.map((step) => [inShort(`${prefix}, `), placeLink(step), `: ${step.what}`])),
   ];
 
-function planBlocks(index: FactIndex, { line, support }: BackportLine, plan: BumpPlan): Blocks {
+function planBlocks(
+  { index, day }: ViewContext,
+  { line, support }: BackportLine,
+  plan: BumpPlan,
+): Blocks {
   const { availability, image, edits } = plan;
   return [
+    plan.timing.freeze && warning(plan.timing.freeze),
+    paragraph(daysOutText(plan.timing, day)),
     plan.notes.map((note) => paragraph(note)),
     inShort(paragraph(plan.eligibility)),
     facts({
@@ -133,7 +141,7 @@ function planBlocks(index: FactIndex, { line, support }: BackportLine, plan: Bum
 }
 
 /** A page has a section for each line that has work left. The checklist has each line that is not over. */
-function lineSection(index: FactIndex, project: string, line: BackportLine): Blocks {
+function lineSection(context: ViewContext, project: string, line: BackportLine): Blocks {
   const { plan, current, newest, promotion, chain } = line;
   const item = [
     sharedLink(code(line.line), paths.release(project, line.ref)),
@@ -151,7 +159,7 @@ function lineSection(index: FactIndex, project: string, line: BackportLine): Blo
       progressBlocks(line),
       promotion?.advice && paragraph(promotion.advice),
       promotion?.line && commands([promotion.line]),
-      plan && planBlocks(index, line, plan),
+      plan && planBlocks(context, line, plan),
       inShort(paragraph(line.reason)),
     ],
     {
@@ -188,7 +196,11 @@ const linesTable = (label: string, project: string, lines: readonly BackportLine
   );
 
 /** In Markdown, a checklist for a tracking issue. Lines that are over are only named. */
-export function backportsDocument(index: FactIndex, name: string, view: Backports): AnswerDocument {
+export function backportsDocument(
+  context: ViewContext,
+  name: string,
+  view: Backports,
+): AnswerDocument {
   const { project, lines } = view;
   const past = lines.filter(isPast);
   const pastNote = (lead: string, state: BackportLine['state']): Blocks => {
@@ -205,7 +217,7 @@ export function backportsDocument(index: FactIndex, name: string, view: Backport
         lines.filter((line) => !isPast(line)),
       ),
       slot('listing', paragraph(view.listing.text)),
-      lines.map((line) => lineSection(index, project, line)),
+      lines.map((line) => lineSection(context, project, line)),
       section('Lines that no longer get releases', linesTable('Ended lines', project, past), {
         aside: 'propose one to get its plan',
       }),

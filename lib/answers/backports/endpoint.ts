@@ -2,6 +2,7 @@ import { aboutProject, endpoint } from '@/lib/answers/endpoint';
 import { backportsView } from './backports';
 import { backportsDocument } from './document';
 import { backportsQuerySchema, backportsSchema } from './schema';
+import { onItsDay } from './timing';
 
 export const backportsEndpoint = endpoint({
   path: '/backports',
@@ -13,8 +14,8 @@ export const backportsEndpoint = endpoint({
   formats: ['markdown'],
   answer(asker, input) {
     const view = backportsView(asker.context, input);
-    return aboutProject(asker, '/backports', input, view, ({ name }) =>
-      backportsDocument(asker.context.index, name, view),
+    return aboutProject(onItsDay(asker), '/backports', input, view, ({ name }) =>
+      backportsDocument(asker.context, name, view),
     );
   },
 });

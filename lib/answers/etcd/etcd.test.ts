@@ -98,7 +98,7 @@ describe('a bump', () => {
     );
     const documents = [
       compareDocument(index, compare(context, { from: 'v1.34.1', to: 'v1.34.2' })),
-      backportsDocument(index, '', backportsView(context, { advisory: 'CVE-2026-73500' })),
+      backportsDocument(context, '', backportsView(context, { advisory: 'CVE-2026-73500' })),
       pullDocument(
         index,
         pullPage(context, projectIn(context, 'k0s'), String(change?.pullRequest)),

@@ -99,6 +99,7 @@ function findingBlocks({ introduced, resolved, remaining }: OpenPullView): Block
 
 const openPullBlocks = (project: string, pull: OpenPullView): Blocks => [
   pull.warnings.map((text) => warning(text)),
+  pull.freeze && warning(pull.freeze),
   onPage(
     facts({
       Stage: [stageBadge(pull.stage), ' ', pull.waiting],

@@ -2,10 +2,11 @@ import { z } from 'zod';
 import type { Project } from '@/lib/domain/facts';
 import { findingSchema, verdictSchema } from '@/lib/domain/finding';
 import { pullRequestUrl } from '@/lib/domain/links';
-import { isHold, type Pull } from '@/lib/domain/pull';
+import { CLA_SIGNED, isHold, LABELS, type Pull } from '@/lib/domain/pull';
 import { compareVersions } from '@/lib/domain/version';
 import { counted, daysBetween, formatDay, listed, sentences } from '@/lib/domain/wording';
 import type { PatchMove } from '@/lib/rules/backport';
+import { freezeOf } from '@/lib/rules/freeze';
 import { nameGaps } from '@/lib/rules/gaps';
 import { judgePull, pullVerdict } from '@/lib/rules/pulls/judge-pull';
 import { movesOf, movesText, type PinMove } from '@/lib/rules/pulls/moves';
@@ -45,6 +46,7 @@ export const pullObjectSchema = z.object({
   stage: z.enum(STAGES),
   waitsFor: z.array(z.enum(WAITS)),
   waiting: z.string().describe('What it waits for, in words'),
+  freeze: z.string().nullable().describe('Why a code freeze may apply to its line'),
   deadline: z.string().nullable().describe("Its line's next cherry-pick deadline"),
   introduced: z.array(findingSchema),
   resolved: z.array(findingSchema),
@@ -72,11 +74,12 @@ function waitingText({ index }: ViewContext, pull: Pull, waits: readonly Wait[])
   const words: Record<Wait, string> = {
     author: 'its author to finish the draft',
     hold: `a hold to be lifted (${pull.labels.filter(isHold).join(', ')})`,
+    cla: `the contributor agreement (${CLA_SIGNED})`,
     rebase: 'a rebase',
     image: `its image ${listed(awaitedImages(index, pull))} to become pullable`,
     review: 'review',
     approval: 'approval',
-    'release-managers': 'the release managers’ label',
+    'release-managers': `the release managers’ label (${LABELS.pickApproved})`,
   };
   const waitingFor = (known: readonly Wait[]): string | false =>
     known.length > 0 && `It waits for ${listed(known.map((wait) => words[wait]))}.`;
@@ -124,6 +127,7 @@ export function pullObject(
     stage: stageOf(waitsFor),
     waitsFor,
     waiting: waitingText(context, pull, waitsFor),
+    freeze: line ? freezeOf(index, line, day) : null,
     deadline: line ? supportOf(context, line).nextDeadline : null,
     introduced,
     resolved,

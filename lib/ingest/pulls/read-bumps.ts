@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isPresent } from '@/lib/domain/collections';
 import type { Facts } from '@/lib/domain/facts';
 import { LIMITS } from '@/lib/domain/limits';
-import { decidesMerging, type Pull } from '@/lib/domain/pull';
+import { labelsKept, type Pull } from '@/lib/domain/pull';
 import { printable } from '@/lib/domain/wording';
 import { probesOf, type ProjectDefinition } from '@/lib/projects/extract/definition';
 import { readRelease } from '@/lib/projects/extract/read-release';
@@ -18,7 +18,6 @@ import { Results } from './candidates';
 
 const TITLE_LENGTH = 200;
 const LABEL_LENGTH = 50;
-const MOST_LABELS = 10;
 
 /** What git says of a pull request that moves a client or a server. */
 type Bump = Pick<Pull, 'branch' | 'line' | 'before' | 'after'>;
@@ -163,7 +162,7 @@ export async function readBumps(
     const shown = {
       title: printable(pull.title, TITLE_LENGTH),
       isDraft: pull.draft,
-      labels: labels.filter(decidesMerging).sort().slice(0, MOST_LABELS),
+      labels: labelsKept(project.repository, labels),
     };
     return bump ? [{ project: project.id, number: pull.number, ...shown, ...bump }] : [];
   });

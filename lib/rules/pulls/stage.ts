@@ -1,5 +1,6 @@
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
-import { isHold, LABELS, type Pull } from '@/lib/domain/pull';
+import { hasTide, isHold, LABELS, type Pull } from '@/lib/domain/pull';
+import { LACKS_CLA } from '@/lib/domain/stored-codes';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { movesOf } from './moves';
 import { imageProgress } from './promotion';
@@ -25,6 +26,7 @@ export const STAGE_LABELS: Readonly<Record<Stage, string>> = {
 export const WAITS = [
   'author',
   'hold',
+  'cla',
   'rebase',
   'image',
   'review',
@@ -36,6 +38,7 @@ export type Wait = (typeof WAITS)[number];
 const STAGE_WHILE: Readonly<Record<Wait, Stage>> = {
   author: 'draft',
   hold: 'blocked',
+  cla: 'blocked',
   rebase: 'blocked',
   image: 'blocked',
   review: 'in-review',
@@ -53,7 +56,7 @@ export const awaitedImages = (index: FactIndex, pull: Pull): string[] =>
   });
 
 export const usesProw = (index: FactIndex, { project, labels }: Pull): boolean =>
-  /^github\.com\/kubernetes(?:-sigs)?\//.test(index.project(project)?.repository ?? '') ||
+  hasTide(index.project(project)?.repository ?? '') ||
   labels.includes(LABELS.reviewed);
 
 /** Only labels are read. A project that reviews without Prow's labels is always in review. */
@@ -63,6 +66,7 @@ export function waitsOf(index: FactIndex, pull: Pull): Wait[] {
   const holds: Record<Wait, boolean> = {
     author: pull.isDraft,
     hold: pull.labels.some(isHold),
+    cla: has(LACKS_CLA),
     rebase: has(LABELS.needsRebase),
     image: awaitedImages(index, pull).length > 0,
     review: !has(LABELS.reviewed),

@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { frozenContext, momentOf } from '@/lib/answers/moment';
+import { projectIn, type ViewContext } from '@/lib/answers/context';
+import { pullObject } from '@/lib/answers/pulls/pulls';
+import { toMarkdown } from '@/lib/document/markdown';
+import { contextOf, kubernetesRelease } from '@/test/support/contexts';
+import { kubernetesPull } from '@/test/support/pulls';
+import { backportsView } from './backports';
+import { backportsEndpoint } from './endpoint';
+
+const withTags = (...refs: string[]): ViewContext =>
+  contextOf({ releases: refs.map((ref) => kubernetesRelease(ref, '3.7.0-0')) });
+
+const freezeOn = (line: string, ...refs: string[]): string | null | undefined =>
+  backportsView(withTags(...refs), { etcd: '3.7.1' }).lines.find((each) => each.line === line)?.plan
+    ?.timing.freeze;
+
+function markdownIn(context: ViewContext): string {
+  const asker = { context, origin: 'https://skew.example', moment: momentOf(context) };
+  const report = backportsEndpoint.answer(asker, { etcd: '3.7.1' }).report?.();
+  return report ? toMarkdown(report) : '';
+}
+
+test('a code freeze may apply from the first beta until the release', () => {
+  expect(freezeOn('1.37', 'v1.37.0-alpha.3')).toBeNull();
+  expect(freezeOn('1.37', 'v1.37.0-alpha.3', 'v1.37.0-beta.0')).toBe(
+    'A code freeze may apply: 1.37 is at v1.37.0-beta.0, between its first beta and its release. During a freeze, a pull request merges only with the v1.37 milestone.',
+  );
+  expect(freezeOn('1.37', 'v1.37.0-beta.0', 'v1.37.0-rc.1')).toContain('is at v1.37.0-rc.1');
+  expect(freezeOn('1.37', 'v1.37.0-rc.1', 'v1.37.0')).toBeNull();
+  expect(freezeOn('1.37', 'v1.37.0', 'v1.37.1-rc.0')).toBeNull();
+});
+
+test('master stays frozen after the release branch is cut', () => {
+  expect(freezeOn('1.38', 'v1.37.0-rc.0', 'v1.38.0-alpha.0')).toContain('the v1.37 milestone');
+  expect(freezeOn('1.38', 'v1.37.0', 'v1.38.0-alpha.0')).toBeNull();
+});
+
+test('a pull request with every label is still told of a freeze', () => {
+  const context = withTags('v1.37.0-rc.0');
+  const pull = kubernetesPull(7, '1.37', '3.7.0', '3.7.1');
+  expect(pullObject(context, projectIn(context, 'kubernetes'), pull).freeze).toContain('milestone');
+});
+
+test('the permalink of a plan counts the days as the live page did', () => {
+  const context = withTags('v1.37.0');
+  expect(markdownIn(context)).toContain('etcd 3.7.1 has been out for 31 days on 23 Aug 2026.');
+  const later = markdownIn({ ...context, day: '2026-08-25' });
+  expect(later).toContain('etcd 3.7.1 has been out for 33 days on 25 Aug 2026.');
+  const on = new URL(/\[permalink]\((.*)\)/.exec(later)?.[1] ?? '').searchParams.get('on');
+  expect(markdownIn(frozenContext(context.index, on))).toBe(later);
+});
