@@ -27,6 +27,9 @@ inputs:
   fail-on:
     description: For `inspect`, the level that fails the step, `known-bad` or `caution`.
     default: known-bad
+  site:
+    description: The address of a published site or a server whose newest data and catalogue are used.
+    default: ''
   directory:
     description: Where the repository is checked out.
     default: .
@@ -46,5 +49,6 @@ runs:
         BASE: ${{ inputs.base }}
         REGISTRY: ${{ inputs.registry }}
         FAIL_ON: ${{ inputs.fail-on }}
+        SITE: ${{ inputs.site }}
         DIRECTORY: ${{ inputs.directory }}
         EVENT_BASE: ${{ github.event.merge_group.base_sha || github.event.before }}

@@ -11,6 +11,7 @@ in_clone() { git -C "$DIRECTORY" "$@"; }
 head=$(in_clone rev-parse HEAD) || refuse 'There is no git repository. Put actions/checkout before this step.'
 arguments=(--project "$PROJECT" --format github)
 [ -z "$LINE" ] || arguments+=(--line "$LINE")
+[ -z "$SITE" ] || arguments+=(--site "$SITE")
 [ -z "$ACCEPT" ] || arguments+=(--accept "$(printf %s "$ACCEPT" | tr -s '[:space:]' ,)")
 
 # If the workflow checked out a fork, the branches of its origin are the change's own to choose.

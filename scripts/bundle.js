@@ -68,7 +68,7 @@ const onlyQuestions = {
   name: 'only-questions',
   setup: (bundler) =>
     bundler.onResolve({ filter: /^[.@]\// }, ({ kind, path }) =>
-      kind === 'dynamic-import' && path !== './stored-commands'
+      kind === 'dynamic-import' && !['./stored-commands', './site'].includes(path)
         ? { path: path.replace('@/lib/worker/connect', './connect.js'), external: true }
         : null,
     ),

@@ -26,6 +26,11 @@ const project = (): Option =>
 const line = (): Option =>
   new Option('--line <line>', "the release line, if the ref's name and tree do not say");
 
+const site = (): Option =>
+  new Option('--site <url>', 'answer from the newest data of a published site or a server').env(
+    'ETCD_SKEW_SITE',
+  );
+
 const accept = (): Option =>
   new Option('--accept <finding>', 'let this finding pass, by its id or CVE; may be repeated')
     .argParser((ids: string, earlier: string[]) => [...earlier, ...ids.split(',')])
@@ -47,6 +52,7 @@ const question = (command: Command, ...formats: [string, ...string[]]): Command 
     .addOption(format(...formats))
     .addOption(json())
     .option('--at <snapshot>', 'read a past snapshot')
+    .addOption(site())
     .action(stored('askCommand'));
 
 function addRunCommands(program: Command): void {
@@ -157,6 +163,7 @@ function addLocalCommands(program: Command): void {
     .addOption(line())
     .addOption(format('text', 'markdown', 'json', 'github'))
     .addOption(json())
+    .addOption(site())
     .action(actionsIn(() => import('./local/inspect-command'))('inspectCommand'));
   program
     .command('check <directory>')
@@ -169,6 +176,7 @@ function addLocalCommands(program: Command): void {
     .addOption(json())
     .addOption(accept())
     .option('--no-registry', 'ask no registry, and use the bundled facts about images')
+    .addOption(site())
     .action(actionsIn(() => import('./local/check-command'))('checkCommand'));
   program
     .command('bump <directory>')
@@ -183,6 +191,7 @@ function addLocalCommands(program: Command): void {
       'allow a version that is newer than the bundled list of etcd releases',
       false,
     )
+    .addOption(site())
     .action(actionsIn(() => import('./local/bump-command'))('bumpCommand'));
   program
     .command('init <directory>')
@@ -224,6 +233,7 @@ function addScanCommand(program: Command): void {
     .addOption(etcdAuth())
     .addOption(format('table', 'markdown', 'csv', 'json'))
     .addOption(json())
+    .addOption(site())
     .action(actionsIn(() => import('./scan/command'))('scanCommand'));
 }
 

@@ -38,6 +38,9 @@ function parseLogFormat(text: string): Settings['logFormat'] {
   throw new UserError(`ETCD_SKEW_LOG_FORMAT must be json or text, not "${text}"`);
 }
 
+export const dataFolder = ({ ETCD_SKEW_DATA_DIR: path }: Environment): string =>
+  path?.trim() ? resolve(path.trim()) : envPaths('etcd-skew', { suffix: '' }).data;
+
 export function loadSettings(env: Environment): Settings {
   const read = <T>(name: string, parse: (text: string) => T): T | null => {
     const text = env[name]?.trim();
@@ -48,7 +51,7 @@ export function loadSettings(env: Environment): Settings {
     host: read('HOST', String) ?? '127.0.0.1',
     publicUrl: read('PUBLIC_URL', parsePublicUrl),
     databaseUrl: read('DATABASE_URL', parseDatabaseUrl),
-    dataDir: read('ETCD_SKEW_DATA_DIR', resolve) ?? envPaths('etcd-skew', { suffix: '' }).data,
+    dataDir: dataFolder(env),
     logFormat:
       read('ETCD_SKEW_LOG_FORMAT', parseLogFormat) ??
       (env.NODE_ENV === 'production' ? 'json' : 'text'),

@@ -42,5 +42,8 @@ export const LIMITS = {
   kubernetesVersions: 10,
   vulnerabilities: 200,
   plans: 4,
+  siteIndexBytes: MIB,
+  siteDataBytes: 32 * MIB,
+  unzippedSiteDataBytes: 256 * MIB,
   exportLineBytes: 32 * MIB,
 } as const;

@@ -132,4 +132,4 @@ export const changelogUrl = (version: string, date: string): string =>
   `#v${version.replaceAll('.', '')}-${date}`;
 
 /** These show the runs, which change when nothing else does. */
-export const SHOWS_RUNS = ['/status', '/api/v1/status'];
+export const SHOWS_RUNS = ['/status', '/api/v1/status', '/api/v1/newest.json'];

@@ -21,7 +21,7 @@ import { sourcesOf, type ProjectDefinition } from '@/lib/projects/extract/defini
 export type BundleConfig = Pick<Config, 'projects' | 'baseline' | 'advisories'>;
 
 /** The build sets this to a hash of the source, so that a changed rule is applied to old facts. */
-const CODE_VERSION = process.env.ETCD_SKEW_CODE_VERSION ?? 'unbundled';
+export const CODE_VERSION = process.env.ETCD_SKEW_CODE_VERSION ?? 'unbundled';
 
 const wasRead = ({ origin }: { origin: string }): boolean => origin === 'ingest';
 
@@ -45,9 +45,12 @@ function withBundledImages(stored: readonly Image[], bundled: Image[]): Image[] 
 }
 
 /** Merges the stored facts with those bundled in the package. A fact read from a source wins. */
-export function withBundledFacts(stored: Facts, config: BundleConfig): Facts {
+export function withBundledFacts(
+  stored: Facts,
+  config: BundleConfig,
+  catalogue = loadCatalogue(config.advisories),
+): Facts {
   const etcd = readEtcdBaseline();
-  const catalogue = loadCatalogue(config.advisories);
   const definitions = allProjects(config);
   const replaced = stored.projects.filter((project) =>
     definitions.some((definition) => hasChangedHands(project, definition)),

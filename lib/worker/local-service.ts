@@ -20,6 +20,7 @@ import { Snapshots } from '@/lib/store/snapshots';
 import { exportData, importData } from '@/lib/store/transfer';
 import { backupFile, damageNotice, databaseFolder, DISK_FULL, explainFailure } from './data-folder';
 import type { DataService, IngestRequest, DataStatus } from './data-service';
+import { lastRunFile, readCopy, writeCopy } from './snapshot-copy';
 
 export type ServiceSettings = Pick<Settings, 'databaseUrl' | 'dataDir' | 'config'>;
 
@@ -140,6 +141,16 @@ export class LocalDataService implements DataService {
       await updateBackup(database, backup).catch((error: unknown) => {
         if (error instanceof DamagedError) throw error;
       });
+    // The copy that another release of etcd-skew left is not read.
+    if (isEmbedded && !readCopy(lastRunFile(this.settings.dataDir))) await this.copyNewest();
+  }
+
+  /** Leaves what the runs have read where the commands that open no database find it. */
+  private async copyNewest(): Promise<void> {
+    const [snapshot, sources] = [await this.publisher.newest(), await this.journal.sources()];
+    const wasRead = snapshot?.origin === 'ingest' || sources.length > 0;
+    if (snapshot && wasRead && !this.isDiskFull())
+      writeCopy(lastRunFile(this.settings.dataDir), { snapshot, sources });
   }
 
   /**
@@ -182,6 +193,7 @@ export class LocalDataService implements DataService {
         const backup = backupFile(this.settings.dataDir);
         const repair = this.isEmbedded && (await updateBackup(this.database, backup, true));
         if (repair) onLine(repair);
+        await this.copyNewest();
         return result;
       }),
     );

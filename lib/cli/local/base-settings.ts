@@ -9,6 +9,7 @@ import {
   type Config,
   type Environment,
 } from '@/lib/config/config';
+import { dataFolder } from '@/lib/config/settings';
 import type { Catalogue } from '@/lib/domain/advisory';
 import { errorMessage, orNull, UserError } from '@/lib/domain/errors';
 import { shortCommit } from '@/lib/domain/wording';
@@ -167,6 +168,13 @@ export async function baseSettings(
   if (await altersCatalogue(sides, config.advisories)) note(config.advisories);
   const next = own?.advisories ?? (altersConfig ? BUNDLED_ADVISORIES : config.advisories);
   if (altered.length > 0 && next !== BUNDLED_ADVISORIES) await validateCatalogue(sides, next);
+
+  // The copies of a site's data and of the last run's are read from the disk too.
+  const data = dataFolder(env);
+  if (await isAltered(sides, data))
+    throw new UserError(
+      `The change alters the data folder ${nameIn(sides, data)}, which would judge it. Set ETCD_SKEW_DATA_DIR to a folder outside the repository.`,
+    );
 
   // A mirror is read from the disk, which holds the change's version of it.
   const mirrors: Config['mirrors'] = {};

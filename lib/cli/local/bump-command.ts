@@ -29,8 +29,8 @@ function outcomeOf(bump: PlannedBump, to: string, isWritten: boolean): string {
 }
 
 export async function bumpCommand(directory: string, options: BumpOptions): Promise<void> {
-  const target = targetOf(directory, options);
-  const { facts } = referenceFacts(target.config, target.project);
+  const target = await targetOf(directory, options);
+  const { facts } = referenceFacts(target);
   const index = new FactIndex(facts);
   const to = etcdSpellingIn(index, options.to, '--to');
   if (!options.unlisted && !index.etcdRelease(to.version)) {

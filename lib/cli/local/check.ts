@@ -42,9 +42,10 @@ export interface CheckResult extends Omit<CheckOutcome, 'base' | 'head'> {
  * compared with the commit it started from, as a pull request's own diff is.
  */
 export async function readChange(
-  { directory, project, config, line }: LocalTarget,
+  target: LocalTarget,
   options: Pick<CheckOptions, 'base' | 'head'>,
 ): Promise<[Release, Release]> {
+  const { directory, project, line } = target;
   const { repository } = await openCheckout(directory);
   const [base, head] = await Promise.all([
     resolveRevision(repository, project, options.base),
@@ -74,7 +75,7 @@ export async function readChange(
     { ...start, line: baseLine },
     { ...head, line: headLine },
   ];
-  const [before, after] = await readRevisions(repository, project, config, revisions);
+  const [before, after] = await readRevisions(repository, target, revisions);
   if (!before || !after) throw new TypeError('two revisions give two releases');
   return [before, after];
 }
@@ -188,7 +189,7 @@ export async function checkChange(
   options: CheckOptions,
 ): Promise<CheckResult> {
   const [base, head] = await readChange(target, options);
-  const { facts } = referenceFacts(target.config, target.project, target.catalogue);
+  const { facts } = referenceFacts(target, target.catalogue);
   const { images, hasFailed, couldNotCheck, skipped } = await checkImages(
     target,
     base,

@@ -13,7 +13,7 @@ const filePins = ({ pins }: Release): Pin[] =>
  * with a good version, while the one that users get stays where it was and is no longer looked at.
  */
 export async function hiddenPins(
-  { directory, project, config }: LocalTarget,
+  target: LocalTarget,
   base: Release,
   head: Release,
 ): Promise<Finding[]> {
@@ -25,9 +25,9 @@ export async function hiddenPins(
   });
   if (moved.length === 0 || head.commit === null) return [];
 
-  const { repository } = await openCheckout(directory);
+  const { repository } = await openCheckout(target.directory);
   const without = moved.flatMap(({ path }) => path ?? []);
-  const [rest] = await readRevisions(repository, project, config, [
+  const [rest] = await readRevisions(repository, target, [
     { ...head, commit: head.commit, without },
   ]);
   return moved.flatMap((pin) => {

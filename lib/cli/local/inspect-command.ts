@@ -23,10 +23,10 @@ export async function inspectCommand(directory: string, options: InspectOptions)
   const { base, ref } = options;
   const change =
     base === undefined ? null : await targetOfChange(directory, { ...options, base, head: ref });
-  const target = change ?? targetOf(directory, options);
+  const target = change ?? (await targetOf(directory, options));
   const altered = change?.altered ?? [];
   const read = await inspectRef(target, ref, base);
-  const { facts } = referenceFacts(target.config, target.project, change?.catalogue);
+  const { facts } = referenceFacts(target, change?.catalogue);
   const index = new FactIndex(facts);
   const release = judged(index, target, read);
   const name = `${target.project.name} ${release.ref} (line ${release.line})`;

@@ -89,7 +89,7 @@ export const read = (
   clone: Clone,
   project: ProjectDefinition,
   tags: readonly Tag[],
-): Promise<Release[]> => readRevisions(clone.repository, project, clone.config, tags);
+): Promise<Release[]> => readRevisions(clone.repository, { project, config: clone.config }, tags);
 
 /**
  * The built-in project whose server can be read in this tree. Any Go project has k3s's go.mod line,

@@ -1,3 +1,4 @@
+import { newerData, type SiteOption } from '@/lib/cli/newer-data';
 import { say } from '@/lib/cli/output';
 import { loadConfig, projectNamed } from '@/lib/config/config';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
@@ -5,18 +6,22 @@ import { baseSettings, type BaseSettings } from './base-settings';
 import { openCheckout, resolveCommit } from './checkout';
 import type { LocalTarget } from './workspace';
 
-export interface TargetOptions {
+export interface TargetOptions extends SiteOption {
   project?: string;
   line?: string;
 }
 
-export function targetOf(
+export async function targetOf(
   directory: string,
-  { project = DEFAULT_PROJECT, line }: TargetOptions,
-  config = loadConfig(process.env),
-): LocalTarget {
+  options: TargetOptions,
+  { config, catalogue }: Pick<BaseSettings, 'config'> & Partial<BaseSettings> = {
+    config: loadConfig(process.env),
+  },
+): Promise<LocalTarget> {
   for (const warning of config.warnings) say(`warning: ${warning}`);
-  return { directory, config, line, project: projectNamed(config, project) };
+  const project = projectNamed(config, options.project ?? DEFAULT_PROJECT);
+  const newer = await newerData(options, config, catalogue);
+  return { directory, config, line: options.line, project, newer };
 }
 
 /** As `targetOf`, with the settings that the base gives a change. */
@@ -29,5 +34,5 @@ export async function targetOfChange(
   const head = await resolveCommit(checkout.repository, options.head);
   const project = options.project ?? DEFAULT_PROJECT;
   const settings = await baseSettings(checkout, { base, head }, project, process.env);
-  return { ...settings, ...targetOf(checkout.root, options, settings.config) };
+  return { ...settings, ...(await targetOf(checkout.root, options, settings)) };
 }

@@ -1,5 +1,7 @@
 import { readEtcdBaseline, readProjectBaseline } from '@/lib/ingest/bundled/baseline';
 import { loadCatalogue } from '@/lib/ingest/bundled/catalogue';
+import type { NewerData } from '@/lib/cli/newer-data';
+import type { Catalogue } from '@/lib/domain/advisory';
 import { knownProjects, type Config } from '@/lib/config/config';
 import { locate } from '@/lib/config/locations';
 import { noFacts } from '@/lib/domain/fact-keys';
@@ -22,10 +24,28 @@ import { parseCommits } from '@/lib/ingest/parsed-blobs';
 import { upstreamDefaults } from '@/lib/ingest/read-references';
 import { lineOf, linesOfPair, openCheckout, resolveRevision, type Revision } from './checkout';
 
-/** The bundled facts that it takes to judge a ref of this project without a database. */
+/** The facts that it takes to judge a ref of this project without a database. */
 export function referenceFacts(
+  { config, project, newer }: Pick<LocalTarget, 'config' | 'project' | 'newer'>,
+  catalogue?: Catalogue,
+): { facts: Facts; lastRead: LastRead } {
+  const { facts, lastRead } = newer
+    ? { ...newer.context, facts: newer.context.index.facts }
+    : bundledFacts(config, catalogue);
+  // A distribution is also judged by the Kubernetes release that it runs, but no ref by its own project's.
+  const releases = facts.releases.filter(
+    (each) => each.project === kubernetes.id && project !== kubernetes,
+  );
+  const projects = knownProjects(config).map(projectFact);
+  return {
+    facts: { ...facts, projects, releases, supportLines: [], changes: [], pulls: [] },
+    lastRead,
+  };
+}
+
+/** Only the part of the bundle that is needed, which is far quicker to read than all of it. */
+function bundledFacts(
   config: Config,
-  project: ProjectDefinition,
   catalogue = loadCatalogue(config.advisories),
 ): { facts: Facts; lastRead: LastRead } {
   const { etcdReleases, images } = readEtcdBaseline();
@@ -33,11 +53,9 @@ export function referenceFacts(
   const facts = {
     ...noFacts(),
     ...catalogue,
-    projects: knownProjects(config).map(projectFact),
     etcdReleases,
     ...(config.baseline && readBundledRecords()),
-    // A distribution is also judged by the Kubernetes release that it runs.
-    releases: config.baseline && project !== kubernetes ? releases : [],
+    releases: config.baseline ? releases : [],
     images: config.baseline ? images : [],
   };
   const projects = [{ ...projectFact(kubernetes, 0), bundled }];
@@ -55,14 +73,13 @@ export type Reading = Revision & { line: string; without?: readonly string[] };
 /** Reads the pins of some revisions. Other repositories are used only where `mirrors` has them on disk. */
 export async function readRevisions(
   repository: Repository,
-  project: ProjectDefinition,
-  config: Config,
+  { project, config, newer }: Pick<LocalTarget, 'project' | 'config' | 'newer'>,
   revisions: readonly Reading[],
 ): Promise<Release[]> {
   const request = { owner: project.id, probes: probesOf(project.sites) };
   const commits = revisions.map(({ commit }) => commit);
   const reading = parseCommits(repository, NO_MEMO, request, commits);
-  const knowledge = knowledgeFor(project, noFacts());
+  const knowledge = knowledgeFor(project, newer?.context.index.facts ?? noFacts());
   const filesOf = await reading;
 
   const upstream = localMirror(config, project.upstream?.repository);
@@ -89,7 +106,7 @@ async function mirroredKubernetes(config: Config, versions: readonly string[]): 
   const tags = selectRefs(kubernetes.refs, await mirror.refs()).flatMap((tag) =>
     versions.includes(tag.name.slice(1)) ? { ...tag, ref: tag.name } : [],
   );
-  return readRevisions(mirror, kubernetes, config, tags);
+  return readRevisions(mirror, { project: kubernetes, config }, tags);
 }
 
 export interface LocalTarget {
@@ -97,21 +114,23 @@ export interface LocalTarget {
   project: ProjectDefinition;
   config: Config;
   line?: string | undefined;
+  newer?: NewerData | null;
 }
 
 /** With a `base`, the ref is a change, and is on the line that `check` would give it. */
 export async function inspectRef(
-  { directory, project, config, line: stated }: LocalTarget,
+  target: LocalTarget,
   ref: string,
   base?: string,
 ): Promise<Release> {
+  const { directory, project, line: stated } = target;
   const { repository } = await openCheckout(directory);
   const revision = await resolveRevision(repository, project, ref);
   const start = base === undefined ? null : await resolveRevision(repository, project, base);
   const line = start
     ? (await linesOfPair(repository, project, [start, revision], stated))[1]
     : await lineOf(repository, project, revision, stated);
-  const [release] = await readRevisions(repository, project, config, [{ ...revision, line }]);
+  const [release] = await readRevisions(repository, target, [{ ...revision, line }]);
   if (!release) throw new TypeError('one revision gives one release');
   return release;
 }

@@ -4,8 +4,9 @@ import { scanDocument } from '@/lib/answers/scan/document';
 import { withGiven, type Given } from '@/lib/answers/scan/given';
 import { objectionsToScan, scanSchema, scanView, type Scan } from '@/lib/answers/scan/scan';
 import { applyGate, type GateOptions } from '@/lib/cli/gate';
+import { newerData, type SiteOption } from '@/lib/cli/newer-data';
 import { print, printJson, say } from '@/lib/cli/output';
-import { loadConfig } from '@/lib/config/config';
+import { loadConfig, type Config } from '@/lib/config/config';
 import { loadSettings } from '@/lib/config/settings';
 import { toMarkdown } from '@/lib/document/markdown';
 import { shorten } from '@/lib/document/shorten';
@@ -23,11 +24,12 @@ import { readInput } from './files';
 
 export type ScanOptions = GateOptions &
   LiveOptions &
+  SiteOption &
   Given & { format: string; etcdAuth?: boolean };
 
 /** The bundled facts as a snapshot. Clusters are judged afresh, so it needs no stored verdicts. */
-function bundledContext(): ViewContext {
-  const facts = withBundledFacts(noFacts(), loadConfig(process.env));
+function bundledContext(config: Config): ViewContext {
+  const facts = withBundledFacts(noFacts(), config);
   const takenAt = facts.projects[0]?.bundled?.date ?? '';
   const header = { id: 'bundled', takenAt, origin: 'baseline' } as const;
   const index = new SnapshotIndex({ ...facts, ...header, judgements: [], failingSources: [] });
@@ -59,7 +61,9 @@ export async function scanCommand(given: string[], options: ScanOptions): Promis
   const isLive = options.allContexts === true || options.context.length > 0;
   if (given.length === 0 && !isLive && process.stdin.isTTY)
     throw new UserError('Give files, folders, - for standard input, --context or --all-contexts.');
-  const context = bundledContext();
+  const config = loadConfig(process.env);
+  const newer = await newerData(options, config);
+  const context = newer?.context ?? bundledContext(config);
   const saved: SeenCluster[] = [];
   for (const input of given.length > 0 || isLive ? unique(given) : ['-'])
     saved.push(...(await readInput(input)));
