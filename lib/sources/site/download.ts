@@ -3,8 +3,13 @@ import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { canonicalJson } from '@/lib/domain/canonical-json';
 import { errorCode } from '@/lib/domain/errors';
-import { COLLECTIONS } from '@/lib/domain/fact-keys';
-import { COLLECTION_SCHEMAS, snapshotHeaderSchema, type Snapshot } from '@/lib/domain/facts';
+import { COLLECTIONS, noFacts } from '@/lib/domain/fact-keys';
+import {
+  COLLECTION_SCHEMAS,
+  snapshotHeaderSchema,
+  type Collection,
+  type Snapshot,
+} from '@/lib/domain/facts';
 import { LIMITS } from '@/lib/domain/limits';
 import { NEWEST_FORMAT, NEWEST_PATHS, newestSchema, type Newest } from '@/lib/domain/newest';
 import { parseSiteUrl } from '@/lib/domain/site-address';
@@ -24,18 +29,18 @@ export class UnreachableError extends Error {}
 const fromNewerRelease = (): SourceError =>
   new SourceError('it is from a newer release of etcd-skew. Upgrade this one');
 
-/** A site of an earlier release lacks the collections that were added since. */
 const snapshotSchema = snapshotHeaderSchema.extend(
-  Object.fromEntries(
-    COLLECTIONS.map((name) => [name, z.array(COLLECTION_SCHEMAS[name]).default([])]),
-  ),
+  Object.fromEntries(COLLECTIONS.map((name) => [name, z.array(COLLECTION_SCHEMAS[name])])) as {
+    [C in Collection]: z.ZodArray<(typeof COLLECTION_SCHEMAS)[C]>;
+  },
 );
 
 /** Parsing drops the fields that this release does not know, and an answer without them could be wrong. */
 function understood(json: unknown): Snapshot {
-  const { data } = snapshotSchema.safeParse(json);
+  // A site of an earlier release lacks the collections that were added since.
+  const { data } = snapshotSchema.safeParse({ ...noFacts(), ...(json as object) });
   if (!data || canonicalJson(data) !== canonicalJson(json)) throw fromNewerRelease();
-  return data as Snapshot;
+  return data;
 }
 
 /** Reads what a server or a published site offers. Any failure but an `UnreachableError` is the site's fault. */
