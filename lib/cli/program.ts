@@ -185,6 +185,11 @@ function addLocalCommands(program: Command): void {
     .requiredOption('--to <version>', 'the etcd version, with an image revision if it is not -0')
     .addOption(line())
     .option('--write', 'apply it to the work tree', false)
+    .addOption(
+      new Option('--client', 'print the commands that move the client instead, and what that costs')
+        .default(false)
+        .conflicts(['write', 'minimum']),
+    )
     .option('--minimum', "also raise kubeadm's minimum for an external etcd to that version", false)
     .option(
       '--unlisted',

@@ -19,6 +19,8 @@ export const FACT_KEYS: { [C in Collection]: (item: Items[C]) => string } = {
   promotions: ({ tag, pull }) => `${tag} ${pull ?? 'merged'}`,
   etcdBuilds: ({ version }) => version,
   etcdModules: ({ path }) => path,
+  etcdGoMods: ({ version }) => version,
+  lineModules: releaseKey,
   vulnerabilities: ({ id }) => id,
   readings: ({ source }) => source,
   judgements: releaseKey,

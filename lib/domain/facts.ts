@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { advisorySchema, reviewSchema } from './advisory';
 import { etcdBuildSchema, etcdModuleSchema } from './etcd-build';
 import { judgementSchema } from './finding';
+import { etcdGoModsSchema, lineModulesSchema } from './go-mod';
 import { imageSchema } from './image';
 import { promotionSchema, pullListSchema, pullSchema } from './pull';
 import { pinChangeSchema, releaseSchema } from './release';
@@ -57,6 +58,8 @@ export const COLLECTION_SCHEMAS = {
   promotions: promotionSchema,
   etcdBuilds: etcdBuildSchema,
   etcdModules: etcdModuleSchema,
+  etcdGoMods: etcdGoModsSchema,
+  lineModules: lineModulesSchema,
   vulnerabilities: vulnerabilitySchema,
   readings: readingSchema,
   judgements: judgementSchema,

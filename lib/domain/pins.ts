@@ -62,6 +62,14 @@ export const unknownText = (pin: Pick<Pin, 'problem'> | undefined): string =>
 export const clientPin = (release: Pinned): Pin | undefined =>
   release.pins.find((pin) => pin.role === 'client');
 
+export const isGoMod = (path: string): boolean => /(?:^|\/)go\.mod$/.test(path);
+
+/** The path of the go.mod that has the client, if one has. */
+export function clientGoMod(release: Pinned): string | null {
+  const path = clientPin(release)?.path;
+  return path && isGoMod(path) ? path : null;
+}
+
 /** The server that users get by default. */
 export const serverPin = (release: Pinned): Pin | undefined => release.pins.find(isShippedServer);
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { goModSchema } from './go-mod';
 import { releaseSchema } from './release';
 import { versionSchema } from './scalars';
 import { LACKS_CLA } from './stored-codes';
@@ -21,7 +22,14 @@ export const PULL_SOURCES: readonly string[] = [GITHUB_API, PROMOTER.repository]
 export const isOnGitHub = (repository: string): boolean =>
   /^github\.com\/[\w.-]+\/[\w.-]+$/.test(repository);
 
-const treeSchema = releaseSchema.pick({ commit: true, kubernetes: true, pins: true });
+const treeSchema = releaseSchema.pick({ commit: true, kubernetes: true, pins: true }).extend({
+  goMod: goModSchema
+    .nullable()
+    .default(null)
+    .describe(
+      "etcd's modules and those that the pull request moves. Null if it leaves go.mod alone",
+    ),
+});
 
 /** An open pull request that moves an etcd client or server. */
 export const pullSchema = z.object({

@@ -95,6 +95,7 @@ export function withBundledFacts(
       stored.changes.filter(({ project }) => readProjects.has(project)),
     ),
     pulls: stored.pulls.filter(({ project }) => readProjects.has(project)),
+    lineModules: stored.lineModules.filter(({ project }) => readProjects.has(project)),
     pullLists: stored.pullLists.filter(
       ({ repository }) => !replaced.some((project) => project.repository === repository),
     ),

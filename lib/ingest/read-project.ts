@@ -18,6 +18,7 @@ import type { KnownFacts } from './knowledge';
 import { doubtAboutLoss } from './mass-loss';
 import { describeMoves, movesIn } from './moves';
 import { parseBlobs, pathsOf } from './parsed-blobs';
+import { readLineModules } from './read-modules';
 
 export interface ProjectInputs {
   /** This is a function because it is costly, and needed only if the repository has changed. */
@@ -125,9 +126,10 @@ export async function readProject(
       log(
         `${project.repository}: ${counted(tracked.length, 'ref')}, ${isUnchanged ? 'unchanged' : 'reading'}`,
       );
-      return isUnchanged
-        ? undefined
-        : { fingerprint, ...(await readRefs(context, project, inputs, repository, refs)) };
+      if (isUnchanged) return undefined;
+      const reading = await readRefs(context, project, inputs, repository, refs);
+      const lineModules = await readLineModules(repository, facts, project.id, reading.releases);
+      return { fingerprint, ...reading, lineModules };
     },
   );
   if (!result) return facts;
@@ -154,6 +156,11 @@ export async function readProject(
       'changes',
       facts.changes.filter((change) => change.project !== project.id),
       changes,
+    ),
+    lineModules: mergeByKey(
+      'lineModules',
+      facts.lineModules.filter((each) => each.project !== project.id),
+      result.lineModules,
     ),
   };
 }

@@ -55,7 +55,7 @@ async function inputsOf(
     each.commit,
     serverPin(each),
   ]);
-  const fingerprint = hashOf([facts.etcdReleases, states, defaults, inherited]);
+  const fingerprint = hashOf([facts.etcdReleases, facts.etcdGoMods, states, defaults, inherited]);
   const declaration = config.projects.find(
     (each) => typeof each !== 'string' && each.id === project.id,
   );

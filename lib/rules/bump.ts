@@ -3,7 +3,7 @@ import { parseEtcdSpelling, respell, type EtcdSpelling } from '@/lib/domain/etcd
 import { tagIn } from '@/lib/domain/image-reference';
 import { isInherited, kubeadmChoice } from '@/lib/domain/inheritance';
 import { mapEntries } from '@/lib/domain/kubeadm-map';
-import { clientPin, isCompanion, isShippedServer, serverPins } from '@/lib/domain/pins';
+import { clientPin, isCompanion, isGoMod, isShippedServer, serverPins } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
 import { purposeOf } from '@/lib/domain/stored-codes';
 import { isOlder, minorOf } from '@/lib/domain/version';
@@ -111,6 +111,12 @@ export function clientTarget(release: Pinned, bump: Bump): string | null {
   return inStep && isOlder(client ?? pin.version ?? inStep, inStep) ? inStep : client;
 }
 
+/** Whether `go get` can make the move. A fork's tag must be looked up, and 3.5 changed the imports. */
+export const isMovedByGo = (client: Pin, to: string): boolean =>
+  isGoMod(client.path ?? '') &&
+  !forkSuffixOf(client) &&
+  [client.version, to].every((version) => version && !isOlder(minorOf(version), '3.5'));
+
 /** Go's tools must move a module, as go.sum and the other etcd modules have to agree with it. */
 function moduleSteps(pin: Pin, version: string): ManualStep[] {
   const { path, lineNumber } = pin;
@@ -118,7 +124,7 @@ function moduleSteps(pin: Pin, version: string): ManualStep[] {
   const fork = forkSuffixOf(pin);
   const target = fork ? `the fork's tag of ${version} (now ${pin.raw ?? ''})` : version;
   const move = { path, lineNumber, what: `Move every etcd module to ${target}.` };
-  if (!/(?:^|\/)go\.mod$/.test(path)) return [move];
+  if (!isGoMod(path)) return [move];
   const what = 'Regenerate it, and any vendored code, once go.mod has changed.';
   return [move, { path: path.replace(/mod$/, 'sum'), lineNumber: null, what }];
 }
@@ -137,7 +143,7 @@ function stepsInsteadOfEdit(release: Pinned, pin: Pin, to: EtcdSpelling): Manual
   if (instructionsIn(release).some((each) => isSamePlace(each, pin))) return [];
   if (pin.version === to.version) return null;
   const step = (what: string): ManualStep[] => [{ path, lineNumber, what }];
-  if (/(?:^|\/)go\.mod$/.test(path)) return moduleSteps(pin, to.version);
+  if (isGoMod(path)) return moduleSteps(pin, to.version);
   const fork = forkSuffixOf(pin);
   if (fork && !forkSuffix(to))
     return step(
@@ -173,12 +179,14 @@ function instructedSteps(release: Pinned, bump: Bump): ManualStep[] {
   });
 }
 
-/** What a bump takes: the values that can be replaced as text, and the rest, to be done by hand. */
+/** What a bump takes: the values that can be replaced as text, and the rest, to be done by hand.
+ * It leaves out a client's move that `clientCommands` makes. */
 export function workFor(release: Pinned, bump: Bump): { edits: PinEdit[]; byHand: ManualStep[] } {
   const [client, clientVersion] = [clientPin(release), clientTarget(release, bump)];
   const edits: PinEdit[] = [];
   const steps = instructedSteps(release, bump);
-  if (client && clientVersion) steps.push(...moduleSteps(client, clientVersion));
+  if (client && clientVersion && !isMovedByGo(client, clientVersion))
+    steps.push(...moduleSteps(client, clientVersion));
 
   for (const pin of release.pins) {
     const target = targetOf(pin, bump);

@@ -3,6 +3,7 @@ import { groupBy, indexBy, remembered } from '@/lib/domain/collections';
 import type { EtcdBuild, EtcdModule } from '@/lib/domain/etcd-build';
 import { releaseKey } from '@/lib/domain/fact-keys';
 import type { EtcdRelease, Facts, Project } from '@/lib/domain/facts';
+import { requirementsAt, type LineModules, type TagRequirements } from '@/lib/domain/go-mod';
 import type { Image } from '@/lib/domain/image';
 import { canonicalImage } from '@/lib/domain/image-reference';
 import { withOwnRecipe } from '@/lib/domain/own-images';
@@ -82,6 +83,7 @@ export class FactIndex<F extends Facts = Facts> {
   private readonly linesByProject = new Map<string, Line[]>();
   private readonly canonicalNames = new Map<string, string>();
   private readonly newerByVersion = new Map<string, EtcdRelease[]>();
+  private readonly requirementsByVersion = new Map<string, TagRequirements | undefined>();
 
   constructor(readonly facts: F) {
     this.advisories = facts.advisories.toSorted((a, b) => a.position - b.position);
@@ -146,6 +148,23 @@ export class FactIndex<F extends Facts = Facts> {
 
   etcdModule(path: string): EtcdModule | undefined {
     return this.modulesByPath.get(path);
+  }
+
+  /** What each module of an etcd tag requires. */
+  etcdRequirements(version: string): TagRequirements | undefined {
+    return remembered(this.requirementsByVersion, version, () =>
+      requirementsAt(this.facts.etcdGoMods, version),
+    );
+  }
+
+  lineModules({ project, ref }: Pick<Release, 'project' | 'ref'>): LineModules | undefined {
+    return this.facts.lineModules.find((each) => each.project === project && each.ref === ref);
+  }
+
+  /** Null if one of the two tags was not read. */
+  clientCodeChanged(from: string, to: string): boolean | null {
+    const [before, after] = [from, to].map((version) => this.etcdBuild(version)?.clientCode);
+    return before && after ? before !== after : null;
   }
 
   /** Stable etcd releases after a version on its own minor, oldest first. */

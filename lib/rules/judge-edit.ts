@@ -8,6 +8,7 @@ import { isOlder } from '@/lib/domain/version';
 import { brokenSites, movesWithNeeds, sitesBroken } from './broken-sites';
 import type { ManualStep } from './bump';
 import { finding } from './check';
+import { judgeModules, type WithGoMod } from './client/move';
 import { minimumRaised } from './external-minimum';
 import type { FactIndex } from './fact-index';
 import { judgeChange, type Change } from './judge-change';
@@ -96,10 +97,14 @@ function judgeEntry(index: FactIndex, before: Pinned, after: Pinned, move: Entry
 
 /**
  * The one judgement of an edit to a project's files, for `check`, pull requests, `bump` and its plans.
- * Beside the move of the line's own pins, it covers the rest of what kubeadm promises and the other
- * files that run the image.
+ * Beside the move of the line's own pins, it covers the rest of what kubeadm promises, the other
+ * files that run the image, and the rest of go.mod.
  */
-export function judgeEdit(index: FactIndex, before: Pinned, after: Pinned): Edit {
+export function judgeEdit(
+  index: FactIndex,
+  before: Pinned & WithGoMod,
+  after: Pinned & WithGoMod,
+): Edit {
   const own = judgeStates(
     index,
     stateOf(index, before),
@@ -108,7 +113,8 @@ export function judgeEdit(index: FactIndex, before: Pinned, after: Pinned): Edit
   const entries = installedMoves(before, after).map((move) =>
     judgeEntry(index, before, after, move),
   );
-  const all = [own, ...entries];
+  const modules = { ...judgeModules(index, before, after), notReviewed: [], gaps: [] };
+  const all = [own, ...entries, modules];
   const broken = brokenSites(index, before, after);
   // A site can move to a poorer image while the server stays.
   const losses = uniqueBy(broken, ({ loss }) => loss.id)

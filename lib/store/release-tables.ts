@@ -105,10 +105,11 @@ export const pullTable: Table<Pull> = {
     const rows = await queries.pull.findMany({ where });
     const ids = rows.flatMap((row) => [row.beforePinSetId, row.afterPinSetId]);
     const pinsOf = await readPinSets(queries, ids);
-    const treeOf = (row: Row<'Pull'>, side: 'before' | 'after'): Pull['before'] => ({
+    const treeOf = (row: Row<'Pull'>, side: 'before' | 'after'): unknown => ({
       commit: row[`${side}Commit`],
       kubernetes: row[`${side}Kubernetes`],
       pins: pinsOf(row[`${side}PinSetId`]),
+      goMod: row[`${side}GoMod`],
     });
     return rows.map((row) => ({
       validFrom: row.validFrom,
@@ -127,9 +128,11 @@ export const pullTable: Table<Pull> = {
       beforeCommit: before.commit,
       beforeKubernetes: before.kubernetes,
       beforePinSetId: idOf(before.pins),
+      beforeGoMod: before.goMod,
       afterCommit: after.commit,
       afterKubernetes: after.kubernetes,
       afterPinSetId: idOf(after.pins),
+      afterGoMod: after.goMod,
     }));
     await insertPinSets(queries, lists);
     await insertRows(queries, { Pull: rows });

@@ -75,7 +75,7 @@ const vulnerabilityTable: Table<Vulnerability> = {
 };
 
 const { reviews, etcdReleases, supportLines, changes, pullLists, promotions } = COLLECTION_SCHEMAS;
-const { etcdBuilds, etcdModules, readings } = COLLECTION_SCHEMAS;
+const { etcdBuilds, etcdModules, etcdGoMods, lineModules, readings } = COLLECTION_SCHEMAS;
 
 export const TABLES: { [C in Collection]: Table<Items[C]> } = {
   projects: projectTable,
@@ -91,6 +91,8 @@ export const TABLES: { [C in Collection]: Table<Items[C]> } = {
   promotions: flatTable('Promotion', promotions),
   etcdBuilds: flatTable('EtcdBuild', etcdBuilds),
   etcdModules: flatTable('EtcdModule', etcdModules),
+  etcdGoMods: flatTable('EtcdGoMods', etcdGoMods),
+  lineModules: flatTable('LineModules', lineModules),
   vulnerabilities: vulnerabilityTable,
   readings: flatTable('Reading', readings),
   judgements: judgementTable,

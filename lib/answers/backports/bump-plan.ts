@@ -38,6 +38,7 @@ import { affects, knownBadAdvisories } from '@/lib/rules/ranges';
 import { bumpSchema, bumpsOf } from '@/lib/answers/shared/bump-contents';
 import { platformChange, platformChangeSchema } from '@/lib/answers/compare/compare';
 import { isRegistryFailing, type ViewContext } from '@/lib/answers/context';
+import { clientGapNotes, clientPlanOf, clientPlanSchema } from './client-plan';
 import { commandsFor } from './commands';
 import { eligibilityOf } from './eligibility';
 import { entryNotes, movedEntries, movedEntriesSchema } from './map-entries';
@@ -60,6 +61,9 @@ export const bumpPlanSchema = z.object({
     .array(movedEntriesSchema)
     .describe("The entries of kubeadm's map that move on an older etcd minor than the line's own"),
   client: z.string().nullable(),
+  clientPlan: clientPlanSchema
+    .nullable()
+    .describe('Null if the client stays and the server is not ahead of it on its minor'),
   eligibility: z.string(),
   timing: timingSchema,
   clears: z.array(findingSchema),
@@ -223,6 +227,7 @@ export function bumpPlanOf(
     servers,
     entries,
     client,
+    clientPlan: clientPlanOf(index, base, client, servers[0] ?? null),
     eligibility: eligibilityOf(clears.flatMap(({ id }) => index.advisory(id) ?? [])),
     timing: timingOf(index, line, [...targets, ...(client ? [client] : [])], context.day),
     clears,
@@ -250,6 +255,7 @@ export function bumpPlanOf(
       ...waiting,
       ...notes,
       ...gapNotes(project, base),
+      ...clientGapNotes(index, base, client),
     ],
   };
 }

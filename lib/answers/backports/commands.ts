@@ -2,23 +2,9 @@ import type { Project } from '@/lib/domain/facts';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
-import { isOlder, minorOf, versionRank } from '@/lib/domain/version';
+import { minorOf } from '@/lib/domain/version';
+import { clientCommands } from '@/lib/rules/client/commands';
 import type { FactIndex, Line } from '@/lib/rules/fact-index';
-
-function clientModules(index: FactIndex, version: string): string[] {
-  const commit = index.etcdRelease(version)?.commit ?? `v${version}`;
-  if (isOlder(version, '3.4.0')) return [`github.com/coreos/etcd v${version}`];
-  // 3.4 has no valid module version, so it is pinned by commit.
-  if (isOlder(version, '3.5.0')) return [`go.etcd.io/etcd ${commit}`];
-  const modules = ['api/v3', 'client/pkg/v3', 'client/v3', 'pkg/v3', 'server/v3'].map(
-    (name) => `${name} v${version}`,
-  );
-  const before36 =
-    minorOf(version) === '3.5'
-      ? [`raft/v3 v${version}`, `client/v2 v2.305.${versionRank(version)[2]}`]
-      : [];
-  return [...modules, ...before36].map((module) => `go.etcd.io/etcd/${module}`);
-}
 
 /** The pull request that took a branch to exactly this server from an earlier patch of its minor. */
 function bumpMergedOn(index: FactIndex, branch: Release, server: string | null): number | null {
@@ -35,8 +21,8 @@ function bumpMergedOn(index: FactIndex, branch: Release, server: string | null):
 }
 
 /**
- * Kubernetes' own commands for a bump, and what is worth knowing about them. Another project gets
- * a command only if the data does not say where its pins are.
+ * A project's own commands for a bump, and what is worth knowing about them. A distribution's server
+ * gets a command only if the data does not say where its pins are.
  */
 export function commandsFor(
   index: FactIndex,
@@ -45,22 +31,15 @@ export function commandsFor(
   { server, client, entries }: Record<'server' | 'client', string | null> & { entries: string[] },
   pullRequest: number | null,
 ): { commands: string[]; notes: string[] } {
+  const base = line.branch ?? line.newest;
+  const forClient = client ? clientCommands(index, base, index.lineModules(base), client) : [];
   if (project.id !== DEFAULT_PROJECT) {
-    const hasPlaces = (line.branch ?? line.newest).pins.some(({ path }) => path !== null);
+    const hasPlaces = base.pins.some(({ path }) => path !== null);
     const bump = `etcd-skew bump . --project ${project.id} --to ${server ?? ''} --line ${line.name}`;
-    return { commands: server && !hasPlaces ? [bump] : [], notes: [] };
+    return { commands: [...(server && !hasPlaces ? [bump] : []), ...forClient], notes: [] };
   }
   const bumpTo = (to: string): string => `etcd-skew bump . --to ${to} --line ${line.name} --write`;
-  const ownBump = [
-    ...(server ? [bumpTo(server)] : []),
-    ...entries.map(bumpTo),
-    ...(client
-      ? [
-          ...clientModules(index, client).map((module) => `hack/pin-dependency.sh ${module}`),
-          'hack/update-vendor.sh',
-        ]
-      : []),
-  ];
+  const ownBump = [...(server ? [bumpTo(server)] : []), ...entries.map(bumpTo), ...forClient];
   const newestLine = index.lines(project.id).at(-1);
   const master = newestLine?.branch ?? newestLine?.newest;
   const masterServer = master && serverVersion(master);

@@ -43,6 +43,7 @@ import { paths } from '@/lib/domain/links';
 import { fileLocation } from '@/lib/domain/pins';
 import { listed } from '@/lib/domain/wording';
 import type { BumpPlan } from './bump-plan';
+import { clientPlanBlocks } from './client-plan';
 import type { BackportLine, Backports } from './schema';
 import { daysOutText } from './timing';
 
@@ -124,6 +125,7 @@ function planBlocks(
         'End of life': dayOrUnknown(support.endOfLife),
       }),
     bumpFolds(index, plan.bumps),
+    clientPlanBlocks(plan.clientPlan),
     manualSteps('Do first, or the new image breaks it', 'First', plan.first),
     onPage(
       table(`Edits on ${line}`, edits, [

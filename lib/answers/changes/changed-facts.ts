@@ -34,6 +34,8 @@ const KINDS: { [C in Collection]: Kind<Items[C]> } = {
   etcdReleases: { name: 'etcd’s releases' },
   etcdBuilds: { name: 'etcd’s releases' },
   etcdModules: { name: 'etcd’s releases' },
+  etcdGoMods: { name: 'etcd’s releases' },
+  lineModules: { name: 'what a client bump costs', concerns: isOwn },
   vulnerabilities: { name: 'vulnerability records' },
   readings: { name: 'what was read of the sources' },
   projects: { name: 'the projects’ settings', concerns: (fact, { id }) => fact.id === id },

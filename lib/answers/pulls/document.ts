@@ -1,4 +1,5 @@
 import { bumpFolds } from '@/lib/answers/shared/bump-blocks';
+import { clientMoveBlocks } from '@/lib/answers/shared/client-cost';
 import {
   facts,
   findings,
@@ -140,6 +141,7 @@ export function pullDocument(index: FactIndex, view: PullPage): AnswerDocument {
         : headline(summary, onPage(' ', link('See where the line is now.', linePath))),
       bumpFolds(index, bumps),
       open && [
+        clientMoveBlocks(open.clientMove),
         openPullBlocks(project.id, open),
         slot('listing', listing.state !== 'read' && paragraph(listing.text)),
       ],

@@ -8,13 +8,14 @@ import type { Pull } from '@/lib/domain/pull';
 import type { PinChange } from '@/lib/domain/release';
 import { compareVersions, isOlder } from '@/lib/domain/version';
 import { counted, formatDay, listed, sentences } from '@/lib/domain/wording';
+import { clientMove, type ClientMove } from '@/lib/rules/client/move';
 import { explainGaps } from '@/lib/rules/gaps';
 import { judgePull, arrivalOf } from '@/lib/rules/pulls/judge-pull';
-import { movedPins, movesOf } from '@/lib/rules/pulls/moves';
+import { movedPins } from '@/lib/rules/pulls/moves';
 import { pullsOn } from '@/lib/rules/pulls/warnings';
 import { affectsVerdict } from '@/lib/rules/verdict';
 import { quoted, type ViewContext } from '@/lib/answers/context';
-import { bumpsOf, type BumpSummary } from '@/lib/answers/shared/bump-contents';
+import { bumpsOf, bumpsOfEdit, type BumpSummary } from '@/lib/answers/shared/bump-contents';
 import { PINS, releasesWith } from '@/lib/answers/shared/pin-changes';
 import { listingOf, type Listing } from './listing';
 import { deadlineText, pullObject, type PullObject } from './pulls';
@@ -22,6 +23,7 @@ import { deadlineText, pullObject, type PullObject } from './pulls';
 export interface OpenPullView extends PullObject {
   remaining: PullObject['introduced'];
   gaps: string[];
+  clientMove: ClientMove | null;
   deadlineText: string;
   pins: { site: string; place: string; url: string | null; from: string; to: string }[];
 }
@@ -49,6 +51,7 @@ function openView(context: ViewContext, project: Project, pull: Pull): OpenPullV
         affectsVerdict(finding) && !object.introduced.some(({ id }) => id === finding.id),
     ),
     gaps: explainGaps(judgePull(index, pull).gaps),
+    clientMove: clientMove(index, pull.before, pull.after),
     deadlineText: deadlineText(context, object.deadline),
     pins: movedPins(pull).map(({ site, from, to }) => {
       const [pin, tree] = to ? [to, pull.after] : [from, pull.before];
@@ -140,12 +143,13 @@ export function pullPage(context: ViewContext, project: Project, asked: string):
   const page = { project, number, url: pullRequestUrl(project.repository, number), listing };
   if (pull) {
     const open = openView(context, project, pull);
-    const moves = movesOf(pull).map(({ role, from, to }) => ({
-      role,
-      from: from?.version,
-      to: to?.version,
-    }));
-    return { ...page, summary: openSummary(open), bumps: bumpsOf(index, moves), open, merged: [] };
+    return {
+      ...page,
+      summary: openSummary(open),
+      bumps: bumpsOfEdit(index, pull),
+      open,
+      merged: [],
+    };
   }
   const merged = changesBy(context, project, number);
   if (merged.length > 0) {

@@ -7,6 +7,7 @@ import { isOlder, isPrerelease, minorOf } from '@/lib/domain/version';
 import { counted, listed } from '@/lib/domain/wording';
 import { exposureOf } from '@/lib/rules/dependencies';
 import type { FactIndex } from '@/lib/rules/fact-index';
+import { movesOf, type Trees } from '@/lib/rules/pulls/moves';
 import {
   countRecords,
   scanGaps,
@@ -119,7 +120,6 @@ export function bumpContents(
       ({ version, entries }) => entries !== null || version === high || !isPrerelease(version),
     )
     .reverse();
-  const [before, after] = [from, to].map((version) => index.etcdBuild(version)?.clientCode);
   const onlyIn = (one: string, other: string): ScannerRow[] =>
     role === 'client'
       ? []
@@ -132,7 +132,7 @@ export function bumpContents(
         );
   const contents = {
     ...{ role, from, to, releases },
-    clientChanged: before && after ? before !== after : null,
+    clientChanged: index.clientCodeChanged(from, to),
     cleared: onlyIn(from, to),
     added: onlyIn(to, from),
   };
@@ -160,3 +160,10 @@ export function bumpsOf(index: FactIndex, moves: readonly VersionChange[]): Bump
     },
   );
 }
+
+/** The bumps that a pull request, or any other change to a project's files, makes. */
+export const bumpsOfEdit = (index: FactIndex, trees: Trees): BumpSummary[] =>
+  bumpsOf(
+    index,
+    movesOf(trees).map(({ role, from, to }) => ({ role, from: from?.version, to: to?.version })),
+  );

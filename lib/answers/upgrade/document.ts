@@ -169,6 +169,7 @@ export function upgradeDocument(projectName: string, view: Upgrade): AnswerDocum
         arrivalSection(view),
       ),
       inShort(moveTable(view), findings(everyFinding)),
+      view.bumps.map(({ summary }) => paragraph(summary)),
       gapsSection(view.gaps),
     ],
   };

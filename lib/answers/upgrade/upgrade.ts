@@ -20,6 +20,7 @@ import { moveAsAsked } from '@/lib/rules/plan/planner';
 import { isRollback, judgePath, judgeStep } from '@/lib/rules/plan/step';
 import { INSTALLER_KINDS, isIncomplete } from '@/lib/rules/state';
 import { assess, worstVerdict } from '@/lib/rules/verdict';
+import { bumpSchema, bumpsOf } from '@/lib/answers/shared/bump-contents';
 import { ALL_CLEAR, nameOf, worstSentence } from './headline';
 import { questionIn, type Question, type UpgradeQuery } from './question';
 import { adviceOnStep, recommendedStops, wayFor, waySentence } from './way';
@@ -69,6 +70,9 @@ export const upgradeSchema = z.object({
   plan: planSchema,
   steps: z.array(stepSchema).describe('The move as it was asked'),
   recommended: z.array(z.string()).describe('The stops of the plan, the start included'),
+  bumps: z
+    .array(bumpSchema)
+    .describe('Between two etcd versions: what changes, and whether client code does'),
   gaps: z.array(z.string()).describe('What could not be checked'),
   between: z.enum(['releases', 'etcd']).describe('What `from`, `to` and the stops name'),
   rollback: z.boolean(),
@@ -178,6 +182,7 @@ export function upgradeView(context: ViewContext, query: UpgradeQuery): Upgrade 
     }),
     recommended: recommendedStops(way?.steps ?? way?.instead ?? steps),
     gaps: explainGaps(gaps),
+    bumps: from.release ? [] : bumpsOf(index, [{ role: 'server', from: from.etcd, to: end.etcd }]),
     between: from.release ? 'releases' : 'etcd',
     rollback: isRollback(index, { action: 'upgrade', from, to: end }),
     kubernetes: from.kubernetes,

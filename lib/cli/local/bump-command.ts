@@ -2,19 +2,22 @@ import { etcdSpellingIn } from '@/lib/answers/arguments/etcd-version';
 import { pinsSentence } from '@/lib/answers/shared/pin-sentences';
 import { print, say } from '@/lib/cli/output';
 import { UserError } from '@/lib/domain/errors';
-import { serverVersion } from '@/lib/domain/pins';
+import { clientVersion, serverVersion } from '@/lib/domain/pins';
 import { counted } from '@/lib/domain/wording';
 import { forkSuffix } from '@/lib/rules/bump';
 import { FactIndex } from '@/lib/rules/fact-index';
+import { judgeEdit } from '@/lib/rules/judge-edit';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOf, withServer } from '@/lib/rules/state';
+import { affectsVerdict } from '@/lib/rules/verdict';
 import { type TargetOptions, targetOf } from './target';
 import { bumpRemarks } from './bump-remarks';
-import { referenceFacts } from './workspace';
+import { clientScript, planClientBump } from './bump-client';
+import { referenceFacts, type LocalTarget } from './workspace';
 import { planBump, toPatch, writeBump, type PlannedBump } from './bump';
 
 export type BumpOptions = TargetOptions & { to: string } & Record<
-    'write' | 'unlisted' | 'minimum',
+    'write' | 'unlisted' | 'minimum' | 'client',
     boolean
   >;
 
@@ -22,10 +25,22 @@ function outcomeOf(bump: PlannedBump, to: string, isWritten: boolean): string {
   const files = counted(bump.changes.length, 'file');
   if (bump.changes.length > 0)
     return isWritten ? `changed ${files}` : `${files} would change; add --write to apply`;
-  if (bump.byHand.length === 0 && bump.unmoved.length === 0)
+  const clientStays = clientVersion(bump.before) === clientVersion(bump.after);
+  if (bump.byHand.length === 0 && bump.unmoved.length === 0 && clientStays)
     return `every ${bump.isInMapOnly ? 'entry on that etcd minor' : 'server pin'} is at ${to} already`;
   const already = serverVersion(bump.before) === to ? `the default is at ${to} already, and ` : '';
   return `${already}no file can be changed for you`;
+}
+
+async function bumpClient(index: FactIndex, target: LocalTarget, to: string): Promise<void> {
+  const bump = await planClientBump(index, target, to);
+  if (bump.isDone) return say(`every etcd module is at ${to} already`);
+  print(clientScript(index, bump));
+  for (const { id, message } of judgeEdit(index, bump.before, bump.after).introduced.filter(
+    affectsVerdict,
+  ))
+    say(`warning: ${message} (${id})`);
+  if (bump.commands.length === 0) process.exitCode = 1;
 }
 
 export async function bumpCommand(directory: string, options: BumpOptions): Promise<void> {
@@ -38,6 +53,7 @@ export async function bumpCommand(directory: string, options: BumpOptions): Prom
       `--to: the data has no etcd release ${to.version}. If it is newer than the data, add --unlisted.`,
     );
   }
+  if (options.client) return bumpClient(index, target, to.version);
   if (!/^-\d+$/.test(to.suffix) && !forkSuffix(to)) to.suffix = '';
 
   const bump = await planBump(target, to, options);

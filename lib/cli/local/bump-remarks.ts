@@ -7,6 +7,7 @@ import { explainGaps } from '@/lib/rules/gaps';
 import { judgeEdit } from '@/lib/rules/judge-edit';
 import { affectsVerdict } from '@/lib/rules/verdict';
 import type { PlannedBump } from './bump';
+import { clientRemarks } from './bump-client';
 
 function whyLeft({ problem, role, raw, followsServer }: Pin): string {
   if (problem) return `: ${problem}`;
@@ -25,6 +26,7 @@ export function bumpRemarks(index: FactIndex, bump: PlannedBump, to: string): st
   );
   return [
     ...first.map((step) => `do first: ${fileLocation(step)}: ${step.what}`),
+    ...clientRemarks(index, bump),
     ...bump.byHand.map((step) => `by hand: ${fileLocation(step)}: ${step.what}`),
     ...minimumDecision(bump.after, to).map((decision) => `to decide: ${decision}`),
     ...bump.left.map((pin) => `left alone: ${pinLocation(pin)} (${pinName(pin)}${whyLeft(pin)})`),

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, lstatSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, lstatSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { groupBy, unique } from '@/lib/domain/collections';
@@ -15,14 +15,12 @@ import {
 import type { Pin } from '@/lib/domain/release';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { probesByPath, probesOf } from '@/lib/projects/extract/definition';
-import { openLocalRepository, repositoryRoot } from '@/lib/sources/git/local-repository';
 import { bumped, movesTo, workFor, type ManualStep } from '@/lib/rules/bump';
 import { canRaise } from '@/lib/rules/external-minimum';
 import type { Pinned } from '@/lib/rules/state';
-import { lineOfWorkTree, parseLine } from './checkout';
 import { edited, leftovers } from './edit-pins';
 import type { LocalTarget } from './workspace';
-import { BYTES, pinFiles, readTree } from './work-tree';
+import { BYTES, openWorkTree, readTree } from './work-tree';
 
 export interface FileChange {
   path: string;
@@ -61,18 +59,12 @@ function noServerOn(minor: string, tree: Pinned): UserError {
 }
 
 export async function planBump(
-  { directory, project, line: stated }: LocalTarget,
+  local: LocalTarget,
   target: EtcdSpelling,
   { minimum: raisesMinimum }: { minimum: boolean },
 ): Promise<PlannedBump> {
-  const root = repositoryRoot(directory);
-  if (!existsSync(join(root, '.git')))
-    throw new UserError(`${directory} is a bare repository; bump needs a work tree.`);
-  const repository = openLocalRepository(root);
-  const line = stated === undefined ? await lineOfWorkTree(repository, project) : parseLine(stated);
-
-  const files = pinFiles(root, project);
-  const tree = readTree(project, files, line);
+  const { project } = local;
+  const { root, line, files, tree } = await openWorkTree(local);
   const { pins } = tree;
   const floor = raisesMinimum ? externalMinimumPin(tree) : undefined;
   if (raisesMinimum && !floor)

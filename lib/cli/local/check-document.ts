@@ -1,4 +1,6 @@
 import type { BumpPlan } from '@/lib/answers/backports/bump-plan';
+import type { BumpSummary } from '@/lib/answers/shared/bump-contents';
+import { clientMoveBlocks } from '@/lib/answers/shared/client-cost';
 import type { ReleaseObject } from '@/lib/answers/shared/release-object';
 import { list, paragraph, section, type Block } from '@/lib/document/blocks';
 import { detailOf, findingNames, findingTitle, worthTelling } from '@/lib/document/findings';
@@ -13,6 +15,7 @@ import { fileLocation, serverPins } from '@/lib/domain/pins';
 import type { Pin } from '@/lib/domain/release';
 import { compareVersions } from '@/lib/domain/version';
 import { counted, LEVEL_LABELS, listed, shortCommit } from '@/lib/domain/wording';
+import type { ClientMove } from '@/lib/rules/client/move';
 
 /** A config, a catalogue or a mirror that lies in the repository, and that the change alters. */
 export interface AlteredSetting {
@@ -38,6 +41,10 @@ export interface CheckOutcome {
   notReviewed: Finding[];
   /** The lines that need a shell or a platform which the new image lacks. */
   first: ManualStep[];
+  /** What each change of etcd version brings. */
+  bumps: BumpSummary[];
+  /** What else moves in go.mod, if one of etcd's modules does. */
+  clientMove: ClientMove | null;
   altered: AlteredSetting[];
   /** The reasons why this is not a full answer. */
   couldNotCheck: string[];
@@ -156,6 +163,8 @@ export function checkReport(outcome: CheckOutcome, exitCode: 0 | 1 | 2): Report 
   const rise = minimumRise(outcome);
   const blocks = [
     list(moves) || paragraph('The client and the server that users get do not move.'),
+    outcome.bumps.map(({ summary }) => paragraph(summary)),
+    clientMoveBlocks(outcome.clientMove),
     paragraph(listChange(outcome)),
     rise?.level === 'note' && paragraph(rise.message),
     worthTelling(outcome.introduced).map((finding) => findingItem(finding, false)),

@@ -10,6 +10,9 @@ import type { Pin, Release } from '@/lib/domain/release';
 import { SITE_FOR } from '@/lib/domain/stored-codes';
 import { freshContext } from '@/lib/ingest/context';
 import { readImages } from '@/lib/ingest/read-images';
+import { withGoMods } from '@/lib/ingest/read-modules';
+import { bumpsOfEdit } from '@/lib/answers/shared/bump-contents';
+import { clientMove } from '@/lib/rules/client/move';
 import type { CheckOutcome } from './check-document';
 import { FactIndex } from '@/lib/rules/fact-index';
 import { nameGaps } from '@/lib/rules/gaps';
@@ -199,7 +202,9 @@ export async function checkChange(
   // Once a registry is asked, no bundled fact may stand in for an answer that never came.
   const index = new FactIndex({ ...facts, images });
 
-  const { notReviewed, first, ...change } = judgeEdit(index, base, head);
+  const { repository } = await openCheckout(target.directory);
+  const trees = await withGoMods(repository, base, head);
+  const { notReviewed, first, ...change } = judgeEdit(index, ...trees);
   const found = sortFindings(index, [
     ...change.introduced.filter((each) => !notReviewed.includes(each)),
     ...(await hiddenPins(target, base, head)),
@@ -243,6 +248,8 @@ export async function checkChange(
     accepted,
     notReviewed,
     first,
+    bumps: bumpsOfEdit(index, { before: base, after: head }),
+    clientMove: clientMove(index, ...trees),
     altered: target.altered,
     couldNotCheck,
     skipped,

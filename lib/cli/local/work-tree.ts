@@ -1,6 +1,7 @@
-import { lstatSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unique } from '@/lib/domain/collections';
+import { UserError } from '@/lib/domain/errors';
 import { noFacts } from '@/lib/domain/fact-keys';
 import { LIMITS } from '@/lib/domain/limits';
 import type { Pin, Release } from '@/lib/domain/release';
@@ -14,6 +15,9 @@ import {
 import { parseFile } from '@/lib/projects/extract/parse-file';
 import { Tree } from '@/lib/projects/extract/tree';
 import type { Pinned } from '@/lib/rules/state';
+import { openLocalRepository, repositoryRoot } from '@/lib/sources/git/local-repository';
+import { lineOfWorkTree, parseLine } from './checkout';
+import type { LocalTarget } from './workspace';
 
 /** Latin-1 maps bytes to characters one to one, so whatever is not edited survives exactly. */
 export const BYTES = 'latin1';
@@ -46,6 +50,27 @@ export function readTree(
     new Tree((path) => parsed.get(path), line, null, knowledgeFor(project, noFacts())),
   );
   return { project: project.id, ref: 'of this tree', kubernetes, pins };
+}
+
+interface WorkTree {
+  root: string;
+  line: string;
+  files: Map<string, string>;
+  tree: Pinned;
+}
+
+export async function openWorkTree({
+  directory,
+  project,
+  line: stated,
+}: LocalTarget): Promise<WorkTree> {
+  const root = repositoryRoot(directory);
+  if (!existsSync(join(root, '.git')))
+    throw new UserError(`${directory} is a bare repository; bump needs a work tree.`);
+  const repository = openLocalRepository(root);
+  const line = stated === undefined ? await lineOfWorkTree(repository, project) : parseLine(stated);
+  const files = pinFiles(root, project);
+  return { root, line, files, tree: readTree(project, files, line) };
 }
 
 /** The files whose pins on disk differ from those of the commit that was read. */

@@ -8,7 +8,7 @@ import { noFacts } from '@/lib/domain/fact-keys';
 import type { Facts } from '@/lib/domain/facts';
 import type { Release } from '@/lib/domain/release';
 import { ETCD_REPOSITORY } from '@/lib/domain/source';
-import { readBundledRecords } from '@/lib/ingest/bundled/etcd-contents';
+import { readBundledBuilds, readBundledRecords } from '@/lib/ingest/bundled/etcd-contents';
 import { probesOf, type ProjectDefinition } from '@/lib/projects/extract/definition';
 import { readRelease } from '@/lib/projects/extract/read-release';
 import { selectRefs } from '@/lib/projects/extract/refs';
@@ -54,7 +54,7 @@ function bundledFacts(
     ...noFacts(),
     ...catalogue,
     etcdReleases,
-    ...(config.baseline && readBundledRecords()),
+    ...(config.baseline && { ...readBundledBuilds(), ...readBundledRecords() }),
     releases: config.baseline ? releases : [],
     images: config.baseline ? images : [],
   };

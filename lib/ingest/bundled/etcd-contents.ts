@@ -9,6 +9,7 @@ import {
 } from '@/lib/domain/etcd-build';
 import { mergeByKey } from '@/lib/domain/fact-keys';
 import type { Facts } from '@/lib/domain/facts';
+import { etcdGoModsSchema, packGoMods, unpackGoMods } from '@/lib/domain/go-mod';
 import { readingSchema } from '@/lib/domain/source';
 import { VULNDB_REPOSITORY, vulnerabilitySchema } from '@/lib/domain/vulnerability';
 import { BASELINE_FOLDER, readJson, records, withoutBlanks, writeJson } from './baseline';
@@ -28,12 +29,12 @@ const BLANK_BUILD = {
 };
 const BLANK_RECORD = { aliases: [], related: [], summary: null, fixes: [] };
 
-type Builds = Pick<Facts, 'etcdBuilds' | 'etcdModules'>;
+type Builds = Pick<Facts, 'etcdBuilds' | 'etcdModules' | 'etcdGoMods'>;
 type Records = Pick<Facts, 'vulnerabilities' | 'readings'>;
 
 const read = (name: string): unknown => readJson(join(BASELINE_FOLDER, `${name}.json`));
 
-const readBundledBuilds = (): Builds =>
+export const readBundledBuilds = (): Builds =>
   z
     .object({
       etcdBuilds: records(
@@ -43,6 +44,7 @@ const readBundledBuilds = (): Builds =>
         BLANK_BUILD,
       ),
       etcdModules: z.array(etcdModuleSchema),
+      etcdGoMods: z.array(etcdGoModsSchema),
     })
     .parse(read(BUILDS));
 
@@ -56,13 +58,22 @@ export const readBundledRecords = (): Records =>
 
 /** What etcd's tags are made of and what is reported of them. What was read from a source wins. */
 export function withBundledContents(stored: Facts, useBaseline: boolean): Builds & Records {
-  const builds = useBaseline ? readBundledBuilds() : { etcdBuilds: [], etcdModules: [] };
+  const builds = useBaseline
+    ? readBundledBuilds()
+    : { etcdBuilds: [], etcdModules: [], etcdGoMods: [] };
   const readBuilds = stored.etcdBuilds.filter(({ origin }) => origin === 'ingest');
   const etcdBuilds = mergeByKey('etcdBuilds', builds.etcdBuilds, readBuilds);
   const stillBundled = etcdBuilds.filter(({ origin }) => origin === 'baseline');
   const requirements = new Map([
     ...unpackModules({ ...builds, etcdBuilds: stillBundled }),
     ...unpackModules({ ...stored, etcdBuilds: readBuilds }),
+  ]);
+  // A snapshot from before these were kept has read the tag, but not them.
+  const goMods = new Map([
+    ...unpackGoMods(builds.etcdGoMods),
+    ...[...unpackGoMods(stored.etcdGoMods)].filter(([tag]) =>
+      readBuilds.some(({ version }) => version === tag),
+    ),
   ]);
 
   const readings = stored.readings.filter(({ bundledOn }) => bundledOn === null);
@@ -74,6 +85,7 @@ export function withBundledContents(stored: Facts, useBaseline: boolean): Builds
   return {
     etcdBuilds,
     etcdModules: packModules(requirements),
+    etcdGoMods: packGoMods(goMods),
     vulnerabilities: records.vulnerabilities,
     readings: mergeByKey('readings', records.readings, readings),
   };
@@ -90,6 +102,7 @@ export function writeBundledContents(folder: string, facts: Facts, day: string |
       return withoutBlanks({ ...build, origin: 'baseline', changelog }, BLANK_BUILD);
     }),
     etcdModules: facts.etcdModules,
+    etcdGoMods: facts.etcdGoMods,
   });
   writeJson(folder, VULNERABILITIES, {
     credit: 'Ids and versions from the Go vulnerability database, golang/vulndb (CC BY 4.0).',

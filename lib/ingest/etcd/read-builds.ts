@@ -4,11 +4,11 @@ import {
   unpackModules,
   type ChangelogEntry,
   type EtcdBuild,
-  type EtcdBuilds,
   type Requirements,
 } from '@/lib/domain/etcd-build';
 import { mergeByKey } from '@/lib/domain/fact-keys';
 import type { EtcdRelease, Facts } from '@/lib/domain/facts';
+import { packGoMods, unpackGoMods, type TagRequirements } from '@/lib/domain/go-mod';
 import { hashOf } from '@/lib/domain/hash';
 import { changelogPath } from '@/lib/domain/links';
 import { ETCD_REPOSITORY } from '@/lib/domain/source';
@@ -26,8 +26,10 @@ import {
   VERSION_FILE,
   versionFileHash,
 } from './client-code';
-import { parseGoMod, parseGoSum } from './requirements';
+import { MODULE_FILES, parseGoMod, parseGoSum, parseImportedGoMod } from './requirements';
 import { UnreadableFiles } from './unreadable';
+
+type Builds = Pick<Facts, 'etcdBuilds' | 'etcdModules' | 'etcdGoMods'>;
 
 const GO_VERSION = '.go-version';
 /** The server became a module of its own in 3.5. */
@@ -67,15 +69,29 @@ const goModIn = (files: BlobIds): string => GO_MODS.find((path) => files.has(pat
 /** Only an old go.mod needs its go.sum, which is large. A tag with a .go-version is not that old. */
 const goSumIn = (files: BlobIds): string => (files.has(GO_VERSION) ? '' : sumOf(goModIn(files)));
 
+type Read = <T>(path: string, parser: (text: string) => T) => T | undefined;
+
 /** Undefined if they are not known. */
-function requirementsIn(
-  files: BlobIds,
-  read: <T>(path: string, parser: (text: string) => T) => T | undefined,
-): Requirements | undefined {
+function requirementsIn(files: BlobIds, read: Read): Requirements | undefined {
   const goMod = read(goModIn(files), parseGoMod);
   if (!goMod || goMod.listsAll || !files.has(goSumIn(files))) return goMod?.required;
   const indirect = read(goSumIn(files), parseGoSum);
   return indirect && new Map([...indirect, ...goMod.required]);
+}
+
+/** Before 3.5, etcd was one module, with no `client/v3`. */
+const moduleFilesIn = (files: BlobIds): [string, string][] =>
+  files.has('client/v3/go.mod') ? [...MODULE_FILES].filter(([, path]) => files.has(path)) : [];
+
+/** Undefined unless every one of the tag's modules could be read. */
+function modulesIn(files: BlobIds, read: Read): TagRequirements | undefined {
+  const modules = new Map<string, Requirements>();
+  for (const [name, path] of moduleFilesIn(files)) {
+    const required = read(path, parseImportedGoMod);
+    if (!required) return undefined;
+    modules.set(name, required);
+  }
+  return modules.size > 0 ? modules : undefined;
 }
 
 /** The changelogs are on the default branch only. */
@@ -95,22 +111,25 @@ async function buildsOf(
   repository: Repository,
   tags: readonly EtcdRelease[],
   changelogs: BlobIds,
-  stored: EtcdBuilds,
+  stored: Builds,
   unreadable: UnreadableFiles,
-): Promise<EtcdBuilds> {
+): Promise<Builds> {
   const trees = await repository.successiveTrees(
     tags.map(({ commit }) => commit),
-    [GO_VERSION, ...GO_MODS, ...GO_MODS.map(sumOf), ...CLIENT_FOLDERS],
+    [GO_VERSION, ...GO_MODS, ...GO_MODS.map(sumOf), ...MODULE_FILES.values(), ...CLIENT_FOLDERS],
   );
   const wanted = [...changelogs.values()];
-  for (const files of trees())
-    for (const path of [GO_VERSION, VERSION_FILE, goModIn(files), goSumIn(files)])
+  for (const files of trees()) {
+    const goMods = moduleFilesIn(files).map(([, path]) => path);
+    for (const path of [GO_VERSION, VERSION_FILE, goModIn(files), goSumIn(files), ...goMods])
       wanted.push(files.get(path) ?? '');
+  }
   const ids = unique(wanted.filter(Boolean));
   // A mirror without blobs is enough for the tags, so it is no failure.
   if ((await repository.missing(ids)).size > 0) {
     unreadable.add("The tags' files", 'the mirror is a partial clone that lacks them');
-    return { etcdBuilds: stored.etcdBuilds, etcdModules: stored.etcdModules };
+    const { etcdBuilds, etcdModules, etcdGoMods } = stored;
+    return { etcdBuilds, etcdModules, etcdGoMods };
   }
   const parse = await parserOf(repository, ids, unreadable);
 
@@ -124,15 +143,18 @@ async function buildsOf(
 
   const builds: EtcdBuild[] = [];
   const requirements = unpackModules(stored);
+  const goMods = unpackGoMods(stored.etcdGoMods);
   let previous: { version: string; code: BlobIds } | undefined;
   for (const files of trees()) {
     const { version } = tags[builds.length] as EtcdRelease;
-    const read = <T>(path: string, parser: (text: string) => T): T | undefined =>
-      parse(`${path} at v${version}`, files.get(path), parser);
+    const read: Read = (path, parser) => parse(`${path} at v${version}`, files.get(path), parser);
     const code = clientCodeOf(version, files, read(VERSION_FILE, versionFileHash));
     const required = requirementsIn(files, read);
     if (required) requirements.set(version, required);
     else requirements.delete(version);
+    const modules = modulesIn(files, read);
+    if (modules) goMods.set(version, modules);
+    else goMods.delete(version);
     const patched =
       previous && !isPrerelease(previous.version) && minorOf(previous.version) === minorOf(version)
         ? changedFiles(previous.code, code)
@@ -151,6 +173,7 @@ async function buildsOf(
   return {
     etcdBuilds: mergeByKey('etcdBuilds', stored.etcdBuilds, builds),
     etcdModules: packModules(requirements),
+    etcdGoMods: packGoMods(goMods),
   };
 }
 

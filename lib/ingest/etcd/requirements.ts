@@ -1,8 +1,9 @@
 import type { Requirements } from '@/lib/domain/etcd-build';
+import { GO_LINE, isSplitModule } from '@/lib/domain/go-mod';
 import { compareSemver, isSemver } from '@/lib/domain/semver';
 import { isEtcdModule } from '@/lib/domain/vulnerability';
 import { printable } from '@/lib/domain/wording';
-import { readGoRequirements } from '@/lib/projects/formats/go-mod';
+import { readGoMod, readGoRequirements } from '@/lib/projects/formats/go-mod';
 import { FormatError } from '@/lib/projects/formats/text';
 
 const isModule = (path: string, version: string): boolean =>
@@ -37,4 +38,23 @@ export function parseGoSum(text: string): Requirements {
     return [[path, version] as const];
   });
   return new Map(modules.sort(([, a], [, b]) => compareSemver(a, b)));
+}
+
+/** Where each of etcd's modules has its go.mod, from 3.5. A tag has only some of them. */
+export const MODULE_FILES: ReadonlyMap<string, string> = new Map([
+  ['v3', 'go.mod'],
+  ['client/v2', 'client/v2/go.mod'],
+  ['client/v3', 'client/v3/go.mod'],
+  ...['api', 'cache', 'client/pkg', 'etcdctl', 'etcdutl', 'pkg', 'raft', 'server', 'tests'].map(
+    (folder) => [`${folder}/v3`, `${folder}/go.mod`] as const,
+  ),
+]);
+
+/** What one of etcd's modules asks of a program that imports it. Its own `replace` lines do not count there. */
+export function parseImportedGoMod(text: string): Requirements {
+  const { go, modules } = readGoMod(text);
+  const others = modules.flatMap(({ path, version }) =>
+    version === null || isSplitModule(path) ? [] : [[path, version] as const],
+  );
+  return new Map([[GO_LINE, go], ...others]);
 }

@@ -14,6 +14,7 @@ import type { RunContext } from '@/lib/ingest/context';
 import type { KnownFacts } from '@/lib/ingest/knowledge';
 import { parseCommits, pathsOf, type FilesOf } from '@/lib/ingest/parsed-blobs';
 import type { ProjectInputs } from '@/lib/ingest/read-project';
+import { withGoMods } from '@/lib/ingest/read-modules';
 import { Results } from './candidates';
 
 const TITLE_LENGTH = 200;
@@ -70,7 +71,7 @@ async function treesOf(
       date: null,
     } as const;
     const { kubernetes, pins } = readRelease(project, ref, filesOf(commit), knowledge);
-    return { commit, kubernetes, pins };
+    return { commit, kubernetes, pins, goMod: null };
   };
   return knowledge.resolving(inputs.etcd, () => ({
     branch: branch.name,
@@ -117,7 +118,12 @@ async function* readChanged(
     }
     const files = fork === near ? filesOf : await filesIn(reading, [fork, head]);
     const bump = await treesOf(reading, files, branch, { before: fork, after: head });
-    yield [pull, movesText(bump) === '' ? null : bump];
+    if (movesText(bump) === '') {
+      yield [pull, null];
+      continue;
+    }
+    const [before, after] = await withGoMods(repository, bump.before, bump.after);
+    yield [pull, { ...bump, before, after }];
   }
 }
 

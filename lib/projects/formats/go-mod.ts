@@ -1,4 +1,7 @@
-import { groupBy } from '@/lib/domain/collections';
+import { compareText, groupBy } from '@/lib/domain/collections';
+import { GO_VERSION, type GoMod, type Requirement } from '@/lib/domain/go-mod';
+import { compareSemver, isSemver } from '@/lib/domain/semver';
+import { printable } from '@/lib/domain/wording';
 import { FormatError, found, unreadable, type Value } from './text';
 
 interface Directive {
@@ -8,6 +11,7 @@ interface Directive {
 }
 
 const TOKEN = /\/\/[^]*|\/\*|"(?:[^"\\]|\\.)*"?|=>|[()]|(?:[^\s()"/=]|\/(?![/*])|=(?!>))+/g;
+const LOCAL_FOLDER = /^(?:\.{1,2}(?:$|[/\\])|\/|[a-z]:[/\\])/i;
 const MAX_LINE_LENGTH = 10_000;
 
 function unquoteGo(token: string, line: number): string {
@@ -55,7 +59,7 @@ function directivesAbout(text: string, modules?: readonly string[]): Directive[]
 function replaced(module: string, { words, line }: Directive): Value {
   const [target = '', version, ...extra] = words.slice(words.indexOf('=>') + 1);
   if (version !== undefined && extra.length === 0) return found(version, line, target);
-  const isLocal = /^(?:\.{1,2}(?:$|[/\\])|\/|[a-z]:[/\\])/i.test(target);
+  const isLocal = LOCAL_FOLDER.test(target);
   const problem = isLocal ? 'is replaced by a local folder' : 'has a malformed replace';
   return unreadable(target, line, `${module} ${problem}`, module);
 }
@@ -124,4 +128,62 @@ export function readGoReplacement(text: string, module: string): Value[] {
     ({ verb, words }) => verb === 'replace' && words[1] === '=>',
   );
   return [agreedReplacement(module, general) ?? []].flat();
+}
+
+/** The characters that Go allows in a module's path. None means anything to a shell. */
+const MODULE_PATH = /^\w[\w.~+/-]{0,299}$/;
+
+/** A module and its version, without the `v`. */
+function moduleIn([path = '', written = '', ...extra]: string[], line: number): [string, string] {
+  if (!MODULE_PATH.test(path) || !/^v/.test(written) || !isSemver(written.slice(1)) || extra.length)
+    throw new FormatError('a line is not a module and a version', line);
+  return [path, written.slice(1)];
+}
+
+function replaceOf(
+  path: string,
+  version: string,
+  replaces: readonly Directive[],
+): Requirement['replace'] {
+  const exact = replaces.filter(({ words }) => words[1] === `v${version}`);
+  const general = replaces.filter(({ words }) => words[1] === '=>');
+  const isExact = exact.length > 0;
+  const value = agreedReplacement(path, isExact ? exact : general);
+  if (!value) return null;
+  const { key, text, line, problem } = value;
+  if (problem === null) {
+    const [target, replacement] = moduleIn([key ?? '', text], line ?? 0);
+    return { path: target, version: replacement, isExact };
+  }
+  if (!LOCAL_FOLDER.test(text)) throw new FormatError(problem, line);
+  return { path: printable(text), version: null, isExact };
+}
+
+/** The whole file, as Go reads it. One that Go would refuse throws a `FormatError`. */
+export function readGoMod(text: string): GoMod {
+  const byVerb = groupBy(directivesAbout(text), ({ verb }) => verb);
+  // `require ()` is an empty block.
+  const all = (verb: string): Directive[] =>
+    (byVerb.get(verb) ?? []).filter(({ words }) => words.join('') !== '()');
+  if (all('module').length === 0) throw new FormatError('it names no module', null);
+  const [goLine, second] = all('go');
+  const go = goLine?.words.join(' ') ?? '1.16';
+  if (second || !GO_VERSION.test(go))
+    throw new FormatError('it does not name one Go version', (second ?? goLine)?.line ?? null);
+  const malformed = all('replace').find(({ words }) => ![1, 2].includes(words.indexOf('=>')));
+  if (malformed) throw new FormatError('a replace is malformed', malformed.line);
+
+  const replaces = groupBy(all('replace'), ({ words }) => words[0]);
+  const required = all('require').map(({ words, line }) => moduleIn(words, line));
+  // Of two requirements on one module, the higher counts.
+  const versions = new Map(required.sort(([, a], [, b]) => compareSemver(a, b)));
+  const modules = [...versions]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([path, version]) => ({
+      path,
+      version,
+      replace: replaceOf(path, version, replaces.get(path) ?? []),
+    }));
+  const excluded = all('exclude').map(({ words, line }) => moduleIn(words, line).join(' '));
+  return { go, modules, excluded, problem: null };
 }

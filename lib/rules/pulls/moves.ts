@@ -10,7 +10,7 @@ import {
 import type { Pull } from '@/lib/domain/pull';
 import type { Pin } from '@/lib/domain/release';
 
-type Trees = Pick<Pull, 'before' | 'after'>;
+export type Trees = Record<'before' | 'after', Omit<Pull['before'], 'goMod'>>;
 
 /** A pin on both sides of a pull request. It is undefined on a side that lacks it. */
 export interface PinPair {
