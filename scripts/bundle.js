@@ -17,6 +17,7 @@ const INLINED = [
   'csv-stringify',
   'env-paths',
   'fastest-levenshtein',
+  'p-limit',
 ];
 
 /** @returns {import('esbuild').BuildOptions} what every bundle for Node has in common */

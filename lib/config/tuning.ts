@@ -16,12 +16,17 @@ export function tuneForServing(): void {
 /** An answer is over before optimized code has paid for its compiling, which is a quarter of the CPU time. */
 export function tuneForQuestion(): void {
   setFlagsFromString('--no-opt');
+  leaveWasmUnoptimized();
 }
 
-/** PGlite and Prisma are WebAssembly. Optimizing it costs more time than it wins back, and 70 MB. */
 export function tuneForDatabase(): void {
   // A question that has to open the database runs long enough after all.
   setFlagsFromString('--opt');
+  leaveWasmUnoptimized();
+}
+
+/** PGlite, Prisma and undici's parser are WebAssembly. Optimizing it costs more time than it wins back, and 70 MB. */
+function leaveWasmUnoptimized(): void {
   setFlagsFromString('--no-wasm-tier-up');
   setFlagsFromString('--no-wasm-dynamic-tiering');
 }

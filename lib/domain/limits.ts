@@ -44,6 +44,6 @@ export const LIMITS = {
   plans: 4,
   siteIndexBytes: MIB,
   siteDataBytes: 32 * MIB,
-  unzippedSiteDataBytes: 256 * MIB,
+  unpackedSiteDataBytes: 512 * MIB,
   exportLineBytes: 32 * MIB,
 } as const;

@@ -6,7 +6,7 @@ import { sourceHealthSchema } from './source';
 export const NEWEST_PATHS = {
   /** A small `Newest`, which is asked for every time. */
   index: '/api/v1/newest.json',
-  /** The snapshot as gzipped JSON. Its name does not say so, because some hosts would then unzip it. */
+  /** The snapshot, packed and gzipped. Its name does not say so, because some hosts would then unzip it. */
   data: '/api/v1/snapshot.data',
 } as const;
 

@@ -19,12 +19,28 @@ export function pack<View>(view: View): Packed<View> {
     const fields = Object.entries(value).filter(([, each]) => each !== undefined);
     return [-1 - add(fields.map(([key]) => key)), ...fields.map(([, each]) => add(each))];
   };
-  const add = (value: unknown): number => {
-    const entry = JSON.stringify(entryOf(value));
-    return remembered(positions, entry, () => entries.push(entry) - 1);
-  };
+  // Releases share their lists of pins, so most objects are met many times.
+  const met = new Map<unknown, number>();
+  const add = (value: unknown): number =>
+    remembered(met, value, () => {
+      const entry = JSON.stringify(entryOf(value));
+      return remembered(positions, entry, () => entries.push(entry) - 1);
+    });
   add(view);
   return `[${entries.join()}]`;
+}
+
+/** About how long it would be as JSON. A stranger's short text can stand for more than memory holds. */
+export function unpackedLength(packed: string): number {
+  const lengths: number[] = [];
+  const lengthAt = (at: number): number => lengths[at < 0 ? -1 - at : at] ?? 1;
+  for (const entry of JSON.parse(packed) as unknown[])
+    lengths.push(
+      Array.isArray(entry)
+        ? (entry as number[]).reduce((sum, at) => sum + lengthAt(at), 1)
+        : JSON.stringify(entry).length,
+    );
+  return lengths.at(-1) ?? 0;
 }
 
 const blankOf = (keys: string[]): object => Object.fromEntries(keys.map((key) => [key, null]));

@@ -44,6 +44,7 @@ export const isolated = (env: Env): NodeJS.ProcessEnv => ({
   PUBLIC_URL: '',
   HOST: '',
   ETCD_SKEW_CONFIG: '',
+  ETCD_SKEW_SITE: '',
   ETCD_SKEW_LOG_FORMAT: 'text',
   PORT: '0',
   ETCD_SKEW_DATA_DIR: temporaryFolder(),

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { canonicalJson } from '@/lib/domain/canonical-json';
-import { errorCode } from '@/lib/domain/errors';
+import { errorCode, orNull } from '@/lib/domain/errors';
 import { COLLECTIONS, noFacts } from '@/lib/domain/fact-keys';
 import {
   COLLECTION_SCHEMAS,
@@ -12,6 +12,7 @@ import {
 } from '@/lib/domain/facts';
 import { LIMITS } from '@/lib/domain/limits';
 import { NEWEST_FORMAT, NEWEST_PATHS, newestSchema, type Newest } from '@/lib/domain/newest';
+import { unpack, unpackedLength } from '@/lib/domain/packed';
 import { parseSiteUrl } from '@/lib/domain/site-address';
 import { HttpClient } from '@/lib/sources/http/client';
 import { overLimit, SourceError } from '@/lib/sources/http/errors';
@@ -36,9 +37,12 @@ const snapshotSchema = snapshotHeaderSchema.extend(
 );
 
 /** Parsing drops the fields that this release does not know, and an answer without them could be wrong. */
-function understood(json: unknown): Snapshot {
+function understood(packed: string): Snapshot {
+  if ((orNull(() => unpackedLength(packed)) ?? 0) > LIMITS.unpackedSiteDataBytes)
+    throw overLimit(`${NEWEST_PATHS.data}, once unpacked,`, LIMITS.unpackedSiteDataBytes, 'bytes');
+  const json = orNull(() => unpack<object>(packed));
   // A site of an earlier release lacks the collections that were added since.
-  const { data } = snapshotSchema.safeParse({ ...noFacts(), ...(json as object) });
+  const { data } = snapshotSchema.safeParse({ ...noFacts(), ...json });
   if (!data || canonicalJson(data) !== canonicalJson(json)) throw fromNewerRelease();
   return data;
 }
@@ -83,7 +87,7 @@ export class SiteDownload {
         readDocument(reply, LIMITS.siteDataBytes, data),
       ),
     );
-    if (hash('sha256', bytes) === sha256) return understood(parseJson(bytes, data));
+    if (hash('sha256', bytes) === sha256) return understood(bytes.toString());
     throw new SourceError(
       `${data} does not match its checksum. If it was just published, try again`,
     );
@@ -112,10 +116,10 @@ export class SiteDownload {
 function unzip(bytes: Buffer): Buffer {
   const { data } = NEWEST_PATHS;
   try {
-    return gunzipSync(bytes, { maxOutputLength: LIMITS.unzippedSiteDataBytes });
+    return gunzipSync(bytes, { maxOutputLength: LIMITS.siteDataBytes });
   } catch (error) {
     throw errorCode(error) === 'ERR_BUFFER_TOO_LARGE'
-      ? overLimit(`${data}, once unzipped,`, LIMITS.unzippedSiteDataBytes, 'bytes')
+      ? overLimit(`${data}, once unzipped,`, LIMITS.siteDataBytes, 'bytes')
       : new SourceError(`${data} is cut short or damaged`);
   }
 }
