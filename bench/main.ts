@@ -13,6 +13,7 @@ import { benchIngest } from './ingest';
 import { benchLayers } from './layers';
 import { benchPlan } from './plan';
 import { benchPublish } from './publish';
+import { benchPublishGrowth } from './publish-growth';
 import { benchScale } from './scale';
 import { benchScan } from './scan';
 import { benchServing } from './serving';
@@ -27,6 +28,7 @@ const BENCHMARKS: Record<string, { run: () => Promise<Result[]>; needsPages?: bo
   serving: { run: benchServing, needsPages: true },
   scale: { run: benchScale, needsPages: true },
   publish: { run: benchPublish, needsPages: true },
+  'publish-growth': { run: benchPublishGrowth, needsPages: true },
   week: { run: benchWeek },
   layers: { run: benchLayers },
   scan: { run: benchScan },

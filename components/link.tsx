@@ -1,10 +1,13 @@
 import type { ComponentProps, PropsWithChildren, ReactNode } from 'react';
 import { currentRequest } from '@/lib/answers/request-context';
+import { permalinker } from '@/lib/answers/sharing';
 import { hrefFrom, liveHref, paths } from '@/lib/domain/links';
 
 export const hrefOf = (path: string): string => hrefFrom(currentRequest(), path);
 
 export const liveHrefOf = (path: string): string => liveHref(currentRequest().origin, path);
+
+export const permalinkOf = (path: string): string => permalinker(currentRequest())(path);
 
 /** Filters and questions can be combined without end, so crawlers follow no query but a project. */
 const relOf = (path: string): 'nofollow' | undefined =>

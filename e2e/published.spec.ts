@@ -51,6 +51,7 @@ test.describe('a published site', { tag: '@published' }, () => {
         expect([...links.values()]).not.toContain(await page.locator('main').innerText());
       }
       for (const [link, shown] of links) {
+        expect((await fetch(link, { redirect: 'manual' })).status, link).toBe(200);
         await open(page, link);
         await expect(page.locator('.frozen')).toContainText('Changed since: 1 new release');
         expect(await page.locator('main').innerText()).toBe(shown);
@@ -116,7 +117,7 @@ test.describe('a published site', { tag: '@published' }, () => {
   }) => {
     const page = await browser.newPage();
     const { promise: held, resolve: letGo } = deferred();
-    await page.route('**/snapshot.data*', (route) => held.then(() => route.abort()));
+    await page.route('**/contents.data*', (route) => held.then(() => route.abort()));
     await page.goto(`${bundled}/?verdict=known-bad`);
     await expect(page.locator('.matrix')).toBeHidden();
     letGo();
@@ -132,7 +133,7 @@ test.describe('a published site', { tag: '@published' }, () => {
   test('keeps what was typed while its data was loading', async ({ browser, bundled }) => {
     const page = await browser.newPage();
     const { promise: held, resolve: letGo } = deferred();
-    await page.route('**/snapshot.data*', (route) => held.then(() => route.continue()));
+    await page.route('**/contents.data*', (route) => held.then(() => route.continue()));
     await page.goto(`${bundled}/upgrade/`);
     await page.getByLabel('From').fill('1.33');
     letGo();

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { prerenderToNodeStream } from 'react-dom/static';
 import RootLayout from '@/app/layout';
+import { fullTitle, type PageSummary } from '@/lib/answers/page-summary';
 import { SITE_FILES } from '@/lib/domain/site-files';
 
 /** It runs before anything is drawn. See `data-asked` in published.css. */
@@ -53,14 +54,18 @@ export async function htmlOf(content: ReactNode, frame: Frame): Promise<string> 
     .replace('<body>', (tag) => (frame.isEmpty ? tag : tag + WITHOUT_SCRIPTS));
 }
 
-/** A page that only the browser can fill: an address with no file, or one that leads elsewhere. */
-export const emptyHtml = (base: string): Promise<string> =>
+/** A page that only the browser can fill. A link to it may still have a title and a preview. */
+export const emptyHtml = (
+  base: string,
+  known?: { summary: PageSummary; tags: ReactNode },
+): Promise<string> =>
   htmlOf(
     <main className="bounded">
-      <title>etcd-skew</title>
+      {known?.tags ?? <title>etcd-skew</title>}
       <meta name="robots" content="noindex" />
       <link rel="icon" href={`${base}/icon.svg`} />
       <noscript>
+        {known && <p>{`${fullTitle(known.summary)}. ${known.summary.description}`}</p>}
         <p>
           This address needs JavaScript. Without it, go to <a href={`${base}/`}>the matrix</a>.
         </p>

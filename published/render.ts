@@ -1,8 +1,6 @@
 // Turns a snapshot into the files of a published site, with the server's own pages and routes.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
-import { previewImage } from '@/components/shell/preview-image';
 import { FILE_ENDPOINTS, filesOf, type ApiFile } from '@/lib/api/files';
 import { requestSource } from '@/lib/answers/request-context';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
@@ -15,6 +13,7 @@ import {
   liveHref,
   paths,
   publishedPath,
+  splitPath,
   withQuery,
   SHOWS_RUNS,
 } from '@/lib/domain/links';
@@ -24,19 +23,21 @@ import { fileIn, SITE_FILES, type SiteFile } from '@/lib/domain/site-files';
 import { hasOwnPreview, previewFile, pagePaths } from '@/lib/routes/page-paths';
 import type { Renderer, SiteContent } from '@/lib/publish/renderer';
 import { SnapshotIndex, type ViewContext } from '@/lib/answers/context';
-import { pack } from '@/lib/domain/packed';
 import { PRODUCT } from '@/lib/answers/page-summary';
 import { emptyHtml, htmlOf } from './html';
+import { linkFiles, pictureOf } from './link-files';
+import { splitSnapshot } from './split-snapshot';
 import { Redirect } from './stand-ins/next-navigation';
 import { contentOf, encodedParams, pageAt, requestFor, type Site } from './request';
 import routes from 'app:route';
 
 const indexes = new WeakMap<Snapshot, SnapshotIndex>();
 
-function siteOf({ state, snapshot, runs, events }: SiteContent): Site {
+function siteOf({ state, snapshot, listed, runs, events }: SiteContent): Site {
   const index = remembered(indexes, snapshot, () => new SnapshotIndex(snapshot));
   return {
     state,
+    listedIn: () => listed,
     lookups: {
       snapshot: (id) => Promise.resolve(id === snapshot.id ? index : null),
       runs: (limit) => Promise.resolve(runs.slice(0, limit)),
@@ -46,10 +47,8 @@ function siteOf({ state, snapshot, runs, events }: SiteContent): Site {
 }
 
 const baseOf = ({ url }: Site['state']): string => liveHref(url, '/').slice(0, -1);
-const withoutQuery = (path: string): string => path.replace(/[?#].*/s, '');
+const withoutQuery = (path: string): string => splitPath(path)[0];
 const showsRuns = (path: string): boolean => SHOWS_RUNS.includes(withoutQuery(path));
-const bytesOf = async (response: Response): Promise<Uint8Array> =>
-  new Uint8Array(await response.arrayBuffer());
 
 /** Null for an address that a server would refuse. */
 async function pageFile(
@@ -85,7 +84,7 @@ async function routeFile(site: Site, { path, request: target }: ApiFile): Promis
   const response = await handler?.GET(new Request(request.url), { params });
   if (!response?.ok)
     throw new Error(`The route ${target} failed: ${(await response?.text()) ?? ''}`);
-  return { path, content: await bytesOf(response) };
+  return { path, content: new Uint8Array(await response.arrayBuffer()) };
 }
 
 function dataFiles({ index, projects }: ViewContext): ApiFile[] {
@@ -155,14 +154,16 @@ async function* statusFiles(content: SiteContent): AsyncGenerator<SiteFile> {
   yield { path: SITE_FILES.state, content: JSON.stringify(site.state) };
 }
 
-async function* frozenFiles(content: SiteContent): AsyncGenerator<SiteFile> {
-  const { snapshot } = content;
-  yield { path: SITE_FILES.snapshot(snapshot.id), content: gzipSync(pack(snapshot)) };
-  for (const path of new Set(['/', ...snapshot.projects.map(({ id }) => paths.matrix(id))])) {
-    const frozen = frozenPath(path, { snapshot: snapshot.id, on: null });
-    const file = await pageFile(siteOf(content), frozen);
-    if (file) yield file;
-  }
+async function* frozenFiles(
+  content: SiteContent,
+  isWritten: (path: string) => boolean,
+): AsyncGenerator<SiteFile> {
+  const { snapshot, listed, state } = content;
+  yield* splitSnapshot(snapshot, listed, isWritten);
+  const [site, first] = [siteOf(content), frozenPath('/', { snapshot: snapshot.id, on: null })];
+  const file = await pageFile(site, first);
+  if (file) yield file;
+  yield* linkFiles((await requestFor(first, site)).context, state.url, isWritten);
 }
 
 function* copies(folder: string, path: string): Generator<SiteFile> {
@@ -178,11 +179,9 @@ async function* fixedFiles({ state }: SiteContent): AsyncGenerator<SiteFile> {
   yield { path: '/404.html', content: await emptyHtml(baseOf(state)) };
   for (const verdict of [...verdictSchema.options, null]) {
     const title = verdict ? 'The verdict on this page' : 'etcd-skew';
-    const image = previewImage(
-      { title, description: PRODUCT, verdict },
-      verdict ? 'etcd-skew' : '',
-    );
-    yield { path: previewFile(null, verdict), content: await bytesOf(image) };
+    const summary = { title, description: PRODUCT, verdict };
+    const content = await pictureOf(summary, verdict ? 'etcd-skew' : '');
+    yield { path: previewFile(null, verdict), content };
   }
 }
 

@@ -10,20 +10,27 @@ import { paramsIn } from '@/lib/domain/path-params';
 import { lastReadOf } from '@/lib/rules/age';
 import { routeOf } from '@/lib/routes/table';
 import type { SiteState } from '@/lib/domain/site-files';
-import { liveContext } from '@/lib/answers/context';
+import { liveContext, type SnapshotIndex, type ViewContext } from '@/lib/answers/context';
 
 export interface Site {
   state: SiteState;
   lookups: Omit<Lookups, 'nextRun'>;
+  /** The projects that the site listed when it published a snapshot. */
+  listedIn(index: SnapshotIndex): readonly string[];
   /** Today, unless the page is shown as it was published. */
   day?: string;
 }
 
+/** A snapshot has every project, but shows an unlisted one only to an older link that names it. */
+function withProjects(context: ViewContext, listed: readonly string[], url: URL): ViewContext {
+  const named = [...url.pathname.split('/'), url.searchParams.get('project')?.trim().toLowerCase()];
+  const projects = context.projects.filter(({ id }) => listed.includes(id) || named.includes(id));
+  return { ...context, projects };
+}
+
 /** `target` is a path and a query, without the site's own path. */
-export async function requestFor(
-  target: string,
-  { state, lookups, day: today = '' }: Site,
-): Promise<RequestContext> {
+export async function requestFor(target: string, site: Site): Promise<RequestContext> {
+  const { state, lookups, day: today = '' } = site;
   const { url: origin, projects, sources, publishedAt } = state;
   // A reader's clock may be behind.
   const day = today > publishedAt ? today : publishedAt.slice(0, 10);
@@ -33,8 +40,11 @@ export async function requestFor(
     const failing = sources.filter((each) => each.state === 'failing').map(({ id }) => id);
     return liveContext(index, day, projects, failing, lastReadOf(index.facts, sources));
   });
+  const filedProjects = site.listedIn(chosen.context.index);
   return {
     ...chosen,
+    ...(chosen.isFrozen && { context: withProjects(chosen.context, filedProjects, chosen.url) }),
+    filedProjects,
     origin,
     health: sources,
     storageProblem: null,

@@ -1,13 +1,12 @@
 // Reads a published site's files in the browser.
 import { askApi, renderAnswer } from '@/lib/api/ask';
 import { remembered } from '@/lib/domain/collections';
-import { noFacts } from '@/lib/domain/fact-keys';
-import { snapshotHeaderSchema, type Snapshot } from '@/lib/domain/facts';
+import { snapshotHeaderSchema } from '@/lib/domain/facts';
 import { SITE_FILES, type SiteState } from '@/lib/domain/site-files';
 import type { Run } from '@/lib/domain/source';
 import { dayOf } from '@/lib/domain/wording';
 import { SnapshotIndex } from '@/lib/answers/context';
-import { unpack } from '@/lib/domain/packed';
+import { snapshotReader } from './join-snapshot';
 import { requestFor, type Site } from './request';
 
 /** The site's own path on its host, which is empty at the root. */
@@ -19,14 +18,17 @@ async function read<T>(path: string): Promise<T> {
   return (await response.json()) as T;
 }
 
+const readJoined = snapshotReader((path) => fetch(`${BASE}${path}?v=${BUILD_ID}`));
+
+const listed = new WeakMap<SnapshotIndex, string[]>();
+const listedIn: Site['listedIn'] = (index) => listed.get(index) ?? [];
+
 async function readSnapshot(id: string): Promise<SnapshotIndex | null> {
-  if (!snapshotHeaderSchema.shape.id.safeParse(id).success) return null;
-  const response = await fetch(`${BASE}${SITE_FILES.snapshot(id)}?v=${BUILD_ID}`);
-  if (response.status === 404) return null;
-  if (!response.ok) throw new Error(`snapshot ${id} answered ${response.status}`);
-  const text = new Response(response.body?.pipeThrough(new DecompressionStream('gzip'))).text();
-  // While a site is being upgraded, a host's cache may still have a file that lacks a collection.
-  return new SnapshotIndex({ ...noFacts(), ...unpack<Snapshot>(await text) });
+  const joined = snapshotHeaderSchema.shape.id.safeParse(id).success && (await readJoined(id));
+  if (!joined) return null;
+  const index = new SnapshotIndex(joined.snapshot);
+  listed.set(index, joined.projects);
+  return index;
 }
 
 const snapshots = new Map<string, Promise<SnapshotIndex | null>>();
@@ -45,12 +47,14 @@ const lookups: Site['lookups'] = {
 export const siteNow = async (): Promise<Site> => ({
   state: await read<SiteState>(SITE_FILES.state),
   lookups,
+  listedIn,
   day: dayOf(new Date()),
 });
 
 export const siteAsRendered = async (): Promise<Site> => ({
   state: await read<SiteState>(SITE_FILES.renderedState),
   lookups,
+  listedIn,
 });
 
 /** What a server's API would answer. `href` may start with the site's own path. */

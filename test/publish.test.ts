@@ -3,6 +3,7 @@ import {
   cpSync,
   existsSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   rmSync,
   symlinkSync,
@@ -13,6 +14,8 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
+import { unpack } from '@/lib/domain/packed';
+import type { Piece } from '@/published/join-snapshot';
 import { crawl, hostFolder } from './support/file-host';
 import { changedFiles, filesIn, temporaryFolder } from './support/folders';
 import { kubernetesFiles } from './support/kubernetes-tree';
@@ -43,7 +46,11 @@ function copyOf(site: string): string {
 beforeAll(async () => {
   world = await startWorld();
   first = join(temporaryFolder(), 'not', 'yet', 'there');
-  expect(await publish(first)).toMatchObject({ code: 0, stdout: '' });
+  expect(await publish(first)).toMatchObject({
+    code: 0,
+    stdout: '',
+    stderr: expect.stringContaining('warning: this starts a new history'),
+  });
   const files = kubernetesFiles({ line: '1.34', client: '3.6.4', server: '3.6.6-0' });
   void world.repository.release('v1.34.3', 'release-1.34', files).path;
   second = copyOf(first);
@@ -94,7 +101,7 @@ describe('a published folder', () => {
 
   it('is rewritten only where it shows the runs, if nothing has changed', async () => {
     const site = copyOf(second);
-    expect((await publish(site)).stderr).not.toContain('writing');
+    expect((await publish(site)).stderr).not.toMatch(/writing|warning/);
     expect(
       changedFiles(filesIn(second), filesIn(site)).filter((name) => name !== MANIFEST),
     ).toEqual([
@@ -120,15 +127,22 @@ describe('a published folder', () => {
     }
   });
 
-  it('gets back a file that was lost or cut, and keeps those of git and the host', async () => {
+  it('gets back a file that was lost, cut or changed, and keeps those of git and the host', async () => {
     const site = copyOf(second);
-    const [lost, cut] = [`at/${snapshotOf(first)}/snapshot.data`, 'etcd/3.5.12/index.html'];
+    const [lost, cut] = [`at/${snapshotOf(first)}/contents.data`, 'etcd/3.5.12/index.html'];
     rmSync(join(site, lost));
     writeFileSync(join(site, cut), '');
+    const changed = [`_site/facts/${readdirSync(join(site, '_site/facts'))[0]}`, 'icon.svg'];
+    for (const name of changed)
+      writeFileSync(join(site, name), readFileSync(join(site, name)).reverse());
     mkdirSync(join(site, '.git'));
     for (const name of ['CNAME', '.git/HEAD']) writeFileSync(join(site, name), 'kept');
-    expect((await publish(site, '--no-ingest')).code).toBe(0);
-    expect(filesIn(site).get(lost)).toEqual(filesIn(second).get(lost));
+    expect(await publish(site, '--no-ingest')).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('warning: repaired 4 lost or damaged files'),
+    });
+    for (const name of [lost, ...changed])
+      expect(readFileSync(join(site, name))).toEqual(readFileSync(join(second, name)));
     expect(read(site, cut)).toContain('<title>etcd 3.5.12');
     expect([read(site, 'CNAME'), read(site, '.git/HEAD')]).toEqual(['kept', 'kept']);
   });
@@ -140,6 +154,22 @@ describe('a published folder', () => {
     expect(existsSync(join(site, 'kubernetes'))).toBe(false);
     expect(read(site, 'index.html')).toContain('<title>etcd in Talos');
     expect(read(site, `at/${snapshotOf(first)}/index.html`)).toContain('v1.34.2');
+    expect(readdirSync(join(site, 'at', snapshotOf(first)))).not.toContain('talos');
+  });
+
+  it('has no frozen page of a project that it never listed, and no link to one', () => {
+    const frozen = filesIn(join(second, 'at', snapshotOf(second)));
+    expect([...frozen.keys()]).toEqual(['_/index.html', 'contents.data', 'index.html']);
+    expect(String(frozen.get('index.html'))).not.toMatch(/talos/i);
+  });
+
+  it('stores only the facts that a snapshot changed', () => {
+    const pieces = (site: string) => filesIn(join(site, '_site/facts'));
+    const added = changedFiles(pieces(first), pieces(second)).map(
+      (name) => unpack<Piece>(String(gunzipSync(pieces(second).get(name) ?? ''))).collection,
+    );
+    expect(added).toContain('releases');
+    expect(added).not.toContain('advisories');
   });
 
   it("can start from a server's export, one of release 0.1.0 too", async () => {
@@ -246,7 +276,7 @@ describe('it refuses, and leaves as it is,', () => {
       write(MANIFEST, '{"version":1,"parts":{"live":{"key":"","sizes":{"/../other":1}}}}'),
       /manifest\.json is damaged/,
     ],
-    ['a site of a newer release', write(MANIFEST, '{"version":2}'), /newer etcd-skew/],
+    ['a site of a newer release', write(MANIFEST, '{"version":3}'), /newer etcd-skew/],
     ['a lost history', (site) => rmSync(join(site, HISTORY)), /history\.ndjson\.gz is missing/],
     ['an empty history', write(HISTORY, ''), /it is empty/],
     [

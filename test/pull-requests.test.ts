@@ -112,6 +112,22 @@ describe('bumps in flight', () => {
     ]);
   });
 
+  it('makes no snapshot for a new title, and takes it into the next', async () => {
+    flight.open(7, '1.35', '3.6.12', { title: 'Bump etcd' });
+    await read();
+    flight.github.put({ repository: KUBERNETES, number: 7, title: 'Bump etcd to 3.6.12' });
+    expect(await install.ingest()).toMatchObject({ outcome: 'clean', snapshot: null });
+    flight.open(
+      7,
+      '1.35',
+      { ...pinning('1.35', '3.6.12'), 'README.md': 'pushed' },
+      { title: 'etcd 3.6.12' },
+    );
+    expect(await install.ingest()).toMatchObject({ outcome: 'clean', snapshot: null });
+    flight.repository.git('tag', 'v1.34.1', 'release-1.34');
+    expect(pulls(await read()).map(({ title }) => title)).toEqual(['etcd 3.6.12']);
+  });
+
   it('says that two pull requests move the same pin on one line', async () => {
     await flight.publish('3.6.14');
     flight.open(140333, '1.35', '3.6.14');

@@ -35,6 +35,10 @@ jobs:
       pages: read
     outputs:
       previous: ${{ steps.restore.outputs.commit }}
+      url: ${{ steps.pages.outputs.base_url }}
+      snapshot: ${{ steps.publish.outputs.snapshot }}
+      published-at: ${{ steps.publish.outputs.published-at }}
+      artifact: ${{ steps.upload.outputs.artifact_id }}
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-node@v6
@@ -74,6 +78,12 @@ jobs:
           path: ${{ runner.temp }}/data
           key: etcd-skew-${{ steps.restore.outputs.day }}
           restore-keys: etcd-skew-
+      # That is saved once a day, but this file also says which lists of pull requests the last run missed.
+      - uses: actions/cache@v5
+        with:
+          path: ${{ runner.temp }}/data/publish-memo.json.gz
+          key: memo-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: memo-
 
       - id: publish
         name: Read the sources and write the site
@@ -94,6 +104,8 @@ jobs:
           [ "$code" = 0 ] || echo '::warning::A source failed. The site has its last good facts, and says so.'
           sed -n 's/^warning: /::warning::/p' "$log"
           grep -E '^(wrote the site|warning: )' "$log" >>"$GITHUB_STEP_SUMMARY"
+          state() { node -p 'require(process.argv[1])[process.argv[2]]' "$RUNNER_TEMP/site/_site/state.json" "$1"; }
+          printf 'snapshot=%s\npublished-at=%s\n' "$(state snapshot)" "$(state publishedAt)" >>"$GITHUB_OUTPUT"
 
       # A catalogue that is behind must not stop the site, which says so itself.
       - id: review
@@ -112,7 +124,8 @@ jobs:
             *) echo '::warning::The advisory catalogue could not be fully reviewed.' ;;
           esac
 
-      - uses: actions/upload-pages-artifact@v5
+      - id: upload
+        uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
           # The artifact is also what is stored, so it must have `.nojekyll`.
@@ -125,6 +138,8 @@ jobs:
     timeout-minutes: 30
     permissions:
       contents: write
+    outputs:
+      commit: ${{ steps.store.outputs.commit }}
     steps:
       - uses: actions/checkout@v6
       - uses: actions/download-artifact@v8
@@ -149,17 +164,33 @@ jobs:
           commit=$(git -c user.name=etcd-skew -c user.email=etcd-skew@invalid \
             commit-tree -m 'Publish the site' "$(git write-tree)")
           git push --quiet --force-with-lease="$BRANCH:$PREVIOUS" origin "$commit:refs/heads/$BRANCH"
+          echo "commit=$commit" >>"$GITHUB_OUTPUT"
 
   deploy:
-    needs: store
+    needs: [build, store]
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 30
     permissions:
+      contents: read
       pages: write
       id-token: write
     environment:
       name: github-pages
-      url: ${{ steps.deploy.outputs.page_url }}
+      url: ${{ needs.build.outputs.url }}
     steps:
+      - uses: actions/checkout@v6
+        with:
+          sparse-checkout: scripts
       - id: deploy
-        uses: actions/deploy-pages@v5
+        name: Deploy the site, and see that it is live
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+          ARTIFACT: ${{ needs.build.outputs.artifact }}
+          # The stored commit is new in each run, so Pages never takes the deployment for a repeat.
+          COMMIT: ${{ needs.store.outputs.commit }}
+          URL: ${{ needs.build.outputs.url }}
+          SNAPSHOT: ${{ needs.build.outputs.snapshot }}
+          PUBLISHED_AT: ${{ needs.build.outputs.published-at }}
+          # For the deployment, and again for the live site. Pages ends a deployment after 10 minutes.
+          WAIT_SECONDS: '660'
+        run: node scripts/deploy-pages.js

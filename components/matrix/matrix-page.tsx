@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Empty } from '@/components/layout-parts';
-import { Link } from '@/components/link';
+import { Link, permalinkOf } from '@/components/link';
 import type { PageRequest } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import type { Project } from '@/lib/domain/facts';
@@ -49,6 +49,7 @@ export function matrixPage(
             initialFilters={filters}
             header={<MatrixHeader {...matrix} />}
             path={paths.matrix(id)}
+            permalink={permalinkOf(paths.matrix(id))}
             {...{ origin, moment, isFrozen }}
           />
           <Legend bases={matrix.bases} />

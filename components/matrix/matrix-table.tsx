@@ -2,7 +2,7 @@
 
 import { useMemo, type ReactNode } from 'react';
 import { useCopyLink } from '@/components/share/clipboard';
-import { frozenPath, hrefFrom, momentQuery, withQuery, type LinkBase } from '@/lib/domain/links';
+import { hrefFrom, momentQuery, withQuery, type LinkBase } from '@/lib/domain/links';
 import { counted, listed } from '@/lib/domain/wording';
 import type { Matrix } from '@/lib/answers/matrix/matrix';
 import {
@@ -24,6 +24,7 @@ interface MatrixTableProps extends LinkBase {
   packed: Packed<Matrix>;
   initialFilters: MatrixFilters;
   path: string;
+  permalink: string;
   header: ReactNode;
 }
 
@@ -31,10 +32,11 @@ export function MatrixTable({
   packed,
   initialFilters,
   path,
+  permalink,
   header,
   ...base
 }: MatrixTableProps): ReactNode {
-  const { origin, moment, isFrozen } = base;
+  const { moment, isFrozen } = base;
   const matrix = useMemo(() => unpack(packed), [packed]);
   const href = (target: string): string => hrefFrom(base, target);
   const pathOf = (filters: MatrixFilters): string => withQuery(path, filterQuery(filters));
@@ -59,7 +61,7 @@ export function MatrixTable({
         isCompact={isCompactRow(row, filters)}
         toggleHref={control.hrefWith(toggled) + anchor}
         onToggle={() => control.change(toggled)}
-        onCopyLink={() => copy(origin + frozenPath(pathOf(filters), moment) + anchor)}
+        onCopyLink={() => copy(withQuery(permalink, filterQuery(filters)) + anchor)}
       />
     );
   };

@@ -22,12 +22,20 @@ const MarkdownDialog = lazy(async () => ({
 interface ShareBarProps extends Sharing {
   origin: string;
   moment: Moment;
-  path: string;
+  /** The link to the page without its query. */
+  permalink: string;
   /** The page's project, if its address leaves that out and a copied link must add it. */
   project: string | null;
 }
 
-export function ShareBar({ origin, moment, path, project, report, api }: ShareBarProps): ReactNode {
+export function ShareBar({
+  origin,
+  moment,
+  permalink,
+  project,
+  report,
+  api,
+}: ShareBarProps): ReactNode {
   const [copied, copy] = useCopyLink();
   const [dialog, setDialog] = useState<Report | string | null>(null);
   const queryOf = (search: URLSearchParams): Query => ({
@@ -38,12 +46,10 @@ export function ShareBar({ origin, moment, path, project, report, api }: ShareBa
   const query = queryOf(useSearchParams());
   // The router learns of a changed filter a moment after the address bar does.
   const currentQuery = (): Query => queryOf(new URLSearchParams(window.location.search));
-  const frozenHref = (target: string): string => liveHref(origin, frozenPath(target, moment));
   const download = (format: string, asked = query): string =>
-    frozenHref(withQuery(api?.path ?? '', { ...asked, format }));
+    liveHref(origin, frozenPath(withQuery(api?.path ?? '', { ...asked, format }), moment));
 
-  const copyLink = (): void =>
-    copy(origin + frozenPath(withQuery(path, currentQuery()), moment) + window.location.hash);
+  const copyLink = (): void => copy(withQuery(permalink, currentQuery()) + window.location.hash);
   const openDialog = (): void =>
     setDialog(typeof report === 'object' ? report : download('report', currentQuery()));
 
@@ -60,7 +66,7 @@ export function ShareBar({ origin, moment, path, project, report, api }: ShareBa
       <AnswerLinks
         api={api}
         report={report}
-        permalink={frozenHref(withQuery(path, query))}
+        permalink={liveHref(origin, withQuery(permalink.slice(origin.length), query))}
         download={download}
       />
       <span role="status">

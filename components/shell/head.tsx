@@ -12,26 +12,38 @@ interface HeadProps {
   summary: PageSummary | undefined;
 }
 
-/** The title and link preview, which say the verdict. React moves these into the head. */
+/** The title and link preview, which say the verdict. */
+export const PreviewTags = ({
+  summary,
+  image,
+}: {
+  summary: PageSummary;
+  image: string;
+}): ReactNode => (
+  <>
+    <title>{`${fullTitle(summary)} · etcd-skew`}</title>
+    <meta name="description" content={summary.description} />
+    <meta property="og:site_name" content="etcd-skew" />
+    <meta property="og:title" content={fullTitle(summary)} />
+    <meta property="og:description" content={summary.description} />
+    <meta property="og:image" content={image} />
+    <meta name="twitter:card" content="summary_large_image" />
+  </>
+);
+
+/** React moves these into the head. */
 export function Head({ feed, isProblem, summary: given }: HeadProps): ReactNode {
   const { context, url, origin, moment, isFrozen, problem } = currentRequest();
   const summary: PageSummary = problem
     ? { title: 'Not found', description: problem.message, verdict: null }
     : (given ?? pageSummary(context, url));
-  const title = fullTitle(summary);
   const preview = IS_PUBLISHED
     ? previewFile(isFrozen ? null : url.pathname, summary.verdict)
     : frozenPath(withQuery('/preview.png', { page: url.pathname + url.search }), moment);
   const path = summary.path ?? canonicalPath(context, url);
   return (
     <>
-      <title>{`${title} · etcd-skew`}</title>
-      <meta name="description" content={summary.description} />
-      <meta property="og:site_name" content="etcd-skew" />
-      <meta property="og:title" content={title} />
-      <meta property="og:description" content={summary.description} />
-      <meta property="og:image" content={origin + preview} />
-      <meta name="twitter:card" content="summary_large_image" />
+      <PreviewTags summary={summary} image={origin + preview} />
       {isFrozen && <meta name="robots" content="noindex" />}
       {!isProblem && (
         <link

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { QueryForm, textReading } from '@/components/form';
-import { hrefOf, Link, liveHrefOf } from '@/components/link';
+import { hrefOf, Link, liveHrefOf, permalinkOf } from '@/components/link';
 import { ShareBar } from '@/components/share/share-bar';
 import type { Sharing } from '@/components/share/sharing';
 import { currentRequest } from '@/lib/answers/request-context';
@@ -172,7 +172,7 @@ export function Shell({
               <ShareBar
                 origin={origin}
                 moment={moment}
-                path={sharedPath}
+                permalink={permalinkOf(sharedPath)}
                 project={impliedProject}
                 {...sharing}
               />

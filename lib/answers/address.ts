@@ -1,6 +1,6 @@
 import { orNull, UserError } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
-import type { Moment } from '@/lib/domain/links';
+import { IN_QUERY, type Moment } from '@/lib/domain/links';
 import { IS_PUBLISHED } from '@/lib/domain/published';
 import { daySchema } from '@/lib/domain/scalars';
 import { frozenContext, momentOf } from './moment';
@@ -14,17 +14,33 @@ export interface Address {
   at: string | null;
 }
 
+const NOT_VALID = 'The address is not a valid URL.';
+
+const isDecodable = ({ pathname }: URL): boolean =>
+  orNull(() => decodeURIComponent(pathname)) !== null;
+
+/** Next would answer stray slashes with a redirect that drops the snapshot. */
+function setPath(url: URL, path: string): void {
+  url.pathname = path;
+  url.pathname = url.pathname.replace(/\/+/g, '/').replace(/(?<=.)\/$/, '');
+}
+
 export function parseAddress(target: string): Address {
   if (target.length > LIMITS.urlLength)
     throw new UserError(`The address is too long: the limit is ${LIMITS.urlLength} characters.`);
   const url = target.startsWith('/') ? URL.parse(`http://localhost${target}`) : null;
-  if (!url || orNull(() => decodeURIComponent(url.pathname)) === null)
-    throw new UserError('The address is not a valid URL.');
+  if (!url || !isDecodable(url)) throw new UserError(NOT_VALID);
 
   const [, snapshot, rest = '/'] = /^\/at\/([^/]+)(\/.*)?$/.exec(url.pathname) ?? [];
-  // Next would answer stray slashes with a redirect that drops the snapshot.
-  url.pathname = (snapshot ? rest : url.pathname).replace(/\/+/g, '/').replace(/(?<=.)\/$/, '');
-  return { url, at: snapshot ?? (url.searchParams.get('at') || null) };
+  setPath(url, snapshot ? rest : url.pathname);
+  const carried = snapshot && url.pathname === `/${IN_QUERY}` && url.searchParams.get('path');
+  if (carried) {
+    setPath(url, carried);
+    if (!isDecodable(url)) throw new UserError(NOT_VALID);
+    url.searchParams.delete('path');
+  }
+  const named = snapshot === IN_QUERY ? undefined : snapshot;
+  return { url, at: named ?? (url.searchParams.get('at') || null) };
 }
 
 /** The context of a permalink, or why there is none. */

@@ -31,6 +31,8 @@ export interface RequestContext extends LinkBase {
   revision: string;
   /** When a published site was last written. A server has no such time. */
   publishedAt?: string;
+  /** On a file host, the projects of which the snapshot has pages as files. */
+  filedProjects?: readonly string[];
   lookups: Lookups;
   /** What one of the server's own routes would answer now. */
   probe(path: MonitoringPath): Promise<string>;

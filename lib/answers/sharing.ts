@@ -3,15 +3,19 @@ import type { Permalinker, Report, Signature } from '@/lib/document/report';
 import { shorten } from '@/lib/document/shorten';
 import type { Project } from '@/lib/domain/facts';
 import { frozenPath } from '@/lib/domain/links';
+import { filedPath } from './filed-pages';
 import { snapshotFreshness } from './freshness';
 import type { RequestContext } from './request-context';
 
-export type Asker = Pick<RequestContext, 'context' | 'origin' | 'moment'>;
+export type Asker = Pick<RequestContext, 'context' | 'origin' | 'moment' | 'filedProjects'>;
 
 export const permalinker =
-  ({ origin, moment }: Asker): Permalinker =>
+  ({ context, origin, moment, filedProjects }: Asker): Permalinker =>
   (path) =>
-    origin + frozenPath(path, moment);
+    origin +
+    (filedProjects
+      ? filedPath(context.index, filedProjects, path, moment)
+      : frozenPath(path, moment));
 
 /** The age of an answer's data, its failing sources and the link to its page. */
 export const signatureOf = (

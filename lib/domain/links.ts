@@ -20,6 +20,12 @@ export function withQuery(path: string, query: Query): string {
   return `${base}${search ? separator + search : ''}${hash ? `#${hash}` : ''}`;
 }
 
+/** A path's own part, and its query and fragment. */
+export function splitPath(path: string): [string, string] {
+  const [, pathname = '', rest = ''] = /^([^?#]*)(.*)$/s.exec(path) ?? [];
+  return [pathname, rest];
+}
+
 export const DEFAULT_PROJECT = 'kubernetes';
 
 export const paths = {
@@ -56,8 +62,14 @@ export interface Moment {
 /** The parameters that carry a moment, besides its snapshot. */
 export const momentQuery = ({ on, failing }: Moment): Query => ({ on, failing });
 
+/**
+ * In place of a snapshot's id in a path, it says that the query has `at`. In place of the page's own
+ * path, it says that the query has `path`. A file host then needs only one file for many links.
+ */
+export const IN_QUERY = '_';
+
 /** Spread this over a query to take its moment out. */
-export const NO_MOMENT: Query = { at: null, on: null, failing: null };
+export const NO_MOMENT: Query = { at: null, path: null, on: null, failing: null };
 
 /** Whether a path serves data for programs, and not a page for people. */
 export const isDataPath = (path: string): boolean =>
@@ -77,7 +89,7 @@ export const fileUrl = (repository: string, commit: string, path: string): strin
  * would also redirect a page to its folder, and some hosts lose the query on the way.
  */
 export function publishedPath(path: string): string {
-  const [, pathname = '', rest = ''] = /^([^?#]*)(.*)$/s.exec(path) ?? [];
+  const [pathname, rest] = splitPath(path);
   if (pathname === '/feed.atom') {
     const query = new URLSearchParams(rest);
     return ['', query.get('project') ?? [], query.get('line') ?? [], 'feed.atom'].flat().join('/');

@@ -11,8 +11,10 @@ export const SITE_FILES = {
   renderedState: '/_site/rendered-state.json',
   runs: '/_site/runs.json',
   assets: '/_site/assets',
-  /** Packed and gzipped. Its name does not say so, because some hosts would then unzip it. */
-  snapshot: (id: string): string => `/at/${id}/snapshot.data`,
+  preview: (name: string): string => `/_site/previews/${name}.png`,
+  /** These two are packed and gzipped. Their names do not say so, because some hosts would then unzip them. */
+  contents: (snapshot: string): string => `/at/${snapshot}/contents.data`,
+  piece: (name: string): string => `/_site/facts/${name}.data`,
 } as const;
 
 /** What a live page depends on, besides the snapshot's facts and the day. */

@@ -15,6 +15,7 @@ import { FactIndex } from '@/lib/rules/fact-index';
 import type { RunContext } from './context';
 import { planImages } from './image-plan';
 import { inheritableReleases, knowledgeFor, type KnownFacts } from './knowledge';
+import { differOnlyInTitles } from './pulls/only-titles';
 import { readPulls } from './pulls/read-pulls';
 import { readImages } from './read-images';
 import { readProject, type ProjectInputs } from './read-project';
@@ -113,5 +114,6 @@ export async function readSources(
     ...unique([PROMOTER.image, PROMOTER.origin, ...pinned, ...config.images]).map(imageHost),
   ];
   warnOfMirrors(context, mirrors.get('hosts') ?? [], hosts);
-  return withChanges(facts, { images: await readImages(context, facts.images, plan) });
+  facts = withChanges(facts, { images: await readImages(context, facts.images, plan) });
+  return differOnlyInTitles(stored, facts) ? stored : facts;
 }

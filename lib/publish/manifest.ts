@@ -2,11 +2,12 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { orNull, UserError } from '@/lib/domain/errors';
+import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { SITE_FILES } from '@/lib/domain/site-files';
 import { listed, printable } from '@/lib/domain/wording';
 
 /** It rises when an earlier release could no longer keep the folder whole. */
-const VERSION = 1;
+const VERSION = 2;
 
 /** A publish's lock and its unfinished files. */
 export const WORK_FOLDER = '.publishing';
@@ -19,14 +20,31 @@ export const isSafePath = (path: string): boolean =>
   /^(?:\/[^/\\\0]{1,200})+$/.test(path) &&
   path.split('/').every((name) => !['.', '..', ...LEFT_ALONE].includes(name));
 
+const pathSchema = z.string().refine(isSafePath);
+
 const partSchema = z.object({
   /** A hash of what the files were made from. It is empty while they are being replaced. */
   key: z.string(),
-  sizes: z.record(z.string().refine(isSafePath), z.int()),
+  /** The hash of each file's content. */
+  files: z.record(pathSchema, z.string()),
+  /** The projects that a snapshot's pages show. Links to those pages depend on it. */
+  projects: z.array(z.string()).optional(),
 });
 export type Part = z.infer<typeof partSchema>;
 
-const manifestSchema = z.object({ version: z.int(), parts: z.record(z.string(), partSchema) });
+/** Version 1 had only sizes, so all is written again. Its frozen links meant Kubernetes by default. */
+const firstPartSchema = z
+  .object({ sizes: z.record(pathSchema, z.int()) })
+  .transform(({ sizes }): Part => ({
+    key: '',
+    files: Object.fromEntries(Object.keys(sizes).map((path) => [path, ''])),
+    projects: [DEFAULT_PROJECT],
+  }));
+
+const manifestSchema = z.object({
+  version: z.int(),
+  parts: z.record(z.string(), partSchema.or(firstPartSchema)),
+});
 
 export type Parts = Map<string, Part>;
 
@@ -63,7 +81,7 @@ function foreignFiles(folder: string, path: string, ours: ReadonlySet<string>): 
 /** What earlier publishes wrote. It refuses a folder that holds anything else. */
 export function readManifest(folder: string): Parts {
   const parts = readParts(folder);
-  const written = [...parts.values()].flatMap(({ sizes }) => Object.keys(sizes));
+  const written = [...parts.values()].flatMap(({ files }) => Object.keys(files));
   const foreign = foreignFiles(
     folder,
     '',

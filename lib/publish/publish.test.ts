@@ -49,10 +49,30 @@ it('warns from 800 MB on, and says how many snapshots still fit', () => {
 
 it.each([
   ['connect ECONNREFUSED 10.1.2.3:443', 'It could not be reached.'],
-  ['mirror.corp answered 403', 'It refused access.'],
+  ['could not reach mirror.corp: its name does not resolve', 'It could not be reached.'],
+  ['could not reach mirror.corp:403: the proxy refused the connection', 'It could not be reached.'],
+  ['mirror.corp answered 403 (access denied) for manifest 3.6.5-0', 'It refused access.'],
+  ['git ls-remote: the server asks for credentials (401)', 'It refused access.'],
   ['mirror.corp answered 403: rate limit exceeded', 'It has set a rate limit.'],
-  ['mirror.corp timed out', 'It did not answer in time.'],
-  ['/srv/git/k.git is not a git repository', 'It could not be read.'],
+  ['mirror.corp answered 429 (too many requests) for the tags', 'It has set a rate limit.'],
+  ['could not reach mirror.corp: timed out after 30 s', 'It did not answer in time.'],
+  ['git fetch: it did not finish within 600 s', 'It did not answer in time.'],
+  [
+    'could not reach mirror.corp: its certificate is not trusted (CERT_HAS_EXPIRED)',
+    'No trusted connection to it could be made.',
+  ],
+  ['the reply from mirror.corp was cut off: the connection failed', 'Its answer was cut off.'],
+  ['mirror.corp answered 503 for manifest 3.6.5-0', 'It answered with an error of its own.'],
+  [
+    "git fetch: unable to access 'https://m/': The requested URL returned error: 500",
+    'It answered with an error of its own.',
+  ],
+  ['mirror.corp redirected from https to plain http', 'It led to an address that is not allowed.'],
+  ['manifest 3.6.5-0 is over the limit of 4,194,304 bytes', 'It is over a size limit.'],
+  ['mirror.corp answered 404 with an HTML page for the tags', 'Its answer was not valid.'],
+  ['layer sha256:1234 does not match its digest', 'Its answer was not valid.'],
+  ['/srv/git/k.git is not a git repository', 'It was not found.'],
+  ['git is not installed', 'It could not be read.'],
 ])('makes "%s" public as "%s", and leaves that as it is', (error, cause) => {
   const time = '2026-01-01T00:00:00.000Z';
   const log = [`a.io: failed: ${error}`, `a.io warns: ${error}`, 'no change; 1 source failed'];
@@ -60,7 +80,7 @@ it.each([
     runs: [{ id: '1', startedAt: time, finishedAt: time, outcome: 'partial', snapshot: null, log }],
     sources: [{ id: 'a.io', state: 'failing', lastSuccess: null, lastAttempt: time, error }],
   });
-  expect(shown.runs[0].log).toEqual(['a.io: failed', 'no change; 1 source failed']);
+  expect(shown.runs[0].log).toEqual([`a.io: failed: ${cause}`, 'no change; 1 source failed']);
   expect(shown.sources[0].error).toBe(`${cause} The output of "etcd-skew publish" says more.`);
   expect(publicAttempts(shown)).toEqual(shown);
 });
@@ -78,7 +98,7 @@ describe('a site folder', () => {
     const folder = SiteFolder.open(path);
     try {
       if (!folder.keep('live', key))
-        await folder.replace('live', key, each(), new AbortController().signal);
+        await folder.replace('live', { key }, each(), new AbortController().signal);
       meddle();
       return folder.commit();
     } finally {

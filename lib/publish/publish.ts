@@ -1,12 +1,13 @@
 import { join, resolve, sep } from 'node:path';
 import { enabledProjectIds, type Config } from '@/lib/config/config';
 import { redactor } from '@/lib/config/locations';
+import { groupBy, unique } from '@/lib/domain/collections';
 import { errorCode, errorMessage, UserError } from '@/lib/domain/errors';
 import type { Snapshot } from '@/lib/domain/facts';
 import { hashOf } from '@/lib/domain/hash';
-import { SITE_FILES } from '@/lib/domain/site-files';
+import { SITE_FILES, type SiteState } from '@/lib/domain/site-files';
 import type { Run } from '@/lib/domain/source';
-import { counted } from '@/lib/domain/wording';
+import { counted, printable } from '@/lib/domain/wording';
 import { Publisher } from '@/lib/ingest/publisher';
 import { runIngest } from '@/lib/ingest/run';
 import { HistoryFile } from '@/lib/store/history-file';
@@ -76,7 +77,7 @@ function contentOf(
   snapshot: Snapshot,
   { url, config }: PublishRequest,
   build: string,
-): SiteContent {
+): Omit<SiteContent, 'listed'> {
   const { runs, sources } = publicAttempts(history);
   const publishedAt = new Date().toISOString();
   const projects = enabledProjectIds(config);
@@ -97,6 +98,32 @@ function contentOf(
   };
 }
 
+/**
+ * The projects that each snapshot has pages of: all that the site listed while it was the newest,
+ * since links to them may be out, and any whose pull requests the feed now links to in it.
+ */
+function listedProjects(
+  { before }: SiteFolder,
+  history: HistoryFile,
+  { snapshot: newest, projects }: SiteState,
+): Map<string, string[]> {
+  const events = history.events({ upTo: newest, projects, line: null, limit: Infinity });
+  const inFeed = groupBy(
+    events.filter(({ kind }) => kind === 'pull-request'),
+    ({ snapshot }) => snapshot,
+  );
+  return new Map(
+    history.ids.map((id) => {
+      const part = before.get(FROZEN + id);
+      const now =
+        id === newest || !part?.key
+          ? projects
+          : (inFeed.get(id) ?? []).map(({ project }) => project);
+      return [id, unique([...(part?.projects ?? []), ...now]).sort()];
+    }),
+  );
+}
+
 /** Drafts what has changed, with each file before any that leads to it. */
 async function draftSite(
   folder: SiteFolder,
@@ -106,47 +133,62 @@ async function draftSite(
 ): Promise<void> {
   const { url, signal, say } = request;
   if (!history.newest) throw new UserError('There is nothing to publish.');
-  const content = contentOf(history, history.newest, request, renderer.build);
-  const { runs, state } = content;
+  const live = contentOf(history, history.newest, request, renderer.build);
+  const { runs, state } = live;
+  const listed = listedProjects(folder, history, state);
+  const content = { ...live, listed: listed.get(state.snapshot) ?? [] };
   await folder.replaceHistory((file) => history.saveAs(file, { runs, sources: state.sources }));
 
   const key = hashOf([renderer.build, url]);
   if (!folder.keep('fixed', key))
-    await folder.replace('fixed', key, renderer.fixedFiles(content), signal);
+    await folder.replace('fixed', { key }, renderer.fixedFiles(content), signal);
 
-  const due = new Set(history.ids.filter((id) => !folder.keep(FROZEN + id, key)));
+  const inputsOf = (id: string): { key: string; projects: string[] } => {
+    const projects = listed.get(id) ?? [];
+    return { key: hashOf([key, projects]), projects };
+  };
+  const due = new Set(history.ids.filter((id) => !folder.keep(FROZEN + id, inputsOf(id).key)));
   if (due.size > 0) say(`writing the frozen pages of ${counted(due.size, 'snapshot')}`);
-  for await (const snapshot of history.snapshots(due))
-    await folder.replace(
-      FROZEN + snapshot.id,
-      key,
-      renderer.frozenFiles({ ...content, snapshot }),
-      signal,
-    );
+  for await (const snapshot of history.snapshots(due)) {
+    const inputs = inputsOf(snapshot.id);
+    const frozen = { ...content, snapshot, listed: inputs.projects };
+    const files = renderer.frozenFiles(frozen, (path) => folder.has(path));
+    await folder.replace(FROZEN + snapshot.id, inputs, files, signal);
+  }
 
   if (!folder.keep('live', state.edition)) {
     say('writing the live pages');
-    await folder.replace('live', state.edition, renderer.liveFiles(content), signal);
+    await folder.replace('live', { key: state.edition }, renderer.liveFiles(content), signal);
   }
-  await folder.replace('status', key, renderer.statusFiles(content), signal);
+  await folder.replace('status', { key }, renderer.statusFiles(content), signal);
 }
 
 /** Brings the site in a folder up to date. Returns the run that it made, if it made one. */
-export async function publish(asked: PublishRequest): Promise<Run | null> {
+export async function publish(asked: PublishRequest, load = loadRenderer): Promise<Run | null> {
   const request = { ...asked, url: parseSiteUrl(asked.url) };
   const { directory, dataDir, say } = request;
   if (directory.trim() === '') throw new UserError('The name of the folder is empty.');
   if (`${dataDir}${sep}`.startsWith(`${resolve(directory)}${sep}`))
     throw refusedFolder(directory, 'the data folder (ETCD_SKEW_DATA_DIR) is inside it');
-  const renderer = await loadRenderer();
+  const renderer = await load();
   const folder = SiteFolder.open(directory);
   try {
     const history = await openHistory(folder);
+    if (!history.newest)
+      say(
+        `warning: this starts a new history, since ${directory} has no ${SITE_FILES.history.slice(1)}. ` +
+          `If a site was at ${request.url}/ before, its links will die: publish with that site's file instead.`,
+      );
     const run = await readSources(history, request);
     await draftSite(folder, history, renderer, request).catch((error: unknown) => {
       throw errorCode(error) ? refusedFolder(directory, errorMessage(error)) : error;
     });
     const { files, bytes, written, removed } = folder.commit();
+    const [damaged] = folder.damaged;
+    if (damaged)
+      say(
+        `warning: repaired ${counted(folder.damaged.length, 'lost or damaged file')}, such as ${printable(damaged.slice(1), 80)}.`,
+      );
     say(
       `wrote the site of snapshot ${history.newest?.id ?? ''} for ${request.url}/: ` +
         `${counted(files, 'file')} of ${megabytes(bytes)}, ${written} changed and ${removed} removed`,

@@ -11,6 +11,8 @@ import type { Run } from '@/lib/domain/source';
 export interface SiteContent {
   state: SiteState;
   snapshot: Snapshot;
+  /** The projects that the snapshot's frozen pages show. */
+  listed: string[];
   runs: Run[];
   events: Lookups['events'];
 }
@@ -25,7 +27,8 @@ export interface Renderer {
   liveFiles: Files;
   /** What shows the runs, and so changes with every publish. */
   statusFiles: Files;
-  frozenFiles: Files;
+  /** Snapshots share files, so it leaves out those that another has written. */
+  frozenFiles(content: SiteContent, isWritten: (path: string) => boolean): AsyncIterable<SiteFile>;
 }
 
 export async function loadRenderer(): Promise<Renderer> {

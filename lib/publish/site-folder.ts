@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import {
   mkdirSync,
   readFileSync,
@@ -30,14 +31,19 @@ export interface Outcome {
 }
 
 const pathsIn = (parts: Parts): string[] =>
-  [...parts.values()].flatMap(({ sizes }) => Object.keys(sizes));
+  [...parts.values()].flatMap(({ files }) => Object.keys(files));
+
+const hashOfFile = (bytes: Buffer): string => hash('sha256', bytes).slice(0, 16);
 
 /**
  * The folder of a published site, as parts that are each made again only when their inputs change.
  * New files are drafted in a work folder, so nothing that a reader sees changes before `commit`.
  */
 export class SiteFolder {
+  /** The files that were lost or changed after a publish wrote them. */
+  readonly damaged: string[] = [];
   private readonly parts: Parts = new Map();
+  private readonly paths = new Set<string>();
   /** The draft of each file that changes, by its path, in the order in which they will be moved. */
   private readonly drafts = new Map<string, string>();
 
@@ -76,22 +82,31 @@ export class SiteFolder {
     return folder;
   }
 
-  /** Keeps a part as it is, if it was made from the same inputs and none of its files is lost or cut. */
+  /** Keeps a part as it is, if it was made from the same inputs and its files are as they were written. */
   keep(name: string, key: string): boolean {
     const part = this.before.get(name);
-    const isWhole = ([path, size]: [string, number]): boolean => this.sizeOf(path) === size;
-    if (part?.key !== key || !Object.entries(part.sizes).every(isWhole)) return false;
+    if (part?.key !== key) return false;
+    const paths = Object.keys(part.files);
+    const damaged = paths.filter((path) => this.hashAt(path) !== part.files[path]);
+    for (const path of damaged) this.damaged.push(path);
+    if (damaged.length > 0) return false;
     this.parts.set(name, part);
+    for (const path of paths) this.paths.add(path);
     return true;
+  }
+
+  /** Whether a part that was kept or replaced so far has this file. */
+  has(path: string): boolean {
+    return this.paths.has(path);
   }
 
   async replace(
     name: string,
-    key: string,
+    inputs: Omit<Part, 'files'>,
     files: AsyncIterable<SiteFile>,
     signal: AbortSignal,
   ): Promise<void> {
-    const part: Part = { key, sizes: {} };
+    const part: Part = { ...inputs, files: {} };
     for await (const { path: address, content } of files) {
       // Rendering never waits, so a signal is only seen if the loop does.
       await new Promise(setImmediate);
@@ -100,7 +115,8 @@ export class SiteFolder {
       // A page whose name no file can have still opens, through 404.html.
       if (!isSafePath(path) || dirname(path).includes('/index.html')) continue;
       const bytes = Buffer.from(content);
-      part.sizes[path] = bytes.length;
+      part.files[path] = hashOfFile(bytes);
+      this.paths.add(path);
       if (!this.holds(path, bytes)) writeFileSync(this.draftOf(path), bytes);
     }
     this.parts.set(name, part);
@@ -118,16 +134,16 @@ export class SiteFolder {
    * even so, each file is whole and has what it links to, and the next publish completes the rest.
    */
   commit(): Outcome {
-    const paths = new Set(pathsIn(this.parts));
+    const { paths } = this;
     const stale = [...new Set(pathsIn(this.before))].filter((path) => !paths.has(path));
     // Files that are new come first, so that no page that is replaced links to one that is not there yet.
     const byIsNew = groupBy(this.drafts, ([path]) => this.sizeOf(path) === undefined);
     const moves = [true, false].flatMap((isNew) => byIsNew.get(isNew) ?? []);
     const changing = [...this.parts].filter(([name, part]) => this.before.get(name) !== part);
     const meanwhile: Parts = new Map(this.before);
-    for (const [name] of changing) {
-      const sizes = { ...this.before.get(name)?.sizes, ...this.parts.get(name)?.sizes };
-      meanwhile.set(name, { key: '', sizes });
+    for (const [name, part] of changing) {
+      const files = { ...this.before.get(name)?.files, ...part.files };
+      meanwhile.set(name, { ...part, key: '', files });
     }
     // Everything that takes room on the disk is done first.
     const [first, last] = [meanwhile, this.parts].map((parts, at) => {
@@ -150,17 +166,16 @@ export class SiteFolder {
     if (!isSameList) renameSync(last, manifest);
 
     const all = [...paths, SITE_FILES.history, SITE_FILES.manifest];
-    const bytes = all.reduce((sum, path) => sum + (this.sizeOf(path) ?? 0), 0);
     return {
       files: all.length,
-      bytes,
+      bytes: this.bytesIn(all),
       written: moves.length + Number(!isSameList),
       removed: stale.length,
     };
   }
 
   bytesOf(name: string): number {
-    return Object.values(this.parts.get(name)?.sizes ?? {}).reduce((sum, size) => sum + size, 0);
+    return this.bytesIn(Object.keys(this.parts.get(name)?.files ?? {}));
   }
 
   close(): void {
@@ -185,6 +200,14 @@ export class SiteFolder {
 
   private sizeOf(path: string): number | undefined {
     return orNull(() => statSync(join(this.path, path), { throwIfNoEntry: false }))?.size;
+  }
+
+  private bytesIn(paths: readonly string[]): number {
+    return paths.reduce((sum, path) => sum + (this.sizeOf(path) ?? 0), 0);
+  }
+
+  private hashAt(path: string): string | null {
+    return orNull(() => hashOfFile(readFileSync(join(this.path, path))));
   }
 
   private holds(path: string, bytes: Buffer): boolean {

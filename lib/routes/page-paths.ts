@@ -1,7 +1,7 @@
 import type { ViewContext } from '@/lib/answers/context';
 import type { Verdict } from '@/lib/domain/finding';
 import { paths, withQuery } from '@/lib/domain/links';
-import { fileIn } from '@/lib/domain/site-files';
+import { fileIn, SITE_FILES } from '@/lib/domain/site-files';
 import { membersOf } from '@/lib/rules/fact-index';
 import { ROUTES, routeOf } from './table';
 
@@ -48,4 +48,4 @@ export const hasOwnPreview = (pathname: string): boolean =>
 export const previewFile = (pathname: string | null, verdict: Verdict | null): string =>
   pathname !== null && hasOwnPreview(pathname)
     ? fileIn(pathname, 'preview.png')
-    : `/_site/previews/${verdict ?? 'plain'}.png`;
+    : SITE_FILES.preview(verdict ?? 'plain');

@@ -50,7 +50,7 @@ export async function hostFolder(folder: string, base = '/etcd-skew'): Promise<F
   };
 }
 
-/** Follows every link, picture, script and form of a site. Returns each address with its status. */
+/** Follows every link, picture, script, form and feed entry of a site. Returns each address with its status. */
 export async function crawl(url: string): Promise<Map<string, number>> {
   const statuses = new Map<string, number>();
   const found = new Set([`${url}/`]);
@@ -58,11 +58,12 @@ export async function crawl(url: string): Promise<Map<string, number>> {
     const response = await fetch(address, { redirect: 'manual' });
     const text = await response.text();
     statuses.set(address.replace(url, ''), response.status);
-    // A frozen page's links lead through 404.html, which only a browser can follow.
-    if (response.headers.get('content-type') !== 'text/html' || address.includes('/at/')) continue;
-    for (const [, link = ''] of text.matchAll(
-      / (?:href|src|action|content(?=="http))="([^"]+)"/g,
-    )) {
+    if (!/html|atom/.test(response.headers.get('content-type') ?? '')) continue;
+    // The links between frozen pages lead through 404.html, which only a browser can follow.
+    const links = address.includes('/at/')
+      ? / (?:src|content(?=="http))="([^"]+)"/g
+      : / (?:href|src|action|content(?=="http))="([^"]+)"/g;
+    for (const [, link = ''] of text.matchAll(links)) {
       const { origin, pathname } = new URL(link.replaceAll('&amp;', '&'), address);
       if (origin === new URL(url).origin) found.add(origin + pathname);
     }

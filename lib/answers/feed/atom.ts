@@ -1,5 +1,7 @@
 import { Feed } from 'feed';
-import { frozenPath, paths } from '@/lib/domain/links';
+import { anyPagePath } from '@/lib/answers/filed-pages';
+import { frozenPath, hostedPath, paths } from '@/lib/domain/links';
+import { IS_PUBLISHED } from '@/lib/domain/published';
 import type { FeedEntry } from './feed';
 
 export interface FeedSource {
@@ -22,21 +24,25 @@ export function toAtom(
   const feed = new Feed({
     id: origin + path,
     title,
-    link: origin + pagePath,
+    link: origin + hostedPath(pagePath),
     feedLinks: { atom: origin + path },
     author: { name: 'etcd-skew' },
     generator: 'etcd-skew',
     updated: new Date(updated),
   });
   for (const { snapshot, position, project, ref, kind, happenedAt, ...event } of entries) {
+    const moment = { snapshot, on: null };
+    // A pull request is open in the snapshot of its entry, so a file host has its page.
     const page =
-      kind === 'pull-request' ? paths.pull(project, Number(ref)) : paths.release(project, ref);
+      kind === 'pull-request'
+        ? hostedPath(frozenPath(paths.pull(project, Number(ref)), moment))
+        : (IS_PUBLISHED ? anyPagePath : frozenPath)(paths.release(project, ref), moment);
     feed.addItem({
       // The id is not a URL, so that feed readers still recognise the entry if the site moves.
       id: `urn:etcd-skew:${snapshot}:${position}`,
       title: asHtml(event.title),
       description: asHtml(event.summary),
-      link: origin + frozenPath(page, { snapshot, on: null }),
+      link: origin + page,
       category: [{ name: kind, term: kind }],
       date: new Date(happenedAt),
     });

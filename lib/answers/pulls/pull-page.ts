@@ -120,18 +120,18 @@ function releasedText({ index }: ViewContext, changes: readonly PinChange[]): st
     : `${first.ref} was the first pre-release with it${since}. No stable release has it yet.`;
 }
 
-function mergedSummary(context: ViewContext, changes: readonly PinChange[]): string {
+/** The part of a merged pull request's summary that no later release changes. */
+export function mergeText(changes: readonly PinChange[]): string {
   const [{ line, date }] = changes as [PinChange];
   const moves = changes.map(
     ({ role, fromVersion, toVersion }) =>
       `${role} ${fromVersion ?? 'unknown'} → ${toVersion ?? 'unknown'}`,
   );
-  return sentences(
-    `It was merged on ${line} on ${formatDay(date)}, and moved the ${listed(moves)}.`,
-    releasedText(context, changes),
-    undoingText(context, changes),
-  );
+  return `It was merged on ${line} on ${formatDay(date)}, and moved the ${listed(moves)}.`;
 }
+
+const mergedSummary = (context: ViewContext, changes: readonly PinChange[]): string =>
+  sentences(mergeText(changes), releasedText(context, changes), undoingText(context, changes));
 
 export function pullPage(context: ViewContext, project: Project, asked: string): PullPage {
   const { index } = context;

@@ -22,6 +22,7 @@ function carriedOver(facts: Facts, pulls: readonly Pull[]): Pull[] {
   let index: FactIndex | undefined;
   const shown = (pull: Pull): unknown => ({
     ...pull,
+    title: null,
     before: movedPins(pull).map(({ site, from, to }) => [site, from?.raw, to?.raw, to?.problem]),
     after: judgePull((index ??= new FactIndex(facts)), pull),
   });
@@ -29,7 +30,7 @@ function carriedOver(facts: Facts, pulls: readonly Pull[]): Pull[] {
     const stored = facts.pulls.find((each) => FACT_KEYS.pulls(each) === FACT_KEYS.pulls(pull));
     const isSame =
       stored && (isDeepStrictEqual(stored, pull) || isDeepStrictEqual(shown(stored), shown(pull)));
-    return isSame ? stored : pull;
+    return isSame ? { ...stored, title: pull.title } : pull;
   });
 }
 
