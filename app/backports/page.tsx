@@ -2,12 +2,14 @@ import { Printed } from '@/components/document/document';
 import { Choices, Field, QueryForm } from '@/components/form';
 import { Commands, Section } from '@/components/layout-parts';
 import { ListingNote } from '@/components/listing-note';
+import { PullRequest } from '@/components/share/pull-request-text';
 import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
-import { backportsDocument } from '@/lib/answers/backports/document';
+import { backportsDocument, pullRequestSlot } from '@/lib/answers/backports/document';
 import { backportsEndpoint } from '@/lib/answers/backports/endpoint';
 import { backportsSummary } from '@/lib/answers/backports/page-summary';
+import { pullRequestsOf } from '@/lib/answers/backports/pull-request/of-plan';
 import { onItsDay } from '@/lib/answers/backports/timing';
 import { projectAsked } from '@/lib/answers/context';
 import { pullsDocument } from '@/lib/answers/pulls/document';
@@ -21,12 +23,17 @@ export default page(async (request) => {
   const { context, searchParams } = request;
   const project = projectAsked(context, searchParams);
   const { view, problem, sharing } = await askForPage(request, backportsEndpoint);
-  const asker = onItsDay(request);
+  const report = sharing?.report;
+  const pullRequests = (view?.lines ?? []).map((line) => {
+    const texts = report ? pullRequestsOf(context.index, project, line, report) : [];
+    const shown = texts.map((text) => <PullRequest key={text.title} text={text} />);
+    return [pullRequestSlot(line.line), shown] as const;
+  });
   return (
     <Shell
       summary={view && backportsSummary(view)}
       project={project}
-      moment={asker.moment}
+      moment={onItsDay(request).moment}
       {...sharing}
     >
       <h1>Backports{view && `: ${view.subject}`}</h1>
@@ -52,12 +59,15 @@ export default page(async (request) => {
             backportsDocument(context, project.name, view).blocks,
             pullsDocument(project.name, pullsView(context, project)).blocks,
           ]}
-          slots={{ listing: <ListingNote listing={view.listing} /> }}
+          slots={{
+            listing: <ListingNote listing={view.listing} />,
+            ...Object.fromEntries(pullRequests),
+          }}
         />
       )}
-      {sharing?.report && optionalRows(sharing.report).length > 0 && (
+      {report && optionalRows(report).length > 0 && (
         <Section title="Checklist for a tracking issue" aside="“Copy Markdown” above copies it">
-          <Commands lines={[toMarkdown(sharing.report)]} />
+          <Commands lines={[toMarkdown(report)]} />
         </Section>
       )}
     </Shell>

@@ -1,3 +1,4 @@
+import { printable } from '@/lib/domain/wording';
 import {
   hasOptionalRows,
   plainText,
@@ -52,6 +53,25 @@ function inlineMarkdown(inline: Run): string {
 }
 
 const phrase = (parts: Phrase): string => parts.map(inlineMarkdown).join('');
+
+/**
+ * One line of a pull request's body. Prow reads the source and not the page, and takes the first
+ * "```release-note" anywhere for the note, even in a code span. So no text may bring a backtick.
+ */
+export function markdownLine(parts: Phrase): string {
+  const safe = (text: string): string => printable(text, Infinity).replaceAll('`', "'");
+  return phrase(
+    parts.map((run) =>
+      typeof run === 'string'
+        ? safe(run)
+        : {
+            ...run,
+            text: safe(run.text),
+            ...(run.href && { href: run.href.replaceAll('`', '%60') }),
+          },
+    ),
+  );
+}
 
 const bold = (text: string): string => inlineMarkdown({ text, style: 'strong' });
 

@@ -29,6 +29,7 @@ import {
 import { advisoryLabel } from '@/lib/rules/checks/advisories';
 import { minimumDecision } from '@/lib/rules/external-minimum';
 import type { Line } from '@/lib/rules/fact-index';
+import { freezeOf } from '@/lib/rules/freeze';
 import { judgeEdit } from '@/lib/rules/judge-edit';
 import { judgeState } from '@/lib/rules/judge-state';
 import { apiserverSentence } from '@/lib/answers/shared/pin-sentences';
@@ -154,18 +155,10 @@ function gapNotes(project: Project, base: Release): string[] {
       ];
 }
 
-export function bumpPlanOf(
-  context: ViewContext,
-  project: Project,
-  line: Line,
-  moves: readonly PatchMove[],
-  pullRequest: number | null,
-): BumpPlan {
-  const { index } = context;
-  const base = line.branch ?? line.newest;
+export function bumpFor(base: Release, moves: readonly Omit<PatchMove, 'lowest'>[]): Bump {
   const entriesAt = (from: string | null): Pin[] =>
     olderMinorEntries(base).filter(({ version }) => version === from);
-  const bump: Bump = {
+  return {
     servers: moves
       .filter(({ role }) => role === 'server')
       .map(({ from, to }) => ({
@@ -175,6 +168,18 @@ export function bumpPlanOf(
       })),
     client: moves.find(({ role }) => role === 'client')?.to ?? null,
   };
+}
+
+export function bumpPlanOf(
+  context: ViewContext,
+  project: Project,
+  line: Line,
+  moves: readonly PatchMove[],
+  pullRequest: number | null,
+): BumpPlan {
+  const { index } = context;
+  const base = line.branch ?? line.newest;
+  const bump = bumpFor(base, moves);
   const targets = unique(bump.servers.map(({ to }) => to.version));
   const servers = unique(
     bump.servers.flatMap(({ to, isInMapOnly }) => (isInMapOnly ? [] : to.version)),
@@ -229,7 +234,11 @@ export function bumpPlanOf(
     client,
     clientPlan: clientPlanOf(index, base, client, servers[0] ?? null),
     eligibility: eligibilityOf(clears.flatMap(({ id }) => index.advisory(id) ?? [])),
-    timing: timingOf(index, line, [...targets, ...(client ? [client] : [])], context.day),
+    timing: timingOf(
+      index,
+      [...targets, ...(client ? [client] : [])],
+      freezeOf(index, line, context.day),
+    ),
     clears,
     introduces: uniqueBy(introduced, ({ id }) => id).filter(({ id }) => id !== SITE_BROKEN),
     bumps: bumpsOf(index, [

@@ -96,6 +96,9 @@ const manualSteps = (title: string, prefix: string, all: BumpPlan['byHand']): Bl
     list(all.map((step) => [inShort(`${prefix}, `), placeLink(step), `: ${step.what}`])),
   ];
 
+/** Where a page puts the text of a line's pull request. */
+export const pullRequestSlot = (line: string): string => `pull request ${line}`;
+
 function planBlocks(
   { index, day }: ViewContext,
   { line, support }: BackportLine,
@@ -139,6 +142,7 @@ function planBlocks(
     ),
     manualSteps('Left to do by hand', 'By hand', plan.byHand),
     commands(plan.commands),
+    slot(pullRequestSlot(line)),
   ];
 }
 

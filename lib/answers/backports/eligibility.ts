@@ -14,14 +14,14 @@ const HARMS: Readonly<Record<NonNullable<Advisory['harm']>, string>> = {
 };
 
 /** What makes the fix of an advisory eligible for a release branch, if anything does. */
-export const groundOf = (advisory: Advisory): string | null =>
-  affectsVerdict(advisory) && advisory.harm ? HARMS[advisory.harm] : null;
+export const groundOf = (advisory: Advisory): Advisory['harm'] =>
+  affectsVerdict(advisory) ? advisory.harm : null;
 
 /** Says why a pick is eligible. A bump that only quiets a scanner is not eligible. */
 export function eligibilityOf(cleared: readonly Advisory[]): string {
   const reasons = cleared.flatMap((advisory) => {
     const ground = groundOf(advisory);
-    return ground ? `${ground} (${advisoryLabel(advisory)})` : [];
+    return ground ? `${HARMS[ground]} (${advisoryLabel(advisory)})` : [];
   });
   if (reasons.length > 0)
     return `Eligible: ${unique(reasons).slice(0, 3).join('; ')}${reasons.length > 3 ? `; and ${reasons.length - 3} more` : ''}.`;

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { unique } from '@/lib/domain/collections';
 import { counted, daysBetween, formatDay, sentences } from '@/lib/domain/wording';
-import type { FactIndex, Line } from '@/lib/rules/fact-index';
-import { freezeOf } from '@/lib/rules/freeze';
+import type { FactIndex } from '@/lib/rules/fact-index';
 import { dayTaken } from '@/lib/answers/context';
 import type { Asker } from '@/lib/answers/sharing';
 
@@ -17,15 +16,14 @@ export type Timing = z.infer<typeof timingSchema>;
 
 export const timingOf = (
   index: FactIndex,
-  line: Line | undefined,
   versions: readonly string[],
-  day: string,
+  freeze: string | null,
 ): Timing => ({
   patches: unique(versions).map((version) => ({
     version,
     date: index.etcdRelease(version)?.date ?? null,
   })),
-  freeze: line ? freezeOf(index, line, day) : null,
+  freeze,
 });
 
 /** The day is named, because a link or a pasted text is read later. */

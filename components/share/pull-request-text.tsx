@@ -1,0 +1,17 @@
+import type { ReactNode } from 'react';
+import { Commands } from '@/components/layout-parts';
+import { asFile, type PullRequestText } from '@/lib/answers/backports/pull-request/text';
+import { CopyButton } from './copy-button';
+
+export const PullRequest = ({ text }: { text: PullRequestText }): ReactNode => (
+  <div className="pull-request">
+    <details>
+      <summary>
+        Pull request: <strong>{text.title}</strong>
+      </summary>
+      <Commands lines={[asFile(text)]} />
+      <p className="small">The first line is the title. {text.toAdd}</p>
+    </details>
+    <CopyButton text={asFile(text)}>Copy pull request</CopyButton>
+  </div>
+);

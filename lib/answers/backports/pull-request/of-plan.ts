@@ -1,0 +1,51 @@
+import type { Signature } from '@/lib/document/report';
+import type { Project } from '@/lib/domain/facts';
+import { DEFAULT_PROJECT } from '@/lib/domain/links';
+import { isOlder } from '@/lib/domain/version';
+import { bumped, clientTarget, type Bump } from '@/lib/rules/bump';
+import type { FactIndex } from '@/lib/rules/fact-index';
+import { bumpFor } from '../bump-plan';
+import type { BackportLine } from '../schema';
+import { pullRequestText, type PullRequestText } from './text';
+
+/** Whether a line has left the default branch, as far as the data shows. */
+export function hasReleaseBranch(index: FactIndex, project: string, name: string): boolean {
+  const line = index.line(project, name);
+  if (line?.branch) return line.branch.ref.startsWith('release-');
+  // Some distributions release their newest line from the default branch.
+  if (project === DEFAULT_PROJECT && line?.stable.length) return true;
+  return index.lines(project).some((each) => isOlder(name, each.name));
+}
+
+/**
+ * The pull requests of one line's plan, as `bump` and `bump --client` write them. The client has its
+ * own, unless the project keeps it in step with the server.
+ */
+export function pullRequestsOf(
+  index: FactIndex,
+  project: Project,
+  { line: name, plan, support }: BackportLine,
+  signature: Signature,
+): PullRequestText[] {
+  const before = plan && index.release(project.id, plan.base);
+  if (!before) return [];
+  const servers = bumpFor(
+    before,
+    plan.bumps.flatMap(({ role, from, to }) =>
+      role === 'client' ? [] : { role: 'server', from, to },
+    ),
+  );
+  const isInStep = clientTarget(before, servers) === plan.client;
+  const bumps: Bump[] = isInStep ? [servers] : [servers, { servers: [], client: plan.client }];
+  const place = {
+    project,
+    releaseLine: hasReleaseBranch(index, project.id, name) ? name : null,
+    hasEnded: support.state === 'ended',
+    development: index.lines(project.id).at(-1),
+    modules: index.lineModules(before),
+  };
+  return bumps.flatMap((bump) => {
+    const after = { ...before, ...bumped(before, bump) };
+    return pullRequestText(index, { ...place, before, after }, signature) ?? [];
+  });
+}

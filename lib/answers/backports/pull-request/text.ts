@@ -1,0 +1,230 @@
+import { bumpsOf } from '@/lib/answers/shared/bump-contents';
+import { costSentence, LOWER_BOUND, moduleLine } from '@/lib/answers/shared/client-cost';
+import { code, joined, outside, strong, type Inline } from '@/lib/document/inline';
+import { markdownLine } from '@/lib/document/markdown';
+import type { Signature } from '@/lib/document/report';
+import { phraseOf } from '@/lib/document/shorten';
+import type { Advisory } from '@/lib/domain/advisory';
+import { unique, uniqueBy } from '@/lib/domain/collections';
+import { explainsUnknown, type Finding } from '@/lib/domain/finding';
+import { entriesText, MINIMUM_RAISED } from '@/lib/domain/kubeadm-map';
+import { changelogUrl, DEFAULT_PROJECT } from '@/lib/domain/links';
+import { minorOf } from '@/lib/domain/version';
+import { counted, formatDay, listed, sentences } from '@/lib/domain/wording';
+import { SITE_BROKEN } from '@/lib/rules/broken-sites';
+import { advisoryLabel } from '@/lib/rules/checks/advisories';
+import { clientCost, type ClientCost } from '@/lib/rules/client/cost';
+import type { FactIndex } from '@/lib/rules/fact-index';
+import { nameGaps } from '@/lib/rules/gaps';
+import { judgeEdit, type Edit } from '@/lib/rules/judge-edit';
+import { judgeState } from '@/lib/rules/judge-state';
+import { stateOf } from '@/lib/rules/state';
+import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
+import { groundOf } from '../eligibility';
+import { formOf } from './forms';
+import { conditionsOf, type Condition } from './merge-first';
+import { movesIn, type Move, type Proposal } from './moves';
+
+export interface PullRequestText {
+  title: string;
+  body: string;
+  /** What its author must still add. */
+  toAdd: string;
+}
+
+/** The most findings that one list names, so that a reviewer reads it. */
+const MOST_FINDINGS = 5;
+
+const line = (...text: Inline[]): string => markdownLine(phraseOf(text, (path) => path));
+
+const bullets = (items: readonly Inline[]): string =>
+  items
+    .filter(Boolean)
+    .map((item) => `- ${line(item)}`)
+    .join('\n');
+
+const firstOf = (items: readonly Inline[], most = MOST_FINDINGS): Inline[] =>
+  items.length > most + 1
+    ? [...items.slice(0, most), `and ${items.length - most} more`]
+    : [...items];
+
+const targetsOf = (moves: readonly Move[], of: Move['of']): string[] =>
+  unique(moves.filter((move) => move.of === of).map(({ to }) => to));
+
+function subjectOf(moves: readonly Move[]): string {
+  const to = (of: Move['of']): string => listed(targetsOf(moves, of).map((each) => `v${each}`));
+  if (to('server')) return `etcd to ${to('server')}`;
+  return to('entry')
+    ? `etcd to ${to('entry')} in kubeadm's map`
+    : `the etcd client to ${to('client')}`;
+}
+
+function whatOf(index: FactIndex, moves: readonly Move[]): string {
+  const way = ({ from, to }: Move): string => `${from ? `from ${from} ` : ''}to ${to}`;
+  const ways = (of: Move['of']): string => listed(moves.filter((move) => move.of === of).map(way));
+  const [server, client] = [ways('server'), ways('client')];
+  const each = [
+    server && `the etcd server ${server === client ? 'and client ' : ''}${server}`,
+    ...moves.flatMap((move) =>
+      move.of === 'entry' ? `etcd in ${entriesText(move.kubernetes)} ${way(move)}` : [],
+    ),
+    client !== server && client && `the etcd client ${client}`,
+  ].filter((text) => typeof text === 'string' && text !== '');
+  const releases = unique(moves.map(({ to }) => to)).map((version): Inline => {
+    const date = index.etcdRelease(version)?.date;
+    if (!date) return ` The data has no etcd release ${version}.`;
+    const changelog = outside('changelog', changelogUrl(version, date));
+    return [` etcd ${version} was released on ${formatDay(date)} (`, changelog, ').'];
+  });
+  return line(`Updates ${each.join(', and ')}.`, releases);
+}
+
+const advisoryLink = (advisory: Advisory): Inline =>
+  outside(advisoryLabel(advisory), advisory.references[0]);
+
+function clearedItem(advisory: Advisory): Inline {
+  const { title, condition } = advisory;
+  const isNamed = advisoryLabel(advisory) !== title;
+  return [
+    advisoryLink(advisory),
+    isNamed && `: ${title}`,
+    '.',
+    condition && ` Condition: ${condition}`,
+  ];
+}
+
+const advisoriesIn = (index: FactIndex, findings: readonly Finding[]): Advisory[] =>
+  unique(findings.flatMap(({ id }) => index.advisory(id) ?? []));
+
+function clearsOf(index: FactIndex, resolved: readonly Finding[]): string {
+  const faults = advisoriesIn(index, resolved.filter(affectsVerdict));
+  const others = resolved.filter((each) => affectsVerdict(each) && !index.advisory(each.id));
+  const items = [...faults.map(clearedItem), ...unique(others.map(({ label }) => `${label}.`))];
+  const rest = advisoriesIn(index, resolved).length - faults.length;
+  const lesser = rest > 0 && counted(rest, 'lesser fault');
+  if (items.length === 0) return `It clears ${lesser || 'no fault'} in etcd-skew's catalogue.`;
+  return `It clears ${lesser ? `${lesser}, and ` : ''}${items.length > 1 ? 'these' : 'this'}:\n\n${bullets(firstOf(items))}`;
+}
+
+/** What keeps a bump off a release branch of Kubernetes, whatever it fixes. */
+function barOf(
+  { releaseLine, hasEnded }: Proposal,
+  moves: readonly Move[],
+  edit: Edit,
+): string | null {
+  if (hasEnded) return `${releaseLine ?? ''} has reached its end of life`;
+  if (moves.some(({ from, to }) => from && minorOf(from) !== minorOf(to)))
+    return 'a release branch stays on its etcd minor';
+  return edit.introduced.some(isKnownBad) ? 'it brings a known-bad fault' : null;
+}
+
+const labelled = (label: Inline, items: readonly Inline[]): Inline =>
+  items.length > 0 && [label, ' ', joined(firstOf(items), '; '), '.'];
+
+const MOST_MODULES = 60;
+
+function modulesFold(cost: ClientCost | null): string[] {
+  const modules = (cost?.needs?.modules ?? []).map((module) => code(moduleLine(module)));
+  if (modules.length === 0) return [];
+  const summary = `<details><summary>${counted(modules.length, 'module')} that the client needs</summary>`;
+  return [summary, bullets(firstOf(modules, MOST_MODULES)), LOWER_BOUND, '</details>'];
+}
+
+function notesOf(index: FactIndex, proposal: Proposal, moves: readonly Move[], edit: Edit): string {
+  const [client] = targetsOf(moves, 'client');
+  const cost = client ? clientCost(index, proposal.modules, client) : null;
+  const conditions = conditionsOf(index, proposal, moves, edit.first, cost);
+  const textsOf = (state: Condition['state']): Inline[] =>
+    conditions.filter((each) => each.state === state).map(({ text }) => text);
+  const named = (findings: readonly Finding[]): Inline[] =>
+    uniqueBy(findings, ({ label }) => label).map(({ id, label }) =>
+      outside(label, index.advisory(id)?.references[0]),
+    );
+  const problems = edit.introduced.filter(
+    (each) =>
+      each.id === MINIMUM_RAISED ||
+      (affectsVerdict(each) && each.id !== SITE_BROKEN && !explainsUnknown(each)),
+  );
+  const changes = moves.map(({ of, from, to }) => ({
+    role: of === 'client' ? of : ('server' as const),
+    from,
+    to,
+  }));
+  const stillOpen = judgeState(index, stateOf(index, proposal.after)).findings.filter(
+    (each) =>
+      affectsVerdict(each) &&
+      index.advisory(each.id) &&
+      changes.some(({ role }) => role === each.about) &&
+      !problems.some(({ id }) => id === each.id),
+  );
+  const notes = bullets([
+    labelled(strong('Must merge first:'), textsOf('first')),
+    labelled(strong('New problems:'), named(problems)) || 'No new problem was found.',
+    labelled('Still open after this:', named(stillOpen)),
+    cost && costSentence(cost),
+    ...bumpsOf(index, changes).map(({ summary }) => summary),
+    textsOf('settled').length > 0 && joined(textsOf('settled'), ' '),
+    labelled('Not checked:', [...textsOf('unknown'), nameGaps(edit.gaps)].filter(Boolean)),
+  ]);
+  return [notes, ...modulesFold(cost)].join('\n\n');
+}
+
+/** Only versions go into it, so nothing can end its block. */
+function releaseNoteOf(moves: readonly Move[], { introduced }: Edit): string {
+  const to = (of: Move['of']): string => listed(targetsOf(moves, of).map((each) => `v${each}`));
+  const minimum = introduced.find(({ id }) => id === MINIMUM_RAISED)?.version;
+  const minors = moves.flatMap(({ of, kubernetes }) => (of === 'entry' ? kubernetes : []));
+  return sentences(
+    to('server') && `Updated the default etcd version to ${to('server')}.`,
+    to('entry') &&
+      `kubeadm: updated the etcd version for Kubernetes ${listed(minors)} to ${to('entry')}.`,
+    to('client') && `Updated the etcd client library to ${to('client')}.`,
+    // Prow labels the pull request by these two words.
+    minimum && `Action required: kubeadm now refuses an external etcd below v${minimum}.`,
+  );
+}
+
+/** A bump's pull request in its project's form, or null if no server or client moves. */
+export function pullRequestText(
+  index: FactIndex,
+  proposal: Proposal,
+  { provenance, permalink }: Signature,
+): PullRequestText | null {
+  const { project, releaseLine, before, after } = proposal;
+  const moves = movesIn(proposal);
+  if (moves.length === 0) return null;
+  const edit = judgeEdit(index, before, after);
+  const grounds = unique(
+    advisoriesIn(index, edit.resolved).flatMap((each) => groundOf(each) ?? []),
+  );
+  // The rules of eligibility are Kubernetes' own.
+  const isPick = project.id === DEFAULT_PROJECT && releaseLine !== null;
+  const bar = isPick && barOf(proposal, moves, edit);
+  const eligibility = bar
+    ? `It would need an exception, as ${bar}.`
+    : isPick &&
+      grounds.length > 0 &&
+      `It is eligible for a patch release on the grounds of ${listed(grounds).replaceAll('-', ' ')}.`;
+  const signature = joined([provenance, permalink && outside('permalink', permalink)], ' · ');
+  const { title, sections } = formOf(project.id)({
+    subject: subjectOf(moves),
+    releaseLine,
+    isFix: grounds.length > 0,
+    what: whatOf(index, moves),
+    why: sentences(eligibility, clearsOf(index, edit.resolved)),
+    notes: `${notesOf(index, proposal, moves, edit)}\n\n${line('Written with ', signature)}`.trim(),
+    releaseNote: releaseNoteOf(moves, edit),
+  });
+  return {
+    title,
+    body: `${sections.join('\n\n')}\n`,
+    toAdd: sentences(
+      isPick &&
+        grounds.length === 0 &&
+        'The catalogue gives no reason that makes this eligible, so state one.',
+      "Add what only you know: related issues, the tests that you ran, and any checklist of the project's template.",
+    ),
+  };
+}
+
+export const asFile = ({ title, body }: PullRequestText): string => `${title}\n\n${body}`;
