@@ -4,6 +4,7 @@ import { cpus, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
 import { errorMessage } from '@/lib/domain/errors';
+import '@/test/support/clock';
 import { removeTemporaryFolders } from '@/test/support/folders';
 import { closeDatabases } from '@/test/support/install';
 import { benchBulkInsert } from './bulk-insert';

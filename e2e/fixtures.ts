@@ -3,6 +3,7 @@ import { test as base, expect, type Locator, type Page } from '@playwright/test'
 import { Flight } from '@/test/support/flight';
 import { removeTemporaryFolders } from '@/test/support/folders';
 import { startWorld, type World } from '@/test/support/world';
+import { CLOCK_SCRIPT } from '@/test/support/clock';
 import { isPublished, startIngestedSite, startSite, type Site } from './hosting';
 
 export async function startLiveSite(): Promise<World & Site> {
@@ -62,6 +63,10 @@ export const test = base.extend<{ pageErrors: string[] }, Sites>({
     },
     { scope: 'worker' },
   ],
+  async context({ context }, use) {
+    await context.addInitScript(CLOCK_SCRIPT);
+    await use(context);
+  },
   async page({ page }, use) {
     const goto = page.goto.bind(page);
     if (isPublished())

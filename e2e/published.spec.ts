@@ -4,6 +4,7 @@ import type { Page } from '@playwright/test';
 import { crawl } from '@/test/support/file-host';
 import { kubernetesFiles } from '@/test/support/kubernetes-tree';
 import { installation, serve } from '@/test/support/product';
+import { CLOCK_SCRIPT, scriptForDaysLater } from '@/test/support/clock';
 import {
   clipboard,
   expect,
@@ -103,7 +104,7 @@ test.describe('a published site', { tag: '@published' }, () => {
   });
 
   test('says how old it is once it is no longer published', async ({ page, bundled, ingested }) => {
-    await page.clock.setFixedTime(Date.now() + 30 * 86_400_000);
+    await page.addInitScript(scriptForDaysLater(30));
     for (const url of [bundled, ingested]) {
       await open(page, url);
       await expect(page.locator('.age.stale')).toContainText('last published 30 days ago');
@@ -116,6 +117,7 @@ test.describe('a published site', { tag: '@published' }, () => {
     bundled,
   }) => {
     const page = await browser.newPage();
+    await page.addInitScript(CLOCK_SCRIPT);
     const { promise: held, resolve: letGo } = deferred();
     await page.route('**/contents.data*', (route) => held.then(() => route.abort()));
     await page.goto(`${bundled}/?verdict=known-bad`);
@@ -132,6 +134,7 @@ test.describe('a published site', { tag: '@published' }, () => {
 
   test('keeps what was typed while its data was loading', async ({ browser, bundled }) => {
     const page = await browser.newPage();
+    await page.addInitScript(CLOCK_SCRIPT);
     const { promise: held, resolve: letGo } = deferred();
     await page.route('**/contents.data*', (route) => held.then(() => route.continue()));
     await page.goto(`${bundled}/upgrade/`);

@@ -6,6 +6,7 @@ import { temporaryFolder } from './support/folders';
 import { kubernetesFiles } from './support/kubernetes-tree';
 import { cli, installation, serve, type Env, type Served } from './support/product';
 import { startWorld, type World } from './support/world';
+import { daysLater } from './support/clock';
 
 const ROUTES = [
   '/api/v1/projects?',
@@ -91,17 +92,8 @@ it('keeps them after an advisory edit, which the feed reports', async () => {
 });
 
 it('keeps them after a jump of the clock, which live pages notice', async () => {
-  const clock = join(temporaryFolder(), 'clock.cjs');
-  writeFileSync(
-    clock,
-    `const Real = Date, jump = 10 * 365 * 864e5;
-     globalThis.Date = class extends Real {
-       constructor(...given) { super(...(given.length ? given : [Real.now() + jump])); }
-       static now() { return Real.now() + jump; }
-     };`,
-  );
-  await restart({ NODE_OPTIONS: `--require=${clock}` });
-  expect(await text('/')).toMatch(/stale: \d{4} days old/);
+  await restart(daysLater(3650));
+  expect(await text('/')).toContain('The data is 3650 days old');
   expect(
     JSON.parse(await text('/api/v1/projects/kubernetes/matrix?support=supported')).rows,
   ).toEqual([]);

@@ -7,6 +7,6 @@ import { snapshotFreshness } from '@/lib/answers/freshness';
 export const GET = route(({ context, url }) => {
   const page = URL.parse(url.searchParams.get('page') ?? '/', url.origin);
   if (!page) throw new UserError('page must be the path of a page.');
-  const footer = `etcd-skew | ${snapshotFreshness(context, context.projects).text}`;
+  const footer = `etcd-skew | ${context.index.stale ? 'Old data | ' : ''}${snapshotFreshness(context, context.projects).text}`;
   return previewImage(pageSummary(context, page), footer);
 });

@@ -181,6 +181,11 @@ export function Shell({
         </div>
       </header>
       <main id="content" className="bounded">
+        {context.index.stale && !isProblem && (
+          <p className="problem" role="status">
+            <strong>Old data.</strong> {context.index.stale.message}
+          </p>
+        )}
         {children}
       </main>
       <footer className="bounded">

@@ -43,13 +43,21 @@ export function parseAddress(target: string): Address {
   return { url, at: named ?? (url.searchParams.get('at') || null) };
 }
 
+/** What an address says of its moment, besides the snapshot. */
+export const momentIn = ({ searchParams }: URL): Omit<Moment, 'snapshot'> => ({
+  on: searchParams.get('on'),
+  failing: searchParams.get('failing'),
+  read: searchParams.get('read'),
+});
+
 /** The context of a permalink, or why there is none. */
 export async function frozenAt(
   lookups: Pick<Lookups, 'snapshot'>,
-  { snapshot: id, on, failing }: Moment,
+  { snapshot: id, on, failing, read = null }: Moment,
 ): Promise<ViewContext | UserError> {
-  if (on !== null && !daySchema.safeParse(on).success)
-    return new UserError(`on: ${quoted(on)} is not a date such as 2026-08-23.`);
+  for (const [name, day] of Object.entries({ on, read }))
+    if (day !== null && !daySchema.safeParse(day).success)
+      return new UserError(`${name}: ${quoted(day)} is not a date such as 2026-08-23.`);
   // An outage must not read as "this link is dead".
   const index = await lookups.snapshot(id).catch(() => undefined);
   if (index === undefined)
@@ -63,7 +71,7 @@ export async function frozenAt(
       'not-found',
     );
   try {
-    return frozenContext(index, on, failing);
+    return frozenContext(index, on, failing, read);
   } catch (error) {
     if (error instanceof UserError) return error;
     throw error;
@@ -76,7 +84,7 @@ export async function chooseSnapshot(
   lookups: Pick<Lookups, 'snapshot'>,
   live: () => ViewContext | Promise<ViewContext>,
 ): Promise<Pick<RequestContext, 'url' | 'context' | 'moment' | 'isFrozen' | 'problem'>> {
-  const asked = { on: url.searchParams.get('on'), failing: url.searchParams.get('failing') };
+  const asked = momentIn(url);
   const frozen = at === null ? null : await frozenAt(lookups, { snapshot: at, ...asked });
   if (frozen === null || frozen instanceof UserError) {
     const context = await live();

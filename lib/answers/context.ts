@@ -2,21 +2,32 @@ import { indexBy } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import { releaseKey } from '@/lib/domain/fact-keys';
 import type { Project, Snapshot } from '@/lib/domain/facts';
-import type { Assessment } from '@/lib/domain/finding';
+import type { Assessment, Finding } from '@/lib/domain/finding';
 import { imageHost } from '@/lib/domain/image-reference';
 import { paths } from '@/lib/domain/links';
 import { nearest } from '@/lib/domain/nearest';
 import type { Release } from '@/lib/domain/release';
 import { printable } from '@/lib/domain/wording';
-import type { LastRead } from '@/lib/rules/age';
+import { rowWithAge, staleFinding, type LastRead } from '@/lib/rules/age';
 import { FactIndex } from '@/lib/rules/fact-index';
 
 export class SnapshotIndex extends FactIndex<Snapshot> {
   private readonly judgements = indexBy(this.facts.judgements, releaseKey);
 
-  /** The verdict and findings that a release was given when the snapshot was taken. */
+  private lastAged: SnapshotIndex | undefined;
+
+  /** The verdict and findings that a release was given when the snapshot was taken, and their age. */
   assessment(release: Release): Assessment {
-    return this.judgements.get(releaseKey(release)) ?? { verdict: 'unknown', findings: [] };
+    const stored = this.judgements.get(releaseKey(release));
+    return rowWithAge(this, stored ?? { verdict: 'unknown', findings: [] });
+  }
+
+  /** The same facts with this caution, or with none. Views keep their results by index, so it is reused. */
+  aged(stale: Finding | null): SnapshotIndex {
+    if (stale?.message === this.stale?.message) return this;
+    if (!this.lastAged || stale?.message !== this.lastAged.stale?.message)
+      this.lastAged = new SnapshotIndex(this.facts, stale);
+    return this.lastAged;
   }
 }
 
@@ -39,7 +50,7 @@ export const liveContext = (
   failingSources: readonly string[],
   lastRead: LastRead,
 ): ViewContext => ({
-  index,
+  index: index.aged(staleFinding(lastRead, day)),
   day,
   projects: index.projects.filter(({ id }) => projectIds.includes(id)),
   failingSources,

@@ -10,6 +10,7 @@ import type { RequestContext } from './request-context';
 import type { Example } from './samples';
 import { withProvenance, type Asker } from './sharing';
 import type { Subjects } from './sources';
+import { dataAgeOf, dataAgeSchema } from './data-age';
 
 export type Format = 'json' | 'markdown' | 'csv' | 'report';
 
@@ -69,6 +70,7 @@ export function endpoint<I, O extends z.ZodObject, Who extends Asker = Asker>(
   const { input, formats = [] } = definition;
   const output = z.object({
     snapshot: z.string().describe('The id to give as `at` for this same answer'),
+    dataAge: dataAgeSchema,
     ...definition.output.shape,
   });
   return {
@@ -78,11 +80,11 @@ export function endpoint<I, O extends z.ZodObject, Who extends Asker = Asker>(
     answer(who, values) {
       const answer = definition.answer(who, parseArguments<I>(input, values));
       // Parsing also puts keys in the schema's order, so equal data gives equal bytes.
-      const snapshot = who.context.index.facts.id;
+      const about = { snapshot: who.context.index.facts.id, dataAge: dataAgeOf(who.context) };
       return {
         ...answer,
-        ...(answer.lazyJson && { lazyJson: () => ({ snapshot, ...answer.lazyJson?.() }) }),
-        json: async () => output.parse({ snapshot, ...(await answer.json()) }) as z.infer<O>,
+        ...(answer.lazyJson && { lazyJson: () => ({ ...about, ...answer.lazyJson?.() }) }),
+        json: async () => output.parse({ ...about, ...(await answer.json()) }) as z.infer<O>,
       };
     },
   };

@@ -2,12 +2,13 @@ import { unique } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
 import type { SourceHealth } from '@/lib/domain/source';
 import { counted, daysBetween, formatDay, formatInstant, listed } from '@/lib/domain/wording';
-import type { ViewContext } from './context';
+import { dayRead, lastReadOf, lastReadText } from '@/lib/rules/age';
+import { dayTaken, type ViewContext } from './context';
 import { cachedBySnapshot } from './snapshot-cache';
 import { sourcesBehind } from './sources';
 
-/** Data that no run has confirmed for longer than this is called stale. */
-const STALE_AFTER_DAYS = 1;
+/** A page remarks on a source that no run has confirmed for longer than this. */
+const OVERDUE_AFTER_DAYS = 1;
 
 /** Every source in use, whether or not a run has tried it yet. */
 export function sourceStates(
@@ -74,20 +75,30 @@ const bundledPart = cachedBySnapshot(
   },
 );
 
+/** Says when etcd's releases were read, if that is not the day that a line gives anyway. */
+const readNote = ({ lastRead }: ViewContext, shownDay: string): string[] =>
+  lastRead.isAssumed || dayRead(lastRead) === shownDay ? [] : [lastReadText(lastRead)];
+
 /** How old a snapshot's data is, from the snapshot and the link to it alone. */
 export function snapshotFreshness(
   context: ViewContext,
   projects: readonly Project[],
   images: readonly string[] = [],
 ): Freshness {
+  const { index } = context;
   const { isAll, notes, date } = bundledPart(context, projects);
   const failing = sourcesBehind(context, projects, images).filter((id) =>
     context.failingSources.includes(id),
   );
   const age = isAll
-    ? [`Bundled data from ${date}`]
-    : [`Data as of ${formatInstant(context.index.facts.takenAt)}`, ...notes];
-  if (failing.length === 0) return { tone: isAll ? 'bundled' : 'fresh', text: age.join('; ') };
+    ? [`Bundled data from ${date}`, ...readNote(context, dayRead(lastReadOf(index.facts)))]
+    : [
+        `Data as of ${formatInstant(index.facts.takenAt)}`,
+        ...readNote(context, dayTaken(index)),
+        ...notes,
+      ];
+  if (failing.length === 0)
+    return { tone: index.stale ? 'stale' : isAll ? 'bundled' : 'fresh', text: age.join('; ') };
   const warning = `${listed(failing)} ${failing.length > 1 ? 'were' : 'was'} failing`;
   return { tone: 'stale', text: [...age, warning].join('; ') };
 }
@@ -95,7 +106,7 @@ export function snapshotFreshness(
 /** What a published site says of itself once it is no longer being published. */
 export function overdueNote(publishedAt: string, day: string): string | null {
   const age = daysBetween(publishedAt.slice(0, 10), day);
-  return age > STALE_AFTER_DAYS ? `this site was last published ${age} days ago` : null;
+  return age > OVERDUE_AFTER_DAYS ? `this site was last published ${age} days ago` : null;
 }
 
 export const areFailing = (sources: readonly string[]): string =>
@@ -140,17 +151,25 @@ export function liveFreshness(
     ({ id, lastSuccess }) =>
       !failing.includes(id) &&
       lastSuccess !== null &&
-      daysBetween(lastSuccess.slice(0, 10), context.day) > STALE_AFTER_DAYS,
+      daysBetween(lastSuccess.slice(0, 10), context.day) > OVERDUE_AFTER_DAYS,
   );
   const staleNote =
-    age > STALE_AFTER_DAYS
+    age > OVERDUE_AFTER_DAYS
       ? `stale: ${age} days old`
       : `stale: ${listed(stale.map(({ id }) => id))}`;
+  const isOverdue = age > OVERDUE_AFTER_DAYS || stale.length > 0;
+  // The page has a notice of its own for data that is too old to pass.
   const parts = [
     `Data as of ${formatInstant(oldest)}`,
-    ...(age > STALE_AFTER_DAYS || stale.length > 0 ? [staleNote] : []),
+    ...(isOverdue && !context.index.stale ? [staleNote] : []),
     ...(failing.length > 0 ? [areFailing(failing)] : []),
   ];
 
-  return { tone: parts.length > 1 ? 'stale' : 'fresh', text: [...parts, ...notes].join('; ') };
+  const isEtcdOlder =
+    daysBetween(dayRead(context.lastRead), oldest.slice(0, 10)) > OVERDUE_AFTER_DAYS;
+  const etcdNote = isEtcdOlder && !context.index.stale ? [lastReadText(context.lastRead)] : [];
+  return {
+    tone: parts.length > 1 || context.index.stale ? 'stale' : 'fresh',
+    text: [...parts, ...etcdNote, ...notes].join('; '),
+  };
 }

@@ -2,9 +2,16 @@ import { compareText, unique } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import type { Project } from '@/lib/domain/facts';
 import type { Moment } from '@/lib/domain/links';
+import { ETCD_REPOSITORY } from '@/lib/domain/source';
 import { printable } from '@/lib/domain/wording';
-import { lastReadOf } from '@/lib/rules/age';
-import { datesOf, nextDeadline, supportState } from '@/lib/rules/support';
+import { dayRead, lastReadOf, staleFinding, type LastRead } from '@/lib/rules/age';
+import {
+  datesOf,
+  isBundleBehind,
+  nextDeadline,
+  supportState,
+  unseenLines,
+} from '@/lib/rules/support';
 import { SnapshotIndex, type ViewContext, dayTaken } from './context';
 import { cachedBySnapshot } from './snapshot-cache';
 import { type Shown, sourcesBehind, storedImages } from './sources';
@@ -56,18 +63,31 @@ function failingIn(index: SnapshotIndex, codes: string): string[] {
   });
 }
 
-/** A context that depends on nothing but the snapshot and the link to it. */
-export const frozenContext = (
+/** A snapshot is mostly made by a run that read etcd's releases, unless it shows otherwise. */
+function assumedRead({ facts }: SnapshotIndex): LastRead {
+  const wasRead =
+    facts.readings.some(({ source }) => source === ETCD_REPOSITORY) &&
+    !facts.failingSources.includes(ETCD_REPOSITORY);
+  return { ...lastReadOf(facts), ...(wasRead && { at: facts.takenAt }), isAssumed: true };
+}
+
+/** A context that depends on nothing but the snapshot and the link to it. Only `read` can make it stale. */
+export function frozenContext(
   index: SnapshotIndex,
   on: string | null = null,
   failing: string | null = null,
-): ViewContext => ({
-  index,
-  day: on ?? dayTaken(index),
-  projects: index.projects,
-  failingSources: failing ? failingIn(index, failing) : index.facts.failingSources,
-  lastRead: lastReadOf(index.facts),
-});
+  read: string | null = null,
+): ViewContext {
+  const day = on ?? dayTaken(index);
+  const lastRead = read ? { at: `${read}T00:00:00.000Z`, site: null } : assumedRead(index);
+  return {
+    index: index.aged(read ? staleFinding(lastRead, day) : null),
+    day,
+    projects: index.projects,
+    failingSources: failing ? failingIn(index, failing) : index.facts.failingSources,
+    lastRead,
+  };
+}
 
 /** Everything that views take from the day. Two days with one calendar give the same answers. */
 export const calendarOf = (index: SnapshotIndex, day: string): string =>
@@ -79,17 +99,26 @@ export const calendarOf = (index: SnapshotIndex, day: string): string =>
       (line) =>
         `${supportState(index, line, day)} ${nextDeadline(datesOf(index, line), day) ?? ''}`,
     )
+    .concat(
+      index.projects.map(
+        ({ id }) => `${unseenLines(index, id, day).join()} ${isBundleBehind(index, id, day)}`,
+      ),
+    )
     .join();
 
 /**
  * What a link must carry to show this context again. A run that changes no fact makes no snapshot,
- * so the link itself says if a support date has passed since, or a source has failed or recovered.
+ * so the link itself says if a support date has passed since, a source has failed or recovered,
+ * or the data is older than the snapshot shows.
  */
 export function momentOf(context: ViewContext): Moment {
-  const { index, day } = context;
+  const { index, day, lastRead } = context;
+  const isSameDay = !index.stale && calendarOf(index, day) === calendarOf(index, dayTaken(index));
+  const isOlder = !lastRead.isAssumed && dayRead(lastRead) < dayTaken(index);
   return {
     snapshot: index.facts.id,
-    on: calendarOf(index, day) === calendarOf(index, dayTaken(index)) ? null : day,
+    on: isSameDay ? null : day,
     failing: failingCodes(context),
+    read: index.stale || isOlder ? dayRead(lastRead) : null,
   };
 }

@@ -6,6 +6,7 @@ import { frozenPath } from '@/lib/domain/links';
 import { filedPath } from './filed-pages';
 import { snapshotFreshness } from './freshness';
 import type { RequestContext } from './request-context';
+import { withCaution } from './data-age';
 
 export type Asker = Pick<RequestContext, 'context' | 'origin' | 'moment' | 'filedProjects'>;
 
@@ -24,7 +25,10 @@ export const signatureOf = (
   projects: readonly Project[],
   images: readonly string[] = [],
 ): Signature => ({
-  provenance: `etcd-skew · ${snapshotFreshness(asker.context, projects, images).text}`,
+  provenance: withCaution(
+    asker.context.index,
+    `etcd-skew · ${snapshotFreshness(asker.context, projects, images).text}`,
+  ),
   permalink: permalinker(asker)(pagePath),
 });
 

@@ -67,6 +67,12 @@ export const MOMENT = {
     .describe(
       'With `at`: the sources to treat as failing, in the codes that a copied link has, or `none`. By default, those of the snapshot',
     ),
+  read: z
+    .string()
+    .optional()
+    .describe(
+      "With `at`: the day on which etcd's releases were last read. Without it, the answer is never stale",
+    ),
 };
 
 const FORMAT_MEANINGS: Readonly<Record<Format, string>> = {

@@ -1,7 +1,7 @@
 import { unique } from '@/lib/domain/collections';
 import { listed } from '@/lib/domain/wording';
 import type { FactIndex } from '@/lib/rules/fact-index';
-import { blockingFindings, type Objections } from '@/lib/rules/gate';
+import { blockingFindings, staleReason, type Objections } from '@/lib/rules/gate';
 import { say } from './output';
 
 export interface GateOptions {
@@ -10,7 +10,7 @@ export interface GateOptions {
   accept?: readonly string[] | undefined;
 }
 
-/** With `--fail-on`: exit 1 for a finding of that level or worse, else 2 for an unknown answer. */
+/** With `--fail-on`: exit 1 for a finding of that level or worse, else 2 for an unknown answer or old data. */
 export function applyGate(
   index: FactIndex,
   objections: Objections,
@@ -21,8 +21,11 @@ export function applyGate(
   if (ids.length > 0) {
     say(`etcd-skew: stopped by ${listed(ids)}. To let one through, give --accept and its id.`);
     process.exitCode = 1;
-  } else if (objections.isUnknown) {
-    say('etcd-skew: the answer is unknown, because a fact that decides it is missing.');
-    process.exitCode = 2;
+    return;
   }
+  const { isUnknown, reason = 'a fact that decides it is missing' } = objections;
+  const stale = staleReason(index, accept);
+  if (isUnknown) say(`etcd-skew: the answer is unknown, because ${reason}.`);
+  if (stale) say(`etcd-skew: ${stale}`);
+  if (isUnknown || stale) process.exitCode = 2;
 }

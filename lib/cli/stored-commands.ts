@@ -13,6 +13,8 @@ import { toTerminal } from '@/lib/document/terminal';
 import { frozenContext, momentOf } from '@/lib/answers/moment';
 import { SnapshotIndex } from '@/lib/answers/context';
 import type { Asker } from '@/lib/answers/sharing';
+import { dayOf } from '@/lib/domain/wording';
+import { staleFinding } from '@/lib/rules/age';
 import { applyGate, type GateOptions } from './gate';
 import { print, printJson } from './output';
 import type { QUESTION_NAMES } from './precompiled';
@@ -73,5 +75,11 @@ export async function askCommand(...args: unknown[]): Promise<void> {
   if (format === 'json') printJson(await answer.json());
   else if (format === 'markdown' || format === 'csv') print(await renderAnswer(answer, format));
   else if (answer.report) print(answer.text?.() ?? toTerminal(answer.report()));
-  if (answer.objections) applyGate(context.index, answer.objections(), { failOn, accept });
+  if (!answer.objections) return;
+  // A named snapshot answers as it did, but a gate is always about today.
+  const gated =
+    at === undefined
+      ? context.index
+      : context.index.aged(staleFinding(context.lastRead, dayOf(new Date()), 'Leave out --at.'));
+  applyGate(gated, answer.objections(), { failOn, accept });
 }

@@ -1,4 +1,4 @@
-import type { Finding, Verdict } from '@/lib/domain/finding';
+import { DATA_STALE, type Finding, type Verdict } from '@/lib/domain/finding';
 import { onPage, type Content, type Form } from './content';
 import { verdictBadge, type Inline, type Span } from './inline';
 
@@ -126,8 +126,13 @@ export function table<Row>(
   return rows.length > 0 && { kind: 'table', label, fitsPhone, gridFor };
 }
 
-export const findings = (all: readonly Finding[], options: FindingsOptions = {}): Blocks =>
-  (all.length > 0 || options.none) && { kind: 'findings', findings: all, ...options };
+/** A page or a report tells of old data once, so no list of findings does. */
+export const isListed = ({ id }: Finding): boolean => id !== DATA_STALE;
+
+export function findings(all: readonly Finding[], options: FindingsOptions = {}): Blocks {
+  const listed = all.filter(isListed);
+  return (listed.length > 0 || options.none) && { kind: 'findings', findings: listed, ...options };
+}
 
 /** A plan: a numbered list, and in Markdown a checklist. */
 export const steps = (plan: readonly Step[]): Blocks =>

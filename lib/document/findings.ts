@@ -1,7 +1,7 @@
 import { uniqueBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import { counted, LEVEL_LABELS } from '@/lib/domain/wording';
-import { findings, paragraph, section, table, type Block, type Blocks } from './blocks';
+import { findings, isListed, paragraph, section, table, type Block, type Blocks } from './blocks';
 import { inShort, onPage } from './content';
 import { code, joined, levelBadge, muted, unknown, type Inline } from './inline';
 
@@ -30,10 +30,12 @@ export const findingLine = (finding: Finding): Inline => [
 
 /** Short forms leave notes out, except those about what can stop etcd from starting after a move. */
 export const worthTelling = (all: readonly Finding[]): Finding[] =>
-  all.filter(
-    ({ id, level, about }) =>
-      level !== 'note' || about === 'upgrade' || id === 'flags-refused-later',
-  );
+  all
+    .filter(isListed)
+    .filter(
+      ({ id, level, about }) =>
+        level !== 'note' || about === 'upgrade' || id === 'flags-refused-later',
+    );
 
 /**
  * The labels of the findings worth telling, each once. A page counts the rest. Give `withIds` if
@@ -44,7 +46,7 @@ export function findingNames(
   { none = 'nothing', withIds = false } = {},
 ): Inline {
   const told = uniqueBy(worthTelling(all), ({ id }) => id);
-  const notes = uniqueBy(all, ({ id }) => id).length - told.length;
+  const notes = uniqueBy(all.filter(isListed), ({ id }) => id).length - told.length;
   const names = told.map((finding) => [
     { text: finding.label, advisory: finding.id },
     withIds && inShort(idAfter(finding)),

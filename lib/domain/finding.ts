@@ -28,6 +28,9 @@ export const PIN_NOT_BUNDLED = 'pin-not-bundled';
 /** The id of the finding that a check which could be known-bad was not made. It makes the verdict unknown. */
 export const NOT_CHECKED = 'not-checked';
 
+/** The id of the caution that the data is too old to clear anything. It is never stored. */
+export const DATA_STALE = 'data-stale';
+
 /** Whether a finding is no fault, and only says why the verdict is unknown. */
 export const explainsUnknown = ({ id, about }: Pick<Finding, 'id' | 'about'>): boolean =>
   id === NOT_CHECKED ||

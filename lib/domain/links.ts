@@ -57,10 +57,12 @@ export interface Moment {
   on: string | null;
   /** The codes of the sources that were failing, if those are not the snapshot's own. */
   failing?: string | null;
+  /** The day on which etcd's releases were last read, if that is before the snapshot or too long ago. */
+  read?: string | null;
 }
 
 /** The parameters that carry a moment, besides its snapshot. */
-export const momentQuery = ({ on, failing }: Moment): Query => ({ on, failing });
+export const momentQuery = ({ on, failing, read }: Moment): Query => ({ on, failing, read });
 
 /**
  * In place of a snapshot's id in a path, it says that the query has `at`. In place of the page's own
@@ -69,7 +71,7 @@ export const momentQuery = ({ on, failing }: Moment): Query => ({ on, failing })
 export const IN_QUERY = '_';
 
 /** Spread this over a query to take its moment out. */
-export const NO_MOMENT: Query = { at: null, path: null, on: null, failing: null };
+export const NO_MOMENT: Query = { at: null, path: null, on: null, failing: null, read: null };
 
 /** Whether a path serves data for programs, and not a page for people. */
 export const isDataPath = (path: string): boolean =>

@@ -14,6 +14,7 @@ import { HistoryFile } from '@/lib/store/history-file';
 import { memoInFile } from '@/lib/store/memo-file';
 import { calendarOf } from '@/lib/answers/moment';
 import { SnapshotIndex } from '@/lib/answers/context';
+import { lastReadOf, staleFinding } from '@/lib/rules/age';
 import { refusedFolder } from './manifest';
 import { publicAttempts } from './public-log';
 import { loadRenderer, type Renderer, type SiteContent } from './renderer';
@@ -88,6 +89,7 @@ function contentOf(
     snapshot.id,
     projects,
     calendarOf(new SnapshotIndex(snapshot), publishedAt.slice(0, 10)),
+    staleFinding(lastReadOf(snapshot, sources), publishedAt.slice(0, 10)),
     sources.map(({ id, state }) => [id, state]),
   ]);
   return {

@@ -1,5 +1,13 @@
 import type { Facts } from '@/lib/domain/facts';
+import { DATA_STALE, type Assessment, type Finding } from '@/lib/domain/finding';
+import { RUN_COMMAND, IS_PUBLISHED } from '@/lib/domain/published';
 import { ETCD_REPOSITORY, type SourceHealth } from '@/lib/domain/source';
+import { daysBetween, formatDay } from '@/lib/domain/wording';
+import { finding } from './check';
+import type { FactIndex } from './fact-index';
+import { affectsVerdict } from './verdict';
+
+const STALE_AFTER_DAYS = 180;
 
 /** When etcd's releases were last read. The age of every answer is counted from it. */
 export interface LastRead {
@@ -7,6 +15,8 @@ export interface LastRead {
   at: string;
   /** The address of the site that the data came from, if it is not this installation's. */
   site: string | null;
+  /** It is told from a snapshot alone, as for a permalink that does not give it. */
+  isAssumed?: true;
 }
 
 /**
@@ -29,3 +39,45 @@ export function lastReadOf(
   ];
   return { at: times.sort().at(-1) ?? new Date(0).toISOString(), site };
 }
+
+export const dayRead = ({ at }: LastRead): string => at.slice(0, 10);
+
+export const lastReadText = (lastRead: LastRead): string =>
+  `etcd's releases were last read on ${formatDay(dayRead(lastRead))}`;
+
+const REFRESH = `Run "${RUN_COMMAND}" where they can be reached${IS_PUBLISHED ? '' : ', or give a command --site URL'}.`;
+
+/** The one rule of when data is too old. `advice` says how to refresh data that is not a site's. */
+export function staleFinding(lastRead: LastRead, day: string, advice = REFRESH): Finding | null {
+  const days = daysBetween(dayRead(lastRead), day);
+  if (days <= STALE_AFTER_DAYS) return null;
+  const refresh = lastRead.site
+    ? `The site ${lastRead.site} must be published again, or run "etcd-skew ingest" if it is a server.`
+    : advice;
+  return finding({
+    id: DATA_STALE,
+    level: 'caution',
+    about: 'release',
+    label: 'old data',
+    message: `The data is ${days} days old, so it may miss newer faults: ${lastReadText(lastRead)}. ${refresh}`,
+  });
+}
+
+/** What a headline says in place of "clear". The reason and the remedy are told once, elsewhere. */
+export const TOO_OLD = 'The data is too old to call it clear.';
+
+/** An answer on old data has the caution. Plans are made without it, so that age changes no advice. */
+export function withAge<T extends Assessment>({ stale }: FactIndex, judged: T): T {
+  if (!stale) return judged;
+  const { verdict, findings } = judged;
+  const at = findings.findLastIndex(affectsVerdict) + 1;
+  return {
+    ...judged,
+    verdict: verdict === 'ok' ? 'caution' : verdict,
+    findings: findings.toSpliced(at, 0, stale),
+  };
+}
+
+/** Of an answer's rows, only those that would be clear change. */
+export const rowWithAge = <T extends Assessment>(index: FactIndex, judged: T): T =>
+  judged.verdict === 'ok' ? withAge(index, judged) : judged;

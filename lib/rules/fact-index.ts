@@ -3,6 +3,7 @@ import { groupBy, indexBy, remembered } from '@/lib/domain/collections';
 import type { EtcdBuild, EtcdModule } from '@/lib/domain/etcd-build';
 import { releaseKey } from '@/lib/domain/fact-keys';
 import type { EtcdRelease, Facts, Project } from '@/lib/domain/facts';
+import type { Finding } from '@/lib/domain/finding';
 import { requirementsAt, type LineModules, type TagRequirements } from '@/lib/domain/go-mod';
 import type { Image } from '@/lib/domain/image';
 import { canonicalImage } from '@/lib/domain/image-reference';
@@ -85,7 +86,11 @@ export class FactIndex<F extends Facts = Facts> {
   private readonly newerByVersion = new Map<string, EtcdRelease[]>();
   private readonly requirementsByVersion = new Map<string, TagRequirements | undefined>();
 
-  constructor(readonly facts: F) {
+  /** `stale` is the caution that these facts are too old on the day of the question, if they are. */
+  constructor(
+    readonly facts: F,
+    readonly stale: Finding | null = null,
+  ) {
     this.advisories = facts.advisories.toSorted((a, b) => a.position - b.position);
     this.projects = facts.projects.toSorted((a, b) => a.position - b.position);
     this.etcdReleases = facts.etcdReleases.toSorted((a, b) =>

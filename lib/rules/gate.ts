@@ -1,4 +1,10 @@
-import { explainsUnknown, type Assessment, type Finding, type Level } from '@/lib/domain/finding';
+import {
+  DATA_STALE,
+  explainsUnknown,
+  type Assessment,
+  type Finding,
+  type Level,
+} from '@/lib/domain/finding';
 import type { FactIndex } from './fact-index';
 import { affectsVerdict, isKnownBad } from './verdict';
 
@@ -7,6 +13,8 @@ export interface Objections {
   findings: readonly Finding[];
   /** Whether something that decides the answer is not known. */
   isUnknown: boolean;
+  /** Why, if it is not that a fact is missing. */
+  reason?: string;
 }
 
 /** A verdict on one version can hide that another is unknown, so the findings are asked too. */
@@ -23,7 +31,7 @@ export function isAccepted(index: FactIndex, { id }: Finding, accept: readonly s
   return accept.some((accepted) => names.includes(accepted.trim().toLowerCase()));
 }
 
-/** The findings that stop a gate. An unreadable version is not one: it makes the answer unknown. */
+/** The findings that stop a gate. An unreadable version or old data is not one: the gate cannot tell. */
 export const blockingFindings = (
   index: FactIndex,
   { findings }: Objections,
@@ -32,4 +40,11 @@ export const blockingFindings = (
 ): Finding[] =>
   findings
     .filter(failOn === 'known-bad' ? isKnownBad : affectsVerdict)
-    .filter((finding) => !explainsUnknown(finding) && !isAccepted(index, finding, accept));
+    .filter((finding) => !explainsUnknown(finding) && finding.id !== DATA_STALE)
+    .filter((finding) => !isAccepted(index, finding, accept));
+
+/** Why a gate cannot pass on data this old, unless that is accepted. */
+export const staleReason = (index: FactIndex, accept: readonly string[]): string | null =>
+  index.stale && !isAccepted(index, index.stale, accept)
+    ? `${index.stale.message} To go on with old data, accept ${DATA_STALE}.`
+    : null;

@@ -1,5 +1,5 @@
 import type { SupportLine } from '@/lib/domain/facts';
-import { isOlder } from '@/lib/domain/version';
+import { compareVersions, isOlder } from '@/lib/domain/version';
 import { daysBetween } from '@/lib/domain/wording';
 import type { FactIndex, Line } from './fact-index';
 
@@ -67,9 +67,32 @@ export function isDormant(index: FactIndex, line: Line): boolean {
 export const isOver = (index: FactIndex, line: Line, day: string): boolean =>
   supportState(index, line, day) === 'ended' || isDormant(index, line);
 
-/** Whether a line is released, and still takes patches. */
+/** The lines that the schedule has as supported on this day, and that are newer than every release in the data. */
+export const unseenLines = (index: FactIndex, project: string, day: string): string[] =>
+  index.facts.supportLines
+    .filter((each) => each.project === project)
+    .filter(
+      ({ released, endOfLife }) => released && endOfLife && released <= day && day <= endOfLife,
+    )
+    .map(({ line }) => line)
+    .filter((line) => recentLines(index, project).every(({ name }) => isOlder(name, line)))
+    .sort(compareVersions);
+
+/** Whether a line is released, and still takes patches. No advice can rest on one that is unseen. */
 export const isMaintained = (index: FactIndex, line: Line, day: string): boolean =>
-  !isOver(index, line, day) && supportState(index, line, day) !== 'development';
+  !isOver(index, line, day) &&
+  supportState(index, line, day) !== 'development' &&
+  !unseenLines(index, line.project, day).includes(line.name);
+
+/** Most projects release about once a month. */
+const BEHIND_AFTER_DAYS = 30;
+
+/** Whether a project's newest line is the bundled one, and later releases are likely by now. */
+export const isBundleBehind = (index: FactIndex, project: string, day: string): boolean =>
+  index.lines(project).at(-1)?.newest.origin === 'baseline' &&
+  index.projects.every(
+    ({ bundled }) => !bundled || daysBetween(bundled.date, day) > BEHIND_AFTER_DAYS,
+  );
 
 /** Oldest first. */
 export const maintainedLines = (index: FactIndex, project: string, day: string): Line[] =>

@@ -1,4 +1,5 @@
 import {
+  DATA_STALE,
   NOT_CHECKED,
   PIN_NOT_BUNDLED,
   type Assessment,
@@ -33,9 +34,9 @@ export function sortFindings(index: FactIndex, findings: readonly Finding[]): Fi
 export const affectsVerdict = (finding: Pick<Finding, 'level'>): boolean =>
   finding.level !== 'note';
 
-/** Whether a finding affects the verdict, and is more than the remark that the bundled data lacks the client. */
+/** Whether a finding affects the verdict, and is more than a remark that the data is old or lacks the client. */
 export const countsAgainst = (finding: Pick<Finding, 'id' | 'level'>): boolean =>
-  affectsVerdict(finding) && finding.id !== PIN_NOT_BUNDLED;
+  affectsVerdict(finding) && finding.id !== PIN_NOT_BUNDLED && finding.id !== DATA_STALE;
 
 export const isKnownBad = ({ level }: Pick<Finding, 'level'>): boolean => level === 'known-bad';
 

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { stringify } from 'yaml';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
+import { CLOCK_OPTION } from './clock';
 import { temporaryFolder } from './folders';
 import { runInProcess } from './in-process';
 
@@ -49,6 +50,7 @@ export const isolated = (env: Env): NodeJS.ProcessEnv => ({
   PORT: '0',
   ETCD_SKEW_DATA_DIR: temporaryFolder(),
   ...env,
+  ...(env.NODE_OPTIONS && { NODE_OPTIONS: `${env.NODE_OPTIONS} ${CLOCK_OPTION}` }),
   ETCD_SKEW_OFFLINE: '1',
 });
 
@@ -78,10 +80,10 @@ export function running(child: ChildProcessWithoutNullStreams): Running {
 export const spawned = (args: readonly string[], env?: Env, root?: string): Promise<Finished> =>
   start(args, env, root).finished;
 
-/** A server takes over its process, and Node reads its own variables only as it starts. */
+/** A server takes over its process, and Node reads its own variables and its clock only as it starts. */
 const needsProcess = ([command]: readonly string[], env: Env): boolean =>
   ['serve', 'worker'].includes(command ?? '') ||
-  Object.keys(env).some((name) => name.startsWith('NODE_'));
+  Object.keys(env).some((name) => name.startsWith('NODE_') || name === 'TEST_CLOCK_SHIFT');
 
 const inTurn = pLimit(1);
 

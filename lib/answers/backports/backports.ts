@@ -33,7 +33,7 @@ import { advisoryIn } from '@/lib/answers/advisories/lookup';
 import { releasedEtcdIn } from '@/lib/answers/arguments/etcd-version';
 import { projectIn, type ViewContext } from '@/lib/answers/context';
 import { listingOf } from '@/lib/answers/pulls/listing';
-import { supportOf } from '@/lib/answers/shared/support';
+import { supportOf, unknownSince } from '@/lib/answers/shared/support';
 import { bumpPlanOf } from './bump-plan';
 import { inFlightOf } from './in-flight';
 import { summaryOf } from './summary';
@@ -255,12 +255,17 @@ export function backportsView(context: ViewContext, query: BackportsQuery): Back
     };
   });
   const { advisory, etcd, subject } = aim;
-  const summary = summaryOf(
+  const behind = unknownSince(context, project);
+  const work = summaryOf(
     project.name,
     lines,
     entries.flatMap(({ picked, moves }) => (picked ? moves : [])),
     entries.find(({ standing }) => standing.notBundled)?.goal.role ?? 'client',
+    behind || index.stale
+      ? 'The data shows no line that needs a bump.'
+      : 'No line that takes patches needs a bump.',
   );
+  const summary = sentences(work, behind);
   const listing = listingOf(context, project.repository);
   return { project: project.id, advisory, etcd, subject, summary, listing, lines };
 }

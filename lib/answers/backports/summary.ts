@@ -27,6 +27,7 @@ export function summaryOf(
   lines: readonly BackportLine[],
   planned: readonly PatchMove[],
   unbundledRole: PatchMove['role'],
+  allClear: string,
 ): string {
   if (lines.length === 0) return `There is no ${project} line to plan for.`;
   const live = lines.filter(
@@ -52,7 +53,7 @@ export function summaryOf(
     unread.length > 0 && `${names(unread)} could not be read.`,
     unbundled.length > 0 &&
       `The ${unbundledRole === 'client' ? 'client' : 'kubeadm map'} of ${names(unbundled)} is ${NOT_BUNDLED}.`,
-    open.length + unknown.length === 0 && 'No line that takes patches needs a bump.',
+    open.length + unknown.length === 0 && allClear,
     merged.length > 0 && `The fix is merged but not yet released on ${names(merged)}.`,
     past('ended') > 0 && `${counted(past('ended'), 'line')} ended without it.`,
   );

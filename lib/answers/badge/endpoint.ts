@@ -6,7 +6,8 @@ import { serversText } from '@/lib/answers/shared/servers';
 import { UserError } from '@/lib/domain/errors';
 import type { Project } from '@/lib/domain/facts';
 import type { Params } from '@/lib/domain/path-params';
-import { printable } from '@/lib/domain/wording';
+import { formatDay, printable } from '@/lib/domain/wording';
+import { dayRead } from '@/lib/rules/age';
 import { lineBadge, noDataBadge } from './svg';
 
 export const badgeQuerySchema = z.object({
@@ -43,7 +44,9 @@ export function badgeOf({ context, problem }: RequestContext, params: Params): B
     const release = releaseIn(context.index, project, name);
     const label = `${project.name} ${release.ref}${release.origin === 'baseline' ? ' (bundled)' : ''}`;
     const { verdict } = context.index.assessment(release);
-    return { svg: lineBadge(label, serversText(release), verdict), status: 200 };
+    const day = formatDay(dayRead(context.lastRead));
+    const age = context.index.stale ? `old data from ${day}` : day;
+    return { svg: lineBadge(label, serversText(release), verdict, age), status: 200 };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return noData(project && isLineToCome(context, project, name) ? 200 : error.status);

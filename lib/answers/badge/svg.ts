@@ -9,10 +9,11 @@ export const VERDICT_COLOURS: Readonly<Record<Verdict, string>> = {
   ok: '#1a7f37',
 };
 
-export const lineBadge = (label: string, servers: string, verdict: Verdict): string =>
+/** It has a date, because a published badge is a file that stays as it is if publishing stops. */
+export const lineBadge = (label: string, servers: string, verdict: Verdict, age: string): string =>
   makeBadge({
     label,
-    message: `etcd ${servers} · ${VERDICT_LABELS[verdict].toLowerCase()}`,
+    message: `etcd ${servers} · ${VERDICT_LABELS[verdict].toLowerCase()} · ${age}`,
     color: VERDICT_COLOURS[verdict],
   });
 

@@ -7,6 +7,7 @@ import type { ViewContext } from '@/lib/answers/context';
 import { PRODUCT, type PageSummary } from '@/lib/answers/page-summary';
 import { supportOf } from '@/lib/answers/shared/support';
 import { sourcesBehind } from '@/lib/answers/sources';
+import { lastReadText } from '@/lib/rules/age';
 import { changedKinds, PULLS, RELEASES } from './changed-facts';
 import { pullChanges, pullChangeSchema, type PullChange } from './pull-changes';
 import { releaseChanges, releaseChangeSchema } from './release-changes';
@@ -75,15 +76,21 @@ function pageNow(
   return { verdict: is.verdict, text };
 }
 
+const ageless = (context: ViewContext): ViewContext => ({
+  ...context,
+  index: context.index.aged(null),
+});
+
 /** How all that the pages of `now.projects` show differs from an earlier moment, and one page's answer. */
 export function changedSince(then: ViewContext, now: ViewContext, page?: AskedPage): ChangedSince {
   const { projects } = now;
   const [since, snapshot] = [then.index.facts.id, now.index.facts.id];
-  const changes = projects.flatMap(({ id }) => releaseChanges(then.index, now.index, id));
-  const pulls = projects.flatMap((project) => pullChanges(then, now, project));
+  // Growing old is no change to a release.
+  const [was, is] = [ageless(then), ageless(now)];
+  const changes = projects.flatMap(({ id }) => releaseChanges(was.index, is.index, id));
+  const pulls = projects.flatMap((project) => pullChanges(was, is, project));
   const tallied = [changes.length > 0 && RELEASES, pulls.length > 0 && PULLS];
-  const kinds =
-    then.index === now.index ? [] : changedKinds(then.index.facts, now.index.facts, projects);
+  const kinds = since === snapshot ? [] : changedKinds(then.index.facts, now.index.facts, projects);
   const parts = [
     ...tallies(changes, 'release'),
     ...tallies(pulls, 'pull request'),
@@ -100,7 +107,8 @@ export function changedSince(then: ViewContext, now: ViewContext, page?: AskedPa
       parts.length > 0 && `Changed since: ${listed(parts)}.`,
       failing.length > 0
         ? `A change could be missed, as ${listed(failing)} cannot be read now.`
-        : parts.length === 0 && calm,
+        : parts.length === 0 && !now.index.stale && calm,
+      now.index.stale && `A change could be missed, as ${lastReadText(now.lastRead)}.`,
     ),
     page: page ? pageNow(then, now, page, pulls) : null,
     total: changes.length,

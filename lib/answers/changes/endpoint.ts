@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { frozenAt, parseAddress } from '@/lib/answers/address';
+import { frozenAt, momentIn, parseAddress } from '@/lib/answers/address';
 import { projectIn, type ViewContext } from '@/lib/answers/context';
 import { endpoint, type Endpoint } from '@/lib/answers/endpoint';
 import type { RequestContext } from '@/lib/answers/request-context';
@@ -34,8 +34,11 @@ export const changesEndpoint = (
             ? context.projects
             : [projectIn({ ...context, projects: context.index.projects }, project)];
         const url = page === undefined ? undefined : parseAddress(page).url;
-        const { on = null, failing = null } = Object.fromEntries(url?.searchParams ?? []);
-        const moment = await frozenAt(lookups, { snapshot: since, on, failing });
+        const moment = await frozenAt(lookups, {
+          snapshot: since,
+          on: null,
+          ...(url && momentIn(url)),
+        });
         if (moment instanceof UserError) throw moment;
         const asked = url && { url, summaryIn: (each: ViewContext) => pageSummary(each, url) };
         return changedSince(moment, { ...context, projects }, asked);

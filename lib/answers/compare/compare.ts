@@ -22,6 +22,7 @@ import { releaseObjectSchema, storedRelease } from '@/lib/answers/shared/release
 import { projectIn, type ViewContext } from '@/lib/answers/context';
 import { projectParameter } from '@/lib/answers/query';
 import type { Subjects } from '@/lib/answers/sources';
+import { rowWithAge } from '@/lib/rules/age';
 
 const sideSchema = releaseObjectSchema.extend({
   kind: z.enum(['tag', 'branch', 'image']),
@@ -131,7 +132,7 @@ function imageSide({ index }: ViewContext, image: Image): Compared {
   const { reference, origin } = image;
   const version = imageVersion(index, image);
   const state = stateOfVersions(index, { server: version, image: reference });
-  const { verdict, findings } = judgeState(index, state);
+  const { verdict, findings } = rowWithAge(index, judgeState(index, state));
   const server = { version, raw: reference, image: reference };
   return {
     state,

@@ -6,6 +6,8 @@ import type { FeedEntry } from './feed';
 
 export interface FeedSource {
   title: string;
+  /** How old the data is. A feed that has gone quiet must not read as good news. */
+  age: string;
   origin: string;
   /** The feed's own path, and that of the page it follows. */
   path: string;
@@ -18,12 +20,13 @@ const asHtml = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 export function toAtom(
-  { title, origin, path, pagePath, updated }: FeedSource,
+  { title, age, origin, path, pagePath, updated }: FeedSource,
   entries: readonly FeedEntry[],
 ): string {
   const feed = new Feed({
     id: origin + path,
     title,
+    description: age,
     link: origin + hostedPath(pagePath),
     feedLinks: { atom: origin + path },
     author: { name: 'etcd-skew' },

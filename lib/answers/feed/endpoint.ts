@@ -5,6 +5,7 @@ import { releaseIn } from '@/lib/answers/arguments/release';
 import { parseQuery } from '@/lib/answers/query';
 import { projectIn } from '@/lib/answers/context';
 import type { RequestContext } from '@/lib/answers/request-context';
+import { lastReadText } from '@/lib/rules/age';
 import { toAtom } from './atom';
 import { feedEntries } from './feed';
 
@@ -33,6 +34,7 @@ export async function feedOf({ context, url, origin, lookups }: RequestContext):
     .catch(databaseAway);
   const source = {
     title: ['etcd-skew', project?.name, line].filter(Boolean).join(' · '),
+    age: context.index.stale?.message ?? `${lastReadText(context.lastRead)}.`,
     origin,
     path: hostedPath(withQuery('/feed.atom', { project: project?.id, line })),
     pagePath: project ? (line ? paths.line(project.id, line) : paths.matrix(project.id)) : '/',

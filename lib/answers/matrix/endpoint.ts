@@ -19,10 +19,10 @@ import { paths, withQuery } from '@/lib/domain/links';
 import { objectionsTo, type Objections } from '@/lib/rules/gate';
 import { matrixReport, shownReleases, type ShownRelease } from './document';
 import { headlineText } from './headline';
-import { hazardSchema, matrixOf, rowReleasesOf, type Matrix } from './matrix';
+import { hazardSchema, matrixOf, rowReleasesOf, type Matrix, type MatrixLine } from './matrix';
 import { nextStepSchema } from './next-step';
 import { matrixFilters, matrixQuerySchema } from './query';
-import { filterQuery, runsIn, selectRows } from './rows';
+import { filterQuery, linesAsked, runsIn, selectRows, type MatrixFilters } from './rows';
 import { matrixText } from './text';
 
 const matrixRowSchema = z.object({
@@ -47,9 +47,21 @@ const matrixRowSchema = z.object({
   ),
 });
 
-/** A filter that matches no row passes, but a project with no data at all is unknown. */
-export const objectionsToMatrix = ({ lines }: Matrix, shown: readonly Assessment[]): Objections =>
-  lines.length === 0 ? { findings: [], isUnknown: true } : objectionsTo(shown);
+/** A filter on findings may match no row and pass, but the lines that are asked for must include a supported one. */
+function objectionsToMatrix(
+  matrix: Matrix,
+  filters: MatrixFilters,
+  shown: readonly Assessment[],
+): Objections {
+  const isSupported = ({ line, newest, support: { state } }: MatrixLine): boolean =>
+    state === 'development'
+      ? filters.lines.includes(line)
+      : state !== 'ended' && !newest.isPrerelease;
+  const reason = 'the data has no supported line among those asked for';
+  return linesAsked(matrix, filters).some(isSupported)
+    ? objectionsTo(shown)
+    : { ...objectionsTo(shown), isUnknown: true, reason };
+}
 
 export const matrixEndpoint = endpoint({
   path: '/projects/{project}/matrix',
@@ -96,8 +108,8 @@ export const matrixEndpoint = endpoint({
         })),
         leftOut: selection.leftOut,
       }),
-      csv: () => releasesCsv(releases()),
-      objections: () => objectionsToMatrix(matrix, releases()),
+      csv: () => releasesCsv(releases(), context.lastRead),
+      objections: () => objectionsToMatrix(matrix, filters, releases()),
       table,
       report: () => tableAsReport(table()),
       text: () => matrixText(table(), shown()),

@@ -6,10 +6,10 @@ import type { Line } from '@/lib/rules/fact-index';
 import { gapSentence } from '@/lib/rules/gaps';
 import { gapsIn } from '@/lib/rules/judge-state';
 import { stateOf } from '@/lib/rules/state';
-import { hasSchedule, maintainedLines } from '@/lib/rules/support';
+import { hasSchedule, maintainedLines, unseenLines } from '@/lib/rules/support';
 import type { ViewContext } from '@/lib/answers/context';
 import { cachedBySnapshot } from '@/lib/answers/snapshot-cache';
-import { supportOf } from '@/lib/answers/shared/support';
+import { unknownSince, supportOf } from '@/lib/answers/shared/support';
 import { bumpTargets, nextStepsOf, type NextStep } from './next-step';
 
 type Task = Line & { step: NextStep };
@@ -31,16 +31,19 @@ function bumpSentence({ index }: ViewContext, bumps: readonly Task[]): string {
   return `${needs.join('; ')}${needs.length > 1 ? ',' : ''} for ${reason}.`;
 }
 
-function stateSentence({ index }: ViewContext, project: Project, lines: readonly Line[]): string {
+function stateSentence(context: ViewContext, project: Project, lines: readonly Line[]): string {
+  const { index } = context;
   if (index.lines(project.id).length === 0) return `There is no data for ${project.name} yet.`;
-  if (lines.length === 0) return 'None of the lines in the data is supported on this date.';
+  if (lines.length === 0) return 'None of the releases in the data is supported on this date.';
 
   const withVerdict = (verdict: string): Line[] =>
     lines.filter(({ newest }) => index.assessment(newest).verdict === verdict);
   const [bad, unread] = [withVerdict('known-bad'), withVerdict('unknown')];
-  const scope = hasSchedule(index, project.id)
-    ? counted(lines.length, 'supported line')
+  const unseen = unseenLines(index, project.id, context.day).length;
+  const kind = hasSchedule(index, project.id)
+    ? `${unseen > 0 ? `${lines.length} of ` : ''}${counted(lines.length + unseen, 'supported line')}`
     : `The ${lines.length === 1 ? 'newest released line' : `${lines.length} newest released lines`}`;
+  const scope = unknownSince(context, project) ? `${kind} in the data` : kind;
   const problems = [
     ...(bad.length > 0 ? [`${names(bad)} ${bad.length === 1 ? 'is' : 'are'} known-bad`] : []),
     ...(unread.length > 0 ? [`${names(unread)} could not be judged in full`] : []),
@@ -77,10 +80,11 @@ export const headlineParts = cachedBySnapshot(
       .map((line) => supportOf(context, line).nextDeadline)
       .filter(isPresent)
       .sort();
+    const behind = unknownSince(context, project);
     const action = sentences(
       bumpSentence(context, bumps),
       merged.length > 0 && `The fix is merged but not yet released on ${names(merged)}.`,
-      allClearSentence(context, live),
+      !behind && allClearSentence(context, live),
     );
     const state = stateSentence(context, project, live);
     const due = deadline && `Next cherry-pick deadline: ${formatDay(deadline)}.`;
@@ -88,8 +92,8 @@ export const headlineParts = cachedBySnapshot(
       ['ok', 'caution'].includes(context.index.assessment(newest).verdict),
     );
     return action && isCalm
-      ? { lead: action, rest: sentences(state, due) }
-      : { lead: sentences(action, state), rest: due ?? '' };
+      ? { lead: action, rest: sentences(state, behind, due) }
+      : { lead: sentences(action, state), rest: sentences(behind, due) };
   },
 );
 

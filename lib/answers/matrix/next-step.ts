@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { indexBy } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
-import { NOT_CHECKED, type Finding } from '@/lib/domain/finding';
+import { DATA_STALE, NOT_CHECKED, type Finding } from '@/lib/domain/finding';
 import { paths, withQuery } from '@/lib/domain/links';
 import { clientPin, serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { whyUnknown } from '@/lib/domain/stored-codes';
 import { listed, NOT_BUNDLED } from '@/lib/domain/wording';
 import type { Line } from '@/lib/rules/fact-index';
-import { isOver } from '@/lib/rules/support';
+import { isOver, unseenLines } from '@/lib/rules/support';
 import { isKnownBad } from '@/lib/rules/verdict';
 import { backportsView } from '@/lib/answers/backports/backports';
 import type { BackportLine } from '@/lib/answers/backports/schema';
@@ -104,6 +104,8 @@ function stepFrom(context: ViewContext, line: Line, backport: BackportLine): Nex
   // Backports lists a line in development only when it is asked for.
   const lines = backport.support.state === 'development' ? line.name : null;
   const path = withQuery('/backports', { project: line.project, lines });
+  if (unseenLines(context.index, line.project, context.day).includes(line.name))
+    return step('unknown', 'Refresh the data', { detail: 'it has only pre-releases' });
   if (backport.plan) return bumpStep(context, line, backport.plan, path);
   if (backport.state === 'merged')
     return step('release', 'Release the fix', {
@@ -114,6 +116,8 @@ function stepFrom(context: ViewContext, line: Line, backport: BackportLine): Nex
     whyUnknown(clientPin(line.newest)) === 'not-bundled' && serverVersion(line.newest) !== null;
   if (backport.state === 'unknown' || (verdict === 'unknown' && !lacksOnlyClient))
     return unknownStep(line, findings);
+  if (findings.some(({ id }) => id === DATA_STALE))
+    return step('unknown', 'Refresh the data', { detail: 'too old to call it clear' });
   if (openFindings(findings).length === 0)
     return verdict === 'ok'
       ? step('none', 'No bump needed')

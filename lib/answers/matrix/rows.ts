@@ -117,13 +117,16 @@ const matches = (matrix: Matrix, filters: MatrixFilters, cells: Cells): boolean 
   isCovered(cells, matrix.ranges, filters.range) &&
   hasPlatform(cells, filters.platform);
 
-export function selectRows(matrix: Matrix, filters: MatrixFilters): Selection {
-  const asked = matrix.lines
+export const linesAsked = (matrix: Matrix, filters: MatrixFilters): MatrixLine[] =>
+  matrix.lines
     .filter(({ line }) => filters.lines.length === 0 || filters.lines.includes(line))
     .filter(
       ({ support }) =>
         filters.support === '' || (support.state === 'ended') === (filters.support === 'ended'),
     );
+
+export function selectRows(matrix: Matrix, filters: MatrixFilters): Selection {
+  const asked = linesAsked(matrix, filters);
   const candidates = asked.flatMap((line): MatrixRow[] => {
     const showsAll = filters.prereleases || line.newest.isPrerelease;
     const tags = line.tags.filter(({ isPrerelease }) => showsAll || !isPrerelease);

@@ -8,6 +8,7 @@ import { assess } from '@/lib/rules/verdict';
 import { versionText } from '@/lib/answers/shared/cells';
 import { riskOf, type Risk } from '@/lib/answers/shared/risk';
 import type { ViewContext } from '@/lib/answers/context';
+import { rowWithAge } from '@/lib/rules/age';
 
 export interface OverviewCell extends Risk {
   ref: string;
@@ -36,7 +37,10 @@ function cellOf({ index }: ViewContext, release: Release, minor: string): Overvi
     ref: release.ref,
     server: versionText(pin),
     inherited: isInherited(pin),
-    ...riskOf(index, assess(index, own, verdict === 'unknown' || pin.version === null)),
+    ...riskOf(
+      index,
+      rowWithAge(index, assess(index, own, verdict === 'unknown' || pin.version === null)),
+    ),
   };
 }
 

@@ -36,7 +36,7 @@ export const releaseEndpoint = endpoint({
     const release = storedRelease(context, project, stored);
     return {
       json: () => ({ release, firstNotKnownBad: wayOutOf(context.index, stored) }),
-      csv: () => pinsCsv(release),
+      csv: () => pinsCsv(release, asker.context.lastRead),
       report: () =>
         withProvenance(
           asker,

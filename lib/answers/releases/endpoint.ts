@@ -48,7 +48,7 @@ export const releasesEndpoint = endpoint({
     return {
       json: () => ({ releases: all(), ...paging }),
       lazyJson: () => ({ releases: page.releases.map(lazily), ...paging }),
-      csv: () => releasesCsv(all()),
+      csv: () => releasesCsv(all(), context.lastRead),
       report: () =>
         withProvenance(asker, releasesDocument(project.name, all()), paths.matrix(project.id), [
           project,

@@ -1,10 +1,11 @@
 import { toCsv } from '@/lib/document/csv';
 import { unique } from '@/lib/domain/collections';
 import { sentences } from '@/lib/domain/wording';
+import { dayRead, type LastRead } from '@/lib/rules/age';
 import { memberGroups } from './document';
 import type { Scan } from './scan';
 
-export const scanCsv = ({ clusters }: Scan): string =>
+export const scanCsv = ({ clusters }: Scan, lastRead: LastRead): string =>
   toCsv(clusters, {
     cluster: ({ name }) => name,
     kubernetes: ({ kubernetes }) => kubernetes ?? 'unknown',
@@ -27,4 +28,5 @@ export const scanCsv = ({ clusters }: Scan): string =>
     target_release: ({ target }) => target.release,
     upgrades: ({ upgrades }) => upgrades.map(({ to, verdict }) => `${to}=${verdict}`).join(' '),
     fix: ({ fix }) => fix,
+    data_read_on: () => dayRead(lastRead),
   });

@@ -20,7 +20,7 @@ export const scanEndpoint = endpoint({
     const view = scanView(context, clustersAsked(input), isFlagOn(input.etcdAuth));
     return {
       json: () => view,
-      csv: () => scanCsv(view),
+      csv: () => scanCsv(view, context.lastRead),
       report: () =>
         withProvenance(asker, scanDocument(view), withQuery('/check', input), context.projects),
     };

@@ -16,6 +16,7 @@ import type { ViewContext } from '@/lib/answers/context';
 import { adviceFor } from '@/lib/answers/shared/plan/advice';
 import { planSchema, type PlanStep } from '@/lib/answers/shared/plan/plan';
 import { serverOf } from '@/lib/answers/shared/member-server';
+import { rowWithAge, TOO_OLD } from '@/lib/rules/age';
 import { writeCluster } from './address';
 import { commandsFor, hintFor } from './unseen-etcd';
 import { differenceSentence, isOneOfAnyNumber, missingSentence } from './member-sentences';
@@ -154,7 +155,7 @@ function judge(context: ViewContext, seen: SeenCluster, etcdAuth: boolean): Judg
     now.verdict === 'known-bad';
   const allSteps = [...plan.map(({ text }) => text), ...upgrades.map(upgradeSentence)];
   const show = commands.length > 0 && TO_SEE + commands.join(', or of: ');
-  return {
+  return rowWithAge(index, {
     kubernetes: seen.kubernetes,
     installer: seen.manager,
     verdict,
@@ -167,6 +168,7 @@ function judge(context: ViewContext, seen: SeenCluster, etcdAuth: boolean): Judg
       blocked.length > 0 && `What it runs now: ${VERDICT_LABELS[now.verdict].toLowerCase()}.`,
       differenceSentence(seen, versions),
       hasReason && reasonSentence(index, state, now),
+      verdict === 'ok' && index.stale && TOO_OLD,
       unseen || missingSentence(seen),
       isOneOfAnyNumber(seen) &&
         (now.verdict === 'ok' || now.verdict === 'caution') &&
@@ -185,12 +187,12 @@ function judge(context: ViewContext, seen: SeenCluster, etcdAuth: boolean): Judg
     plan,
     steps: allSteps,
     target: targetOf(context, running, plan),
-    upgrades,
+    upgrades: upgrades.map((each) => rowWithAge(index, each)),
     hint: hint?.version ?? null,
     commands,
     vulnerabilities: seen.vulnerabilities.map((id) => answerOnId(index, id)),
     gaps: versions.length > 0 ? explainGaps(gaps) : [],
-  };
+  });
 }
 
 /** Of equal verdicts, more findings of that level come first. */

@@ -20,7 +20,7 @@ import { reasonSentence } from '@/lib/answers/shared/reason';
 import type { ViewContext } from '@/lib/answers/context';
 import type { PlanStep } from '@/lib/answers/shared/plan/plan';
 import type { UpgradeQuery } from '@/lib/answers/upgrade/question';
-import { upgradeView } from '@/lib/answers/upgrade/upgrade';
+import { judgeUpgrade } from '@/lib/answers/upgrade/upgrade';
 import { type Running } from './running';
 
 export const clusterUpgradeSchema = z.object({
@@ -65,7 +65,7 @@ function asked(
       });
     const answers = queries.map((question): Judged => {
       const query = { ...question, ...(state.etcdAuth && { etcdAuth: '1' as const }) };
-      const { verdict, findings, headline, plan, obstacle } = upgradeView(context, query);
+      const { verdict, findings, headline, plan, obstacle } = judgeUpgrade(context, query);
       return {
         to,
         verdict,

@@ -15,6 +15,7 @@ import { etcdSpellingsIn, etcdSuggestions } from '@/lib/answers/arguments/etcd-v
 import { imagesNamed, wordsIn } from '@/lib/answers/arguments/words';
 import { lineNamed, refWord, releaseNamed, releasesLike } from '@/lib/answers/arguments/release';
 import type { ViewContext } from '@/lib/answers/context';
+import { rowWithAge } from '@/lib/rules/age';
 import { clusterHits } from './cluster-hit';
 import {
   advisoriesCiting,
@@ -40,7 +41,8 @@ function etcdHit({ index }: ViewContext, version: string): Hit {
     url: paths.etcd(version),
     project: null,
     description,
-    verdict: judgeState(index, stateOfVersions(index, { server: version })).verdict,
+    verdict: rowWithAge(index, judgeState(index, stateOfVersions(index, { server: version })))
+      .verdict,
   };
 }
 

@@ -1,5 +1,6 @@
 import { uniqueBy } from '@/lib/domain/collections';
 import {
+  DATA_STALE,
   explainsUnknown,
   PIN_NOT_BUNDLED,
   type Assessment,
@@ -7,6 +8,7 @@ import {
 } from '@/lib/domain/finding';
 import { isOfApiserver, roleName } from '@/lib/domain/stored-codes';
 import { sentences } from '@/lib/domain/wording';
+import { TOO_OLD } from '@/lib/rules/age';
 import { isAboutVersion } from '@/lib/rules/better-versions';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { describeRange, knownBadRanges, rangeHolding } from '@/lib/rules/ranges';
@@ -56,7 +58,10 @@ export function reasonSentence(
   if (!worst)
     return verdict === 'unknown'
       ? 'The client or the server could not be read.'
-      : 'No advisory or check counts against it.';
+      : sentences(
+          'No advisory or check counts against it.',
+          findings.some(({ id }) => id === DATA_STALE) && TOO_OLD,
+        );
   const told = new Set([worst, ...faultsIn(index, counting.filter(isKnownBad))]);
   const others = uniqueBy(counting, ({ id }) => id).filter(
     ({ id }) => ![...told].some((each) => each.id === id),

@@ -1,9 +1,10 @@
 import { toCsv } from '@/lib/document/csv';
+import { dayRead, type LastRead } from '@/lib/rules/age';
 import type { ReleaseObject } from './release-object';
 
 const UNKNOWN = 'unknown';
 
-export const releasesCsv = (releases: readonly ReleaseObject[]): string =>
+export const releasesCsv = (releases: readonly ReleaseObject[], lastRead: LastRead): string =>
   toCsv(releases, {
     project: ({ project }) => project,
     line: ({ line }) => line,
@@ -22,9 +23,10 @@ export const releasesCsv = (releases: readonly ReleaseObject[]): string =>
       findings.flatMap(({ id, level }) => (level === 'note' ? [] : id)).join(' '),
     origin: ({ origin }) => origin,
     commit: ({ commit }) => commit,
+    data_read_on: () => dayRead(lastRead),
   });
 
-export const pinsCsv = ({ ref, pins }: ReleaseObject): string =>
+export const pinsCsv = ({ ref, pins }: ReleaseObject, lastRead: LastRead): string =>
   toCsv(pins, {
     ref: () => ref,
     site: ({ site }) => site,
@@ -36,4 +38,5 @@ export const pinsCsv = ({ ref, pins }: ReleaseObject): string =>
     line_number: ({ lineNumber }) => lineNumber,
     problem: ({ problem }) => problem,
     url: ({ url }) => url,
+    data_read_on: () => dayRead(lastRead),
   });

@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import { harmSchema } from '@/lib/domain/advisory';
 import { uniqueBy } from '@/lib/domain/collections';
-import { NOT_CHECKED, verdictSchema, type Assessment, type Finding } from '@/lib/domain/finding';
+import {
+  DATA_STALE,
+  NOT_CHECKED,
+  verdictSchema,
+  type Assessment,
+  type Finding,
+} from '@/lib/domain/finding';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { countsAgainst } from '@/lib/rules/verdict';
 
@@ -28,7 +34,7 @@ export const openFindings = (findings: readonly Finding[]): Finding[] =>
 
 export function riskOf(index: FactIndex, { verdict, findings }: Assessment): Risk {
   const open = openFindings(findings);
-  const [worst] = open;
+  const worst = open[0] ?? findings.find(({ id }) => id === DATA_STALE);
   return {
     verdict,
     open: open.length,

@@ -1,7 +1,15 @@
 import { z } from 'zod';
-import { formatDay } from '@/lib/domain/wording';
+import type { Project } from '@/lib/domain/facts';
+import { formatDay, listed, NOT_BUNDLED, sentences } from '@/lib/domain/wording';
 import type { Line } from '@/lib/rules/fact-index';
-import { datesOf, hasSchedule, nextDeadline, supportState } from '@/lib/rules/support';
+import {
+  datesOf,
+  hasSchedule,
+  isBundleBehind,
+  unseenLines,
+  nextDeadline,
+  supportState,
+} from '@/lib/rules/support';
 import type { ViewContext } from '@/lib/answers/context';
 
 export const supportSchema = z.object({
@@ -37,4 +45,16 @@ export function supportOf({ index, day }: ViewContext, line: Line): Support {
     endOfLife: dates?.endOfLife ?? null,
     nextDeadline: state === 'ended' ? null : nextDeadline(dates, day),
   };
+}
+
+/** What the data cannot know on this day. */
+export function unknownSince({ index, day }: ViewContext, project: Project): string {
+  const unseen = index.lines(project.id).length > 0 ? unseenLines(index, project.id, day) : [];
+  return sentences(
+    unseen.length > 0 &&
+      `${listed(unseen)} ${unseen.length === 1 ? 'has' : 'have'} come out, but the data has no stable release of ${unseen.length === 1 ? 'it' : 'them'}.`,
+    project.bundled &&
+      isBundleBehind(index, project.id, day) &&
+      `Releases after ${formatDay(project.bundled.date)} are ${NOT_BUNDLED}.`,
+  );
 }

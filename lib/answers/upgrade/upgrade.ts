@@ -6,6 +6,7 @@ import { reasonSentence } from '@/lib/answers/shared/reason';
 import { findingSchema, verdictSchema } from '@/lib/domain/finding';
 import { minorOf } from '@/lib/domain/version';
 import { sentences, VERDICT_LABELS } from '@/lib/domain/wording';
+import { rowWithAge, TOO_OLD, withAge } from '@/lib/rules/age';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { explainGaps, findingsOfGaps, gapSentence, type Gap } from '@/lib/rules/gaps';
 import type { Objections } from '@/lib/rules/gate';
@@ -127,7 +128,8 @@ function arrivalOf(index: FactIndex, end: Cluster): Upgrade['arrival'] {
   };
 }
 
-export function upgradeView(context: ViewContext, query: UpgradeQuery): Upgrade {
+/** The answer whatever the age of the data, for a scan to build on. */
+export function judgeUpgrade(context: ViewContext, query: UpgradeQuery): Upgrade {
   const { index } = context;
   const project = projectIn(context, query.project);
   const question = questionIn(index, project, query);
@@ -190,6 +192,22 @@ export function upgradeView(context: ViewContext, query: UpgradeQuery): Upgrade 
     override: from.isSet,
     arrival,
     overall: worstVerdict([verdict, arrival.verdict]),
+  };
+}
+
+export function upgradeView(context: ViewContext, query: UpgradeQuery): Upgrade {
+  const { index } = context;
+  const view = judgeUpgrade(context, query);
+  if (!index.stale) return view;
+  const move = withAge(index, view);
+  const headline = [...view.headline, ...(view.overall === 'ok' ? [TOO_OLD] : [])];
+  return {
+    ...move,
+    summary: sentences(...headline),
+    headline,
+    steps: view.steps.map((step) => rowWithAge(index, step)),
+    arrival: rowWithAge(index, view.arrival),
+    overall: worstVerdict([move.verdict, view.overall]),
   };
 }
 

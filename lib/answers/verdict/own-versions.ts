@@ -26,6 +26,7 @@ import { etcdVersionIn } from '@/lib/answers/arguments/etcd-version';
 import { kubernetesVersionIn } from '@/lib/answers/arguments/release';
 import { faultsIn, reasonSentence } from '@/lib/answers/shared/reason';
 import type { ViewContext } from '@/lib/answers/context';
+import { withAge } from '@/lib/rules/age';
 import { membersIn, UNSEEN } from './members';
 
 export const verdictQuerySchema = z.object({
@@ -144,8 +145,9 @@ export function ownVerdict(
   const { server = null, client = null, kubernetes = null, image = null } = versions;
   const state = { ...stateOfVersions(index, versions), ...(members[0] && { servers: members }) };
   const { kubeadm, installer, etcdAuth } = state;
-  const { gaps, ...assessment } = judgeMembers(index, state);
-  const { plan, lead } = adviceFor(context, clusterWith(index, versions), state, assessment);
+  const { gaps, ...judged } = judgeMembers(index, state);
+  const { plan, lead } = adviceFor(context, clusterWith(index, versions), state, judged);
+  const assessment = withAge(index, judged);
   return {
     server,
     client,

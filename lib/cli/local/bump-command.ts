@@ -4,8 +4,9 @@ import { print, say } from '@/lib/cli/output';
 import { UserError } from '@/lib/domain/errors';
 import { clientVersion, serverVersion } from '@/lib/domain/pins';
 import { counted } from '@/lib/domain/wording';
+import { lastReadText } from '@/lib/rules/age';
 import { forkSuffix } from '@/lib/rules/bump';
-import { FactIndex } from '@/lib/rules/fact-index';
+import type { FactIndex } from '@/lib/rules/fact-index';
 import { judgeEdit } from '@/lib/rules/judge-edit';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOf, withServer } from '@/lib/rules/state';
@@ -15,6 +16,7 @@ import { bumpRemarks } from './bump-remarks';
 import { clientScript, planClientBump } from './bump-client';
 import { referenceFacts, type LocalTarget } from './workspace';
 import { planBump, toPatch, writeBump, type PlannedBump } from './bump';
+import { datedToday } from './gate-output';
 
 export type BumpOptions = TargetOptions & { to: string } & Record<
     'write' | 'unlisted' | 'minimum' | 'client',
@@ -45,8 +47,8 @@ async function bumpClient(index: FactIndex, target: LocalTarget, to: string): Pr
 
 export async function bumpCommand(directory: string, options: BumpOptions): Promise<void> {
   const target = await targetOf(directory, options);
-  const { facts } = referenceFacts(target);
-  const index = new FactIndex(facts);
+  const { index, lastRead } = datedToday(referenceFacts(target));
+  say(index.stale ? `warning: ${index.stale.message} (${index.stale.id})` : lastReadText(lastRead));
   const to = etcdSpellingIn(index, options.to, '--to');
   if (!options.unlisted && !index.etcdRelease(to.version)) {
     throw new UserError(

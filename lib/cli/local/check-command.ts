@@ -2,17 +2,18 @@ import { annotation, findingAnnotation, type Severity } from '@/lib/cli/annotati
 import { say } from '@/lib/cli/output';
 import { worthTelling } from '@/lib/document/findings';
 import type { Finding } from '@/lib/domain/finding';
+import { staleReason } from '@/lib/rules/gate';
 import { affectsVerdict } from '@/lib/rules/verdict';
-import { checkChange, type CheckOptions } from './check';
+import { checkChange, TOO_OLD_TO_CHECK, type CheckOptions } from './check';
 import { checkReport } from './check-document';
-import { alteredAnnotation, judged, printAs, shownPins } from './gate-output';
+import { alteredAnnotation, judged, printAs, shownPins, staleAnnotations } from './gate-output';
 import { targetOfChange, type TargetOptions } from './target';
 
 export type CheckCommandOptions = TargetOptions & CheckOptions & { format: string };
 
 export async function checkCommand(directory: string, options: CheckCommandOptions): Promise<void> {
   const target = await targetOfChange(directory, options);
-  const { index, exitCode, ...result } = await checkChange(target, options);
+  const { index, lastRead, exitCode, ...result } = await checkChange(target, options);
   const [base, head] = [
     judged(index, target, result.base),
     judged(index, target, result.head, result.base),
@@ -22,17 +23,26 @@ export async function checkCommand(directory: string, options: CheckCommandOptio
   const annotate = (severity: Severity, findings: readonly Finding[]): string[] =>
     findings.map((each) => findingAnnotation(severity, each, head, { base, shown }));
   const notes = worthTelling(result.introduced).filter((each) => !affectsVerdict(each));
+  const stale = staleReason(index, options.accept);
   const annotations = [
     ...annotate('error', result.introduced.filter(affectsVerdict)),
     ...result.first.map((step) => annotation('warning', 'Do first', step.what, step)),
     ...result.altered.map(alteredAnnotation),
     ...annotate('warning', result.notReviewed),
     ...annotate('notice', [...notes, ...result.accepted]),
-    ...result.couldNotCheck.map((reason) =>
-      annotation(exitCode === 2 ? 'error' : 'warning', 'Could not check', reason),
-    ),
+    ...staleAnnotations(index, stale),
+    ...result.couldNotCheck
+      .filter((reason) => reason !== TOO_OLD_TO_CHECK)
+      .map((reason) => annotation(exitCode === 2 ? 'error' : 'warning', 'Could not check', reason)),
   ];
-  printAs(options.format, outcome, checkReport(outcome, exitCode), annotations);
+  printAs(
+    options.format,
+    { index, lastRead },
+    outcome,
+    checkReport(outcome, exitCode),
+    annotations,
+  );
   if (exitCode === 2) say(`etcd-skew: could not check: ${result.couldNotCheck.join('; ')}`);
+  if (exitCode === 2 && stale) say(`etcd-skew: ${stale}`);
   process.exitCode = exitCode;
 }

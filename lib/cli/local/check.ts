@@ -1,7 +1,7 @@
 import { isPresent, unique } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import type { Facts } from '@/lib/domain/facts';
-import { NOT_CHECKED, type Finding } from '@/lib/domain/finding';
+import { DATA_STALE, NOT_CHECKED, type Finding } from '@/lib/domain/finding';
 import { canonicalImage, imageHost } from '@/lib/domain/image-reference';
 import { previousMinorPin } from '@/lib/domain/kubeadm-map';
 import { isOfList, withMovedSites } from '@/lib/domain/left-behind';
@@ -14,9 +14,10 @@ import { withGoMods } from '@/lib/ingest/read-modules';
 import { bumpsOfEdit } from '@/lib/answers/shared/bump-contents';
 import { clientMove } from '@/lib/rules/client/move';
 import type { CheckOutcome } from './check-document';
+import type { LastRead } from '@/lib/rules/age';
 import { FactIndex } from '@/lib/rules/fact-index';
 import { nameGaps } from '@/lib/rules/gaps';
-import { isAccepted } from '@/lib/rules/gate';
+import { isAccepted, staleReason } from '@/lib/rules/gate';
 import { judgeEdit, otherImagesCompared } from '@/lib/rules/judge-edit';
 import { affectsVerdict, sortFindings } from '@/lib/rules/verdict';
 import type { BaseSettings } from './base-settings';
@@ -24,6 +25,7 @@ import { linesOfPair, openCheckout, resolveRevision, type Revision } from './che
 import { hiddenPins } from './hidden-pins';
 import { uncommittedEdits, unreadableEdits } from './unread-edits';
 import { readRevisions, referenceFacts, type LocalTarget } from './workspace';
+import { datedToday } from './gate-output';
 
 export interface CheckOptions {
   base: string;
@@ -31,10 +33,12 @@ export interface CheckOptions {
   /** Ids of findings that are introduced on purpose. */
   accept: readonly string[];
   registry: boolean;
+  format?: string;
 }
 
 export interface CheckResult extends Omit<CheckOutcome, 'base' | 'head'> {
   index: FactIndex;
+  lastRead: LastRead;
   base: Release;
   head: Release;
   exitCode: 0 | 1 | 2;
@@ -167,6 +171,8 @@ async function checkImages(
   };
 }
 
+export const TOO_OLD_TO_CHECK = `the data is too old (${DATA_STALE})`;
+
 const LIST_OF_PINS = [SITE_FOR['declared-version'], SITE_FOR['listed-files']];
 
 /** Whether a finding says that one of these sites cannot be read. */
@@ -192,15 +198,16 @@ export async function checkChange(
   options: CheckOptions,
 ): Promise<CheckResult> {
   const [base, head] = await readChange(target, options);
-  const { facts } = referenceFacts(target, target.catalogue);
+  const dated = datedToday(referenceFacts(target, target.catalogue), options.format);
+  const { facts, stale } = dated.index;
   const { images, hasFailed, couldNotCheck, skipped } = await checkImages(
     target,
     base,
     withMovedSites(base, head),
-    options.registry ? null : new FactIndex(facts),
+    options.registry ? null : dated.index,
   );
   // Once a registry is asked, no bundled fact may stand in for an answer that never came.
-  const index = new FactIndex({ ...facts, images });
+  const index = new FactIndex({ ...facts, images }, stale);
 
   const { repository } = await openCheckout(target.directory);
   const trees = await withGoMods(repository, base, head);
@@ -238,9 +245,11 @@ export async function checkChange(
   const isImageUnknown = after !== null && !serverPin(head)?.image;
   if (isImageUnknown && before !== after && target.project.packaging === 'image')
     skipped.push("the image: its name could not be told from the head's files");
+  if (staleReason(index, options.accept)) couldNotCheck.push(TOO_OLD_TO_CHECK);
   const exitCode = hasFailed || (!blocks && couldNotCheck.length > 0) ? 2 : blocks ? 1 : 0;
   return {
     index,
+    lastRead: dated.lastRead,
     base,
     head,
     introduced,

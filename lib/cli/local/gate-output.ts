@@ -1,3 +1,4 @@
+import type { Facts } from '@/lib/domain/facts';
 import type { Release } from '@/lib/domain/release';
 import { inspectRef, type LocalTarget } from './workspace';
 import { FactIndex } from '@/lib/rules/fact-index';
@@ -14,6 +15,9 @@ import {
 import { annotation } from '@/lib/cli/annotations';
 import { pullRequestHead, reportToGitHub } from '@/lib/cli/github-actions';
 import { print, printJson } from '@/lib/cli/output';
+import { dataAgeOf, withCaution, type Dated } from '@/lib/answers/data-age';
+import { dayOf, sentences } from '@/lib/domain/wording';
+import { lastReadText, staleFinding, withAge, type LastRead } from '@/lib/rules/age';
 
 /** The pins where GitHub shows them, if that is in another commit than the one that was read. */
 export async function shownPins(
@@ -29,6 +33,21 @@ export async function shownPins(
 export const alteredAnnotation = (setting: AlteredSetting): string =>
   annotation('warning', 'The change alters its gate', alteredSentence(setting), setting);
 
+const IN_ACTION = 'Set the Action\'s "site" input to a published site or a server.';
+
+/** The facts as they stand today. */
+export function datedToday(
+  { facts, lastRead }: { facts: Facts; lastRead: LastRead },
+  format = 'text',
+): Dated {
+  const stale = staleFinding(
+    lastRead,
+    dayOf(new Date()),
+    format === 'github' ? IN_ACTION : undefined,
+  );
+  return { index: new FactIndex(facts, stale), lastRead };
+}
+
 export const judged = (
   index: FactIndex,
   { project }: LocalTarget,
@@ -36,16 +55,38 @@ export const judged = (
   previous?: Release,
 ): ReleaseObject =>
   releaseObjectSchema.parse(
-    releaseObject(index, project, release, judgeRelease(index, release, previous)),
+    releaseObject(index, project, release, withAge(index, judgeRelease(index, release, previous))),
   );
 
+/** Every format says how old the data is. If it is stale, the caller's annotations say that. */
 export function printAs(
   format: string,
-  json: unknown,
+  dated: Dated,
+  json: object,
   report: Report,
   annotations: string[],
 ): void {
-  if (format === 'json') printJson(json);
-  else if (format === 'github') reportToGitHub(report, annotations);
-  else print((format === 'markdown' ? toMarkdown : toTerminal)(report));
+  const age = `${lastReadText(dated.lastRead)}.`;
+  const { index } = dated;
+  const provenance = withCaution(index, sentences(report.provenance, !index.stale && age));
+  const signed = { ...report, provenance };
+  if (format === 'json') printJson({ dataAge: dataAgeOf(dated), ...json });
+  else if (format === 'github')
+    reportToGitHub(signed, [
+      ...annotations,
+      index.stale ? '' : annotation('notice', 'Age of the data', age),
+    ]);
+  else print((format === 'markdown' ? toMarkdown : toTerminal)(signed));
 }
+
+/** It is about no line of any file. */
+export const staleAnnotations = (index: FactIndex, stops: string | null): string[] =>
+  index.stale
+    ? [
+        annotation(
+          stops ? 'error' : 'warning',
+          'Old data',
+          stops ?? `${index.stale.message} (${index.stale.id})`,
+        ),
+      ]
+    : [];

@@ -3,15 +3,21 @@ import { pinsSentence } from '@/lib/answers/shared/pin-sentences';
 import { findingAnnotation } from '@/lib/cli/annotations';
 import { applyGate, type GateOptions } from '@/lib/cli/gate';
 import { say } from '@/lib/cli/output';
-import { list } from '@/lib/document/blocks';
+import { isListed, list } from '@/lib/document/blocks';
 import { shorten } from '@/lib/document/shorten';
 import { shortCommit } from '@/lib/domain/wording';
-import { FactIndex } from '@/lib/rules/fact-index';
-import { blockingFindings, objectionsTo } from '@/lib/rules/gate';
+import { blockingFindings, objectionsTo, staleReason } from '@/lib/rules/gate';
 import { stateOf } from '@/lib/rules/state';
 import { affectsVerdict } from '@/lib/rules/verdict';
 import { alteredSentence } from './check-document';
-import { alteredAnnotation, judged, printAs, shownPins } from './gate-output';
+import {
+  alteredAnnotation,
+  datedToday,
+  judged,
+  printAs,
+  shownPins,
+  staleAnnotations,
+} from './gate-output';
 import { targetOf, targetOfChange, type TargetOptions } from './target';
 import { uncommittedEdits } from './unread-edits';
 import { inspectRef, referenceFacts } from './workspace';
@@ -26,8 +32,8 @@ export async function inspectCommand(directory: string, options: InspectOptions)
   const target = change ?? (await targetOf(directory, options));
   const altered = change?.altered ?? [];
   const read = await inspectRef(target, ref, base);
-  const { facts } = referenceFacts(target, change?.catalogue);
-  const index = new FactIndex(facts);
+  const dated = datedToday(referenceFacts(target, change?.catalogue), options.format);
+  const { index } = dated;
   const release = judged(index, target, read);
   const name = `${target.project.name} ${release.ref} (line ${release.line})`;
   const objections = objectionsTo([release]);
@@ -37,10 +43,12 @@ export async function inspectCommand(directory: string, options: InspectOptions)
   const annotations = [
     ...release.findings
       .filter(affectsVerdict)
+      .filter(isListed)
       .map((each) =>
         findingAnnotation(blocking.includes(each) ? 'error' : 'warning', each, read, { shown }),
       ),
     ...altered.map(alteredAnnotation),
+    ...staleAnnotations(index, options.failOn ? staleReason(index, accept) : null),
   ];
   const sentence = pinsSentence(index, stateOf(index, read), release);
   const { title, blocks } = inspectionDocument(name, release, sentence);
@@ -51,7 +59,7 @@ export async function inspectCommand(directory: string, options: InspectOptions)
       permalink: null,
     },
   );
-  printAs(options.format, release, report, annotations);
+  printAs(options.format, dated, release, report, annotations);
   if (options.format === 'json')
     for (const each of altered) say(`warning: ${alteredSentence(each)}`);
   const edits = await uncommittedEdits(target, ref, read);

@@ -1,4 +1,5 @@
 import { liveContext, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
+import { dataAgeOf, withCaution } from '@/lib/answers/data-age';
 import { scanCsv } from '@/lib/answers/scan/csv';
 import { scanDocument } from '@/lib/answers/scan/document';
 import { withGiven, type Given } from '@/lib/answers/scan/given';
@@ -18,7 +19,7 @@ import { noFacts } from '@/lib/domain/fact-keys';
 import { dayOf, formatDay } from '@/lib/domain/wording';
 import { withBundledFacts } from '@/lib/ingest/bundled-facts';
 import { checkAnyRead } from '@/lib/outputs/saved-files';
-import { lastReadOf } from '@/lib/rules/age';
+import { dayRead, lastReadOf, lastReadText } from '@/lib/rules/age';
 import { readContexts, type LiveOptions } from './contexts';
 import { readInput } from './files';
 
@@ -45,13 +46,15 @@ function liveLink(path: string): string {
   return (publicUrl ?? `http://${host}:${port}`) + path;
 }
 
-function printScan(scan: Scan, format: string, { lastRead }: ViewContext): void {
-  const signature = {
-    provenance: `etcd-skew · Bundled data from ${formatDay(lastRead.at.slice(0, 10))}`,
-    permalink: null,
-  };
-  if (format === 'json') printJson(scanSchema.parse(scan));
-  else if (format === 'csv') print(scanCsv(scan));
+function printScan(scan: Scan, format: string, context: ViewContext): void {
+  const { index, lastRead } = context;
+  const age =
+    index.facts.origin === 'baseline'
+      ? `Bundled data from ${formatDay(dayRead(lastRead))}`
+      : lastReadText(lastRead);
+  const signature = { provenance: withCaution(index, `etcd-skew · ${age}`), permalink: null };
+  if (format === 'json') printJson({ dataAge: dataAgeOf(context), ...scanSchema.parse(scan) });
+  else if (format === 'csv') print(scanCsv(scan, lastRead));
   else if (format === 'markdown')
     print(toMarkdown(shorten(scanDocument(scan), signature, liveLink)));
   else print(toTerminal(shorten(scanDocument(scan), signature), WIDTH));

@@ -1,5 +1,6 @@
 import type { Verdict } from '@/lib/domain/finding';
 import type { Pull } from '@/lib/domain/pull';
+import { rowWithAge } from '@/lib/rules/age';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { judgeEdit, type Edit } from '@/lib/rules/judge-edit';
 import { judgeState, type Judged } from '@/lib/rules/judge-state';
@@ -23,6 +24,6 @@ export const arrivalOf = (index: FactIndex, pull: Pull): Judged =>
 /** One that brings nothing new may still leave its line known-bad, so both count. */
 export const pullVerdict = (index: FactIndex, pull: Pull): Verdict =>
   worstVerdict([
-    arrivalOf(index, pull).verdict,
+    rowWithAge(index, arrivalOf(index, pull)).verdict,
     ...judgePull(index, pull).introduced.flatMap(({ level }) => (level === 'note' ? [] : level)),
   ]);
