@@ -12,6 +12,7 @@ import { kubernetesFiles, PATHS } from './support/kubernetes-tree';
 import type { Env } from './support/product';
 import { skipsWithout } from './support/programs';
 import { checkOut, runStep, yamlAt } from './support/runner';
+import { daysLater } from './support/clock';
 
 const action = yamlAt('action.yml');
 const examples = [
@@ -51,6 +52,7 @@ function use(
       'github.event.merge_group.base_sha || github.event.before': event.before ?? '',
     },
     more: {
+      ...(event.days && daysLater(Number(event.days))),
       GITHUB_ACTION_PATH: PACKAGE_ROOT,
       GITHUB_EVENT_NAME: event.name ?? 'pull_request',
       GITHUB_SHA: repository.commitOf('merge'),
@@ -60,6 +62,8 @@ function use(
     },
   });
 }
+
+const AGE = "::notice title=Age of the data::etcd's releases were last read on 23 Aug 2026.\n";
 
 const lineOf = (files: Files, path: string, text: string) =>
   (files[path] ?? '').split('\n').findIndex((line) => line.includes(text)) + 1;
@@ -72,7 +76,7 @@ describe('the action checks a change', () => {
   it("on the pin's line and in the summary, from a checkout of one commit", async () => {
     const { code, stdout, summary } = await use(repository, 'merge');
     expect(code).toBe(1);
-    for (const line of stdout.trim().split('\n'))
+    for (const line of stdout.replace(AGE, '').trim().split('\n'))
       expect(line).toMatch(/^::error title=[^:,]+,file=/);
     expect(stdout).toContain(onPin);
     expect(summary).toMatch(/new findings.*The server moves from `3\.6\.14-0` to `3\.6\.0-0`/s);
@@ -112,7 +116,7 @@ describe('the action checks a change', () => {
     const harmless = pullRequest(pinning('3.6.14'), { 'etcd-skew.yaml': 'not: valid' });
     expect(await use(harmless, 'merge')).toMatchObject({
       code: 0,
-      stdout: '',
+      stdout: AGE,
       summary: expect.stringContaining('nothing new'),
     });
   });
@@ -224,5 +228,16 @@ it.skipIf(skipsWithout('actionlint', 'shellcheck'))(
       );
     expect(String(execFileSync('actionlint', { cwd: folder }))).toBe('');
     expect(String(execFileSync('shellcheck', [join(PACKAGE_ROOT, 'scripts/action.sh')]))).toBe('');
+  },
+);
+
+it.each(['check', 'inspect'])(
+  'the action fails %s on old data, and names its own input',
+  async (command) => {
+    const harmless = pullRequest(pinning('3.6.14'), { 'OTHER.md': 'words' });
+    const { code, stdout, summary } = await use(harmless, 'merge', { command }, { days: '181' });
+    expect(code).toBe(2);
+    expect(stdout).toMatch(/^::error title=Old data::The data is 181 days old.*"site" input.*\n$/);
+    expect(summary).toMatch(/last read on 23 Aug 2026. Set the Action's "site" input/);
   },
 );

@@ -90,7 +90,10 @@ export function changedSince(then: ViewContext, now: ViewContext, page?: AskedPa
   const changes = projects.flatMap(({ id }) => releaseChanges(was.index, is.index, id));
   const pulls = projects.flatMap((project) => pullChanges(was, is, project));
   const tallied = [changes.length > 0 && RELEASES, pulls.length > 0 && PULLS];
-  const kinds = since === snapshot ? [] : changedKinds(then.index.facts, now.index.facts, projects);
+  const kinds =
+    then.index.facts === now.index.facts
+      ? []
+      : changedKinds(then.index.facts, now.index.facts, projects);
   const parts = [
     ...tallies(changes, 'release'),
     ...tallies(pulls, 'pull request'),

@@ -43,7 +43,8 @@ function stateSentence(context: ViewContext, project: Project, lines: readonly L
   const kind = hasSchedule(index, project.id)
     ? `${unseen > 0 ? `${lines.length} of ` : ''}${counted(lines.length + unseen, 'supported line')}`
     : `The ${lines.length === 1 ? 'newest released line' : `${lines.length} newest released lines`}`;
-  const scope = unknownSince(context, project) ? `${kind} in the data` : kind;
+  const where = unseen === 0 ? ' in the data' : ` ${lines.length === 1 ? 'is' : 'are'} in the data`;
+  const scope = kind + (unknownSince(context, project) && where);
   const problems = [
     ...(bad.length > 0 ? [`${names(bad)} ${bad.length === 1 ? 'is' : 'are'} known-bad`] : []),
     ...(unread.length > 0 ? [`${names(unread)} could not be judged in full`] : []),

@@ -26,7 +26,7 @@ const withReleases = (...releases: Release[]): ViewContext => contextOf({ releas
 describe('the headline', () => {
   it('leads with what the lines need on the day it is read', () => {
     expect(headlineIn('kubernetes', { ...baseline, day: '2026-12-25' })).toBe(
-      '1.36 and 1.35 need etcd 3.6.14 for CVE-2026-73500. 2 supported lines, neither known-bad. Next cherry-pick deadline: 8 Jan 2027.',
+      '1.36 and 1.35 need etcd 3.6.14 for CVE-2026-73500. 2 of 4 supported lines are in the data, neither known-bad. 1.37 and 1.38 have come out, but the data has no stable release of them. Releases after 23 Aug 2026 are not in the bundled data. Next cherry-pick deadline: 8 Jan 2027.',
     );
     expect(headlineIn('kubernetes')).toMatch(
       /^1\.36, 1\.35 and 1\.34 need etcd 3\.6\.14 .* Next cherry-pick deadline: \d+ Sep 2026\.$/,

@@ -3,6 +3,8 @@ import { BLANK_PIN } from '@/lib/domain/pins';
 import type { ReleaseObject } from './release-object';
 import { pinsCsv, releasesCsv } from './release-csv';
 
+const READ = { at: '2026-08-23T10:00:00.000Z', site: null };
+
 const withRaw = (raw: string) =>
   ({
     project: 'p',
@@ -21,12 +23,12 @@ const withRaw = (raw: string) =>
 it.each(['=1+1', '+1', '-1', '@SUM(A1)', '\t=1'])(
   'never lets the cell %j become a formula',
   (raw) => {
-    expect(pinsCsv(withRaw(raw))).toContain(`,'${raw},`);
+    expect(pinsCsv(withRaw(raw), READ)).toContain(`,'${raw},`);
   },
 );
 
 it('says unknown where a value is not known, so that it cannot read as none', () => {
-  expect(releasesCsv([withRaw('x')]).split('\r\n')[1]).toBe(
-    'p,1.30,v1.30.0,tag,,unknown,unknown,,,unknown,,unknown,,ingest,',
+  expect(releasesCsv([withRaw('x')], READ).split('\r\n')[1]).toBe(
+    'p,1.30,v1.30.0,tag,,unknown,unknown,,,unknown,,unknown,,ingest,,2026-08-23',
   );
 });
