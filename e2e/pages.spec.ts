@@ -138,6 +138,13 @@ test('the backport planner gives the edits, the command and a checklist', async 
   await expect(plan).toContainText('hack/cherry_pick_pull.sh upstream/release-1.34 4242');
   await expect(plan).toContainText('1.34 would overtake 1.35');
   await expect(page.locator('pre').last()).toContainText('- [ ] [`1.34`]');
+
+  await plan.getByRole('button', { name: 'Copy pull request' }).click();
+  const text = await clipboard(page);
+  expect(text).toMatch(/^\[release-1\.34] Bump etcd to v3\.6\.14\n\n#### What type/);
+  await open(page, /\[permalink]\((.*)\)/.exec(text)?.[1] ?? '');
+  await plan.getByRole('button', { name: 'Copy pull request' }).click();
+  expect(await clipboard(page)).toBe(text);
 });
 
 test('search takes pasted output, and an unknown release gets suggestions', async ({

@@ -190,6 +190,7 @@ function addLocalCommands(program: Command): void {
         .default(false)
         .conflicts(['write', 'minimum']),
     )
+    .option('--pull-request <file>', "write the pull request's title and body to that file")
     .option('--minimum', "also raise kubeadm's minimum for an external etcd to that version", false)
     .option(
       '--unlisted',

@@ -19,6 +19,7 @@ import { openWorkTree } from './work-tree';
 import type { LocalTarget } from './workspace';
 
 export interface ClientBump {
+  root: string;
   line: string;
   /** The tree as it is, and as it will be once the commands have run. */
   before: Pinned;
@@ -58,6 +59,7 @@ export async function planClientBump(
   // Go's tools would refuse a go.mod that does not parse.
   const commands = modules?.go === '' ? [] : clientCommands(index, tree, modules, to);
   return {
+    root,
     line,
     before: tree,
     after: { ...tree, ...bumped(tree, bump) },

@@ -1,4 +1,5 @@
 import { etcdSpellingIn } from '@/lib/answers/arguments/etcd-version';
+import type { Dated } from '@/lib/answers/data-age';
 import { pinsSentence } from '@/lib/answers/shared/pin-sentences';
 import { print, say } from '@/lib/cli/output';
 import { UserError } from '@/lib/domain/errors';
@@ -6,19 +7,19 @@ import { clientVersion, serverVersion } from '@/lib/domain/pins';
 import { counted } from '@/lib/domain/wording';
 import { lastReadText } from '@/lib/rules/age';
 import { forkSuffix } from '@/lib/rules/bump';
-import type { FactIndex } from '@/lib/rules/fact-index';
 import { judgeEdit } from '@/lib/rules/judge-edit';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOf, withServer } from '@/lib/rules/state';
 import { affectsVerdict } from '@/lib/rules/verdict';
 import { type TargetOptions, targetOf } from './target';
+import { proposeBump } from './bump-pull-request';
 import { bumpRemarks } from './bump-remarks';
 import { clientScript, planClientBump } from './bump-client';
 import { referenceFacts, type LocalTarget } from './workspace';
 import { planBump, toPatch, writeBump, type PlannedBump } from './bump';
 import { datedToday } from './gate-output';
 
-export type BumpOptions = TargetOptions & { to: string } & Record<
+export type BumpOptions = TargetOptions & { to: string; pullRequest?: string } & Record<
     'write' | 'unlisted' | 'minimum' | 'client',
     boolean
   >;
@@ -34,20 +35,29 @@ function outcomeOf(bump: PlannedBump, to: string, isWritten: boolean): string {
   return `${already}no file can be changed for you`;
 }
 
-async function bumpClient(index: FactIndex, target: LocalTarget, to: string): Promise<void> {
+async function bumpClient(
+  dated: Dated,
+  target: LocalTarget,
+  to: string,
+  file: string | undefined,
+): Promise<void> {
+  const { index } = dated;
   const bump = await planClientBump(index, target, to);
+  const proposal = await proposeBump(target, dated, bump, file);
   if (bump.isDone) return say(`every etcd module is at ${to} already`);
   print(clientScript(index, bump));
   for (const { id, message } of judgeEdit(index, bump.before, bump.after).introduced.filter(
     affectsVerdict,
   ))
     say(`warning: ${message} (${id})`);
+  proposal.forEach(say);
   if (bump.commands.length === 0) process.exitCode = 1;
 }
 
 export async function bumpCommand(directory: string, options: BumpOptions): Promise<void> {
   const target = await targetOf(directory, options);
-  const { index, lastRead } = datedToday(referenceFacts(target));
+  const dated = datedToday(referenceFacts(target));
+  const { index, lastRead } = dated;
   say(index.stale ? `warning: ${index.stale.message} (${index.stale.id})` : lastReadText(lastRead));
   const to = etcdSpellingIn(index, options.to, '--to');
   if (!options.unlisted && !index.etcdRelease(to.version)) {
@@ -55,10 +65,11 @@ export async function bumpCommand(directory: string, options: BumpOptions): Prom
       `--to: the data has no etcd release ${to.version}. If it is newer than the data, add --unlisted.`,
     );
   }
-  if (options.client) return bumpClient(index, target, to.version);
+  if (options.client) return bumpClient(dated, target, to.version, options.pullRequest);
   if (!/^-\d+$/.test(to.suffix) && !forkSuffix(to)) to.suffix = '';
 
   const bump = await planBump(target, to, options);
+  const proposal = await proposeBump(target, dated, bump, options.pullRequest);
   if (options.write) writeBump(bump);
   else print(toPatch(bump.changes));
 
@@ -68,6 +79,7 @@ export async function bumpCommand(directory: string, options: BumpOptions): Prom
   const state = { ...withServer(after, to.version), client: undefined };
   const judgement = judgeState(index, state);
   if (judgement.verdict === 'known-bad') say(`warning: ${pinsSentence(index, state, judgement)}`);
+  proposal.forEach(say);
   for (const { site, version } of bump.unmoved)
     say(`not moved: users get etcd ${version ?? ''} (${site}) until the work by hand is done`);
   if (bump.unmoved.length > 0) process.exitCode = 1;

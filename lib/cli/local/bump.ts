@@ -30,6 +30,7 @@ export interface FileChange {
 
 export interface PlannedBump {
   root: string;
+  line: string;
   changes: FileChange[];
   byHand: ManualStep[];
   /** Server pins that stay as they are on purpose. */
@@ -120,6 +121,7 @@ export async function planBump(
   const after = { ...tree, ...bumped(tree, bump) };
   return {
     root,
+    line,
     changes,
     byHand,
     left: pins.filter(isLeft),
