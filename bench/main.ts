@@ -17,6 +17,7 @@ import { benchPublish } from './publish';
 import { benchPublishGrowth } from './publish-growth';
 import { benchScale } from './scale';
 import { benchScan } from './scan';
+import { benchSite } from './site';
 import { benchServing } from './serving';
 import { passes, toTable, type Result } from './support/results';
 import { benchWeek } from './week';
@@ -30,6 +31,7 @@ const BENCHMARKS: Record<string, { run: () => Promise<Result[]>; needsPages?: bo
   scale: { run: benchScale, needsPages: true },
   publish: { run: benchPublish, needsPages: true },
   'publish-growth': { run: benchPublishGrowth, needsPages: true },
+  site: { run: benchSite, needsPages: true },
   week: { run: benchWeek },
   layers: { run: benchLayers },
   scan: { run: benchScan },

@@ -16,7 +16,7 @@ export interface Step {
 export const yamlAt = (path: string) => parse(readFileSync(join(PACKAGE_ROOT, path), 'utf8'));
 
 /** What actions/checkout leaves: one commit, with no tag and no branch. */
-export function checkOut(repository: TestRepository, ref: string): string {
+export function checkOut(repository: TestRepository, ref: string, depth = 1): string {
   const folder = temporaryFolder();
   const git = (...args: string[]) => execFileSync('git', args, { cwd: folder, stdio: 'pipe' });
   git('init', '--quiet');
@@ -24,7 +24,7 @@ export function checkOut(repository: TestRepository, ref: string): string {
   git(
     'fetch',
     '--no-tags',
-    '--depth=1',
+    `--depth=${depth}`,
     'origin',
     `+${repository.commitOf(ref)}:refs/remotes/pull/1/merge`,
   );
