@@ -34,6 +34,9 @@ verifiedBy: a test
 confidence: verified
 `;
 
+/** Only the data can say that v1.36.1 has a client with this fault. */
+const CLIENT_FAULT = 'client-authority-header';
+
 const pinning = (client: string, server = '3.6.14') =>
   kubernetesFiles({ line: '1.36', client, server: `${server}-0` });
 
@@ -88,7 +91,7 @@ beforeAll(async () => {
     () => undefined,
     () => {
       writeFileSync(join(advisories, 'found-later.yaml'), ADVISORY);
-      void kubernetes.release('v1.36.1', 'release-1.36', pinning('3.6.13')).path;
+      void kubernetes.release('v1.36.1', 'release-1.36', pinning('3.5.0')).path;
     },
   ]) {
     change();
@@ -106,14 +109,8 @@ afterAll(() => host.close());
 describe('a site that is published again', () => {
   it("changes a scan's answer by its new advisory and its new pin", () => {
     const [before, after] = answers.map(({ scan }) => scan);
-    expect([before?.stdout, after?.stdout].map((json) => json?.includes('found-later'))).toEqual([
-      false,
-      true,
-    ]);
-    expect([before?.stdout, after?.stdout].map((json) => json?.includes('"3.6.13"'))).toEqual([
-      false,
-      true,
-    ]);
+    for (const id of ['found-later', CLIENT_FAULT])
+      expect([before?.stdout.includes(id), after?.stdout.includes(id)], id).toEqual([false, true]);
     expect([before?.code, after?.code]).toEqual([0, 1]);
   });
 
@@ -272,7 +269,7 @@ describe('without a site', () => {
     const knowsTag = async (mirrors: object) => {
       const env = installation({ ...config, mirrors });
       await cli(['ingest'], env);
-      return (await cli(['scan', cluster, '--json'], env)).stdout.includes('"3.6.13"');
+      return (await cli(['scan', cluster, '--json'], env)).stdout.includes(CLIENT_FAULT);
     };
     const withoutEtcd = { ...config.mirrors, [ETCD_REPOSITORY]: undefined };
     expect([await knowsTag(withoutEtcd), await knowsTag(config.mirrors)]).toEqual([false, true]);

@@ -175,7 +175,7 @@ function addLocalCommands(program: Command): void {
     .addOption(format('text', 'markdown', 'json', 'github'))
     .addOption(json())
     .addOption(accept())
-    .option('--no-registry', 'ask no registry, and use the bundled facts about images')
+    .option('--no-registry', 'ask no registry, and use what the data says of images')
     .addOption(site())
     .action(actionsIn(() => import('./local/check-command'))('checkCommand'));
   program
@@ -194,7 +194,7 @@ function addLocalCommands(program: Command): void {
     .option('--minimum', "also raise kubeadm's minimum for an external etcd to that version", false)
     .option(
       '--unlisted',
-      'allow a version that is newer than the bundled list of etcd releases',
+      'allow a version that is newer than the data's list of etcd releases',
       false,
     )
     .addOption(site())

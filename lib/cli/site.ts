@@ -72,5 +72,6 @@ export async function readSite(address: string, config: Config): Promise<Asker> 
     say("warning: the site's catalogue is used, and not the one that the config names.");
   const copy = await newestCopy(url, config);
   const context = contextToday(new SnapshotIndex(copy.snapshot), copy.sources, copy.projects, url);
-  return { context, moment: momentOf(context), origin: copy.url };
+  const filed = copy.isPublished && { filedProjects: copy.projects };
+  return { context, moment: momentOf(context), origin: copy.url, ...filed };
 }

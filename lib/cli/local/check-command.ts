@@ -6,7 +6,14 @@ import { staleReason } from '@/lib/rules/gate';
 import { affectsVerdict } from '@/lib/rules/verdict';
 import { checkChange, TOO_OLD_TO_CHECK, type CheckOptions } from './check';
 import { checkReport } from './check-document';
-import { alteredAnnotation, judged, printAs, shownPins, staleAnnotations } from './gate-output';
+import {
+  alteredAnnotation,
+  judged,
+  permalinkFor,
+  printAs,
+  shownPins,
+  staleAnnotations,
+} from './gate-output';
 import { targetOfChange, type TargetOptions } from './target';
 
 export type CheckCommandOptions = TargetOptions & CheckOptions & { format: string };
@@ -39,7 +46,7 @@ export async function checkCommand(directory: string, options: CheckCommandOptio
     options.format,
     { index, lastRead },
     outcome,
-    checkReport(outcome, exitCode),
+    { ...checkReport(outcome, exitCode), permalink: permalinkFor(target, result.head) },
     annotations,
   );
   if (exitCode === 2) say(`etcd-skew: could not check: ${result.couldNotCheck.join('; ')}`);

@@ -123,7 +123,7 @@ async function checkImages(
       couldNotCheck: [],
       skipped: read.map(
         (image) =>
-          `${image}: not read (--no-registry), ${bundled.image(image) ? 'so its bundled facts are used' : 'and not in the bundled data'}`,
+          `${image}: not read (--no-registry), ${bundled.image(image) ? 'so what the data says of it is used' : 'and not in the data'}`,
       ),
       hasFailed: false,
     };

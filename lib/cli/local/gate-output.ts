@@ -1,4 +1,7 @@
 import type { Facts } from '@/lib/domain/facts';
+import { permalinker } from '@/lib/answers/sharing';
+import { paths } from '@/lib/domain/links';
+import { serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { inspectRef, type LocalTarget } from './workspace';
 import { FactIndex } from '@/lib/rules/fact-index';
@@ -57,6 +60,14 @@ export const judged = (
   releaseObjectSchema.parse(
     releaseObject(index, project, release, withAge(index, judgeRelease(index, release, previous))),
   );
+
+/** With a site, the page there of the etcd that was judged, as it stood. */
+export function permalinkFor({ newer }: LocalTarget, judged: Release): string | null {
+  if (!newer?.site) return null;
+  const version = serverVersion(judged);
+  const hasPage = version !== null && newer.context.index.etcdRelease(version);
+  return permalinker(newer.site)(hasPage ? paths.etcd(version) : '/advisories');
+}
 
 /** Every format says how old the data is. If it is stale, the caller's annotations say that. */
 export function printAs(

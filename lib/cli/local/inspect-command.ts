@@ -14,6 +14,7 @@ import {
   alteredAnnotation,
   datedToday,
   judged,
+  permalinkFor,
   printAs,
   shownPins,
   staleAnnotations,
@@ -55,8 +56,8 @@ export async function inspectCommand(directory: string, options: InspectOptions)
   const report = shorten(
     { title, blocks: [blocks, list(altered.map(alteredSentence))] },
     {
-      provenance: `Read at commit ${shortCommit(release.commit ?? '')}. Any image facts are bundled, not from a registry.`,
-      permalink: null,
+      provenance: `Read at commit ${shortCommit(release.commit ?? '')}. No registry was asked about its images.`,
+      permalink: permalinkFor(target, read),
     },
   );
   printAs(options.format, dated, release, report, annotations);

@@ -3,7 +3,9 @@ import { dataAgeOf, withCaution } from '@/lib/answers/data-age';
 import { scanCsv } from '@/lib/answers/scan/csv';
 import { scanDocument } from '@/lib/answers/scan/document';
 import { withGiven, type Given } from '@/lib/answers/scan/given';
+import { partClusters } from '@/lib/answers/scan/pasted-output';
 import { objectionsToScan, scanSchema, scanView, type Scan } from '@/lib/answers/scan/scan';
+import { permalinker, type Asker } from '@/lib/answers/sharing';
 import { applyGate, type GateOptions } from '@/lib/cli/gate';
 import { newerData, type SiteOption } from '@/lib/cli/newer-data';
 import { print, printJson, say } from '@/lib/cli/output';
@@ -14,8 +16,9 @@ import { shorten } from '@/lib/document/shorten';
 import { toTerminal } from '@/lib/document/terminal';
 import type { SeenCluster } from '@/lib/domain/cluster';
 import { unique } from '@/lib/domain/collections';
-import { UserError } from '@/lib/domain/errors';
+import { orNull, UserError } from '@/lib/domain/errors';
 import { noFacts } from '@/lib/domain/fact-keys';
+import { withQuery } from '@/lib/domain/links';
 import { dayOf, formatDay } from '@/lib/domain/wording';
 import { withBundledFacts } from '@/lib/ingest/bundled-facts';
 import { checkAnyRead } from '@/lib/outputs/saved-files';
@@ -28,11 +31,13 @@ export type ScanOptions = GateOptions &
   SiteOption &
   Given & { format: string; etcdAuth?: boolean };
 
+const BUNDLED = 'bundled';
+
 /** The bundled facts as a snapshot. Clusters are judged afresh, so it needs no stored verdicts. */
 function bundledContext(config: Config): ViewContext {
   const facts = withBundledFacts(noFacts(), config);
   const takenAt = facts.projects[0]?.bundled?.date ?? '';
-  const header = { id: 'bundled', takenAt, origin: 'baseline' } as const;
+  const header = { id: BUNDLED, takenAt, origin: 'baseline' } as const;
   const index = new SnapshotIndex({ ...facts, ...header, judgements: [], failingSources: [] });
   const projects = facts.projects.map(({ id }) => id);
   return liveContext(index, dayOf(new Date()), projects, [], lastReadOf(facts));
@@ -40,23 +45,35 @@ function bundledContext(config: Config): ViewContext {
 
 const WIDTH = 120;
 
-/** The bundled facts are no snapshot of any site, so a step links to the live page. */
+/** Without a site there is no permalink, so a step links to the live page. */
 function liveLink(path: string): string {
   const { publicUrl, host, port } = loadSettings(process.env);
   return (publicUrl ?? `http://${host}:${port}`) + path;
 }
 
-function printScan(scan: Scan, format: string, context: ViewContext): void {
+/** The Check page with the same versions. A fleet that is too large for an address has the site's first page. */
+function checkPage(clusters: readonly SeenCluster[], { etcdAuth }: ScanOptions): string {
+  const query = orNull(() => partClusters(clusters).clusters);
+  return query ? withQuery('/check', { clusters: query, etcdAuth: etcdAuth ? '1' : null }) : '/';
+}
+
+function printScan(
+  scan: Scan,
+  format: string,
+  context: ViewContext,
+  { site, page }: { site: Asker | null | undefined; page: string },
+): void {
   const { index, lastRead } = context;
   const age =
-    index.facts.origin === 'baseline'
+    index.facts.id === BUNDLED
       ? `Bundled data from ${formatDay(dayRead(lastRead))}`
       : lastReadText(lastRead);
-  const signature = { provenance: withCaution(index, `etcd-skew · ${age}`), permalink: null };
+  const link = site ? permalinker(site) : liveLink;
+  const provenance = withCaution(index, `etcd-skew · ${age}`);
+  const signature = { provenance, permalink: site ? link(page) : null };
   if (format === 'json') printJson({ dataAge: dataAgeOf(context), ...scanSchema.parse(scan) });
   else if (format === 'csv') print(scanCsv(scan, lastRead));
-  else if (format === 'markdown')
-    print(toMarkdown(shorten(scanDocument(scan), signature, liveLink)));
+  else if (format === 'markdown') print(toMarkdown(shorten(scanDocument(scan), signature, link)));
   else print(toTerminal(shorten(scanDocument(scan), signature), WIDTH));
 }
 
@@ -78,7 +95,8 @@ export async function scanCommand(given: string[], options: ScanOptions): Promis
     withGiven(cluster, options),
   );
   const scan = scanView(context, clusters, options.etcdAuth === true);
-  printScan(scan, options.format, context);
+  const page = newer?.site ? checkPage(clusters, options) : '';
+  printScan(scan, options.format, context, { site: newer?.site, page });
   for (const { name, problem } of unread) say(`etcd-skew: ${name}: ${problem ?? ''}`);
   if (unread.length > 0) process.exitCode = 2;
   applyGate(context.index, objectionsToScan(scan), options);
