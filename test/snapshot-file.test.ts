@@ -74,7 +74,7 @@ describe('the file of the newest snapshot', () => {
     await install.close();
     expect((await ask(install, past?.id)).snapshot).toEqual(past);
     expect(await refsIn(install)).toContain('v1.34.0');
-    expect((await ask(install, 'unheard-of')).snapshot).toBeNull();
+    await expect(ask(install, 'unheard-of')).rejects.toThrow('There is no snapshot');
   });
 
   it('gives way to a running server, and to an import of what that read', async () => {

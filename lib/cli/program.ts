@@ -192,11 +192,7 @@ function addLocalCommands(program: Command): void {
     )
     .option('--pull-request <file>', "write the pull request's title and body to that file")
     .option('--minimum', "also raise kubeadm's minimum for an external etcd to that version", false)
-    .option(
-      '--unlisted',
-      'allow a version that is newer than the data's list of etcd releases',
-      false,
-    )
+    .option('--unlisted', 'allow a version that is newer than the data', false)
     .addOption(site())
     .action(actionsIn(() => import('./local/bump-command'))('bumpCommand'));
   program
