@@ -8,6 +8,7 @@ import '@/test/support/clock';
 import { removeTemporaryFolders } from '@/test/support/folders';
 import { closeDatabases } from '@/test/support/install';
 import { benchBulkInsert } from './bulk-insert';
+import { benchClientCost } from './client-cost';
 import { benchCommandLine } from './command-line';
 import { benchHostileFiles } from './hostile-files';
 import { benchIngest } from './ingest';
@@ -26,6 +27,7 @@ const BENCHMARKS: Record<string, { run: () => Promise<Result[]>; needsPages?: bo
   'command-line': { run: benchCommandLine },
   plan: { run: benchPlan, needsPages: true },
   ingest: { run: benchIngest },
+  'client-cost': { run: benchClientCost },
   'bulk-insert': { run: benchBulkInsert },
   serving: { run: benchServing, needsPages: true },
   scale: { run: benchScale, needsPages: true },

@@ -1,5 +1,6 @@
 import { ETCD_REPOSITORY } from '@/lib/domain/source';
 import { VULNDB_REPOSITORY } from '@/lib/domain/vulnerability';
+import { MODULE_FILES } from '@/lib/ingest/etcd/requirements';
 import { etcdFiles, osvRecord, pullLink } from '@/test/support/etcd-sources';
 import { TestRepository, type Files } from '@/test/support/git';
 
@@ -33,7 +34,12 @@ function releaseFiles(minor: number, patch: number): Files {
     MODULES,
     (at) => `require example.org/module-${at} v1.${minor}.${Math.floor(patch / (8 + at))}\n`,
   );
-  return { ...files, 'server/go.mod': `${files['server/go.mod'] ?? ''}${modules.join('')}` };
+  const server = `${files['server/go.mod'] ?? ''}${modules.join('')}`;
+  const goMods = [...MODULE_FILES].map(([name, path]): [string, string | null] => [
+    path,
+    minor < 5 ? null : server.replace('server/v3', name),
+  ]);
+  return { ...files, ...Object.fromEntries(goMods), 'server/go.mod': server };
 }
 
 function changelog(minor: number): string {

@@ -12,19 +12,19 @@ export const NO_WORSE = 1.15;
 export type Both<T> = Record<'ours' | 'released', T>;
 
 /**
- * A folder with that commit built. `BENCH_RELEASED` can name one. Otherwise it is built once, from
+ * A folder with a commit built, unless one is `given`. Otherwise it is built once, from
  * this repository's history, which needs the npm registry.
  */
-async function releasedRoot(): Promise<string> {
-  if (process.env.BENCH_RELEASED) return resolve(process.env.BENCH_RELEASED);
-  const root = join(PACKAGE_ROOT, '.build', COMMIT);
+export async function builtAt(commit: string, given: string | undefined): Promise<string> {
+  if (given) return resolve(given);
+  const root = join(PACKAGE_ROOT, '.build', commit);
   const done = join(root, 'built');
   if (existsSync(done)) return root;
 
-  console.error(`building ${COMMIT}…`);
+  console.error(`building ${commit}…`);
   rmSync(root, { recursive: true, force: true });
   mkdirSync(root, { recursive: true });
-  await run('git', ['archive', '--output', join(root, 'tree.tar'), COMMIT], PACKAGE_ROOT);
+  await run('git', ['archive', '--output', join(root, 'tree.tar'), commit], PACKAGE_ROOT);
   await run('tar', ['-xf', 'tree.tar'], root);
   await run('npm', ['ci', '--include=dev', '--ignore-scripts'], root);
   await run(process.execPath, ['scripts/prepare.js'], root);
@@ -34,7 +34,7 @@ async function releasedRoot(): Promise<string> {
 
 /** Does the same for this package and for the release, given the folder of each. */
 export async function forBoth<T>(work: (root: string) => Promise<T>): Promise<Both<T>> {
-  const released = await releasedRoot();
+  const released = await builtAt(COMMIT, process.env.BENCH_RELEASED);
   return { ours: await work(PACKAGE_ROOT), released: await work(released) };
 }
 

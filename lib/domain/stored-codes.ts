@@ -57,6 +57,11 @@ export function purposeOf({ site, role, version, note }: Pin): PinPurpose {
   return note === null ? 'copy' : 'instruction';
 }
 
+/** The site of a module that go.mod replaces with a fork. */
+export const siteOfFork = (site: string, fork: string): string => `${site} (fork ${fork})`;
+
+export const isOfFork = ({ site }: Pin): boolean => site.includes(' (fork ');
+
 /** Whether kubeadm's map has no key for the release's minor, so that this entry is the nearest. */
 export const isNearestEntry = (pin: Pin): pin is Pin & { note: string } =>
   purposeOf(pin) === 'kubeadm-map' && pin.note !== null;

@@ -5,7 +5,7 @@ import { isInherited, kubeadmChoice } from '@/lib/domain/inheritance';
 import { mapEntries } from '@/lib/domain/kubeadm-map';
 import { clientPin, isCompanion, isGoMod, isShippedServer, serverPins } from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
-import { purposeOf } from '@/lib/domain/stored-codes';
+import { isOfFork, purposeOf } from '@/lib/domain/stored-codes';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { listed } from '@/lib/domain/wording';
 import { siblingImage } from './availability';
@@ -99,21 +99,25 @@ const isSamePlace = (a: Pin, b: Pin): boolean => a.path === b.path && a.lineNumb
 export const instructionsIn = ({ pins }: Pinned): Pin[] =>
   pins.filter((pin) => purposeOf(pin) === 'instruction');
 
-/**
- * The version that the client moves to: the one asked for, or the server's if that is later and the
- * project keeps the two in step, which it shows by an instruction at the client's own line.
- */
+/** A project shows that it keeps its client in step with its server by an instruction at the client's line. */
+export function inStepInstruction(release: Pinned): Pin | undefined {
+  const pin = clientPin(release);
+  return pin && instructionsIn(release).find((each) => isSamePlace(each, pin));
+}
+
+/** The version that the client moves to: the one asked for, or the server's if that is later and they are in step. */
 export function clientTarget(release: Pinned, bump: Bump): string | null {
   const { client } = bump;
   const pin = clientPin(release);
-  const instruction = pin && instructionsIn(release).find((each) => isSamePlace(each, pin));
+  const instruction = inStepInstruction(release);
   const inStep = instruction && targetOf(instruction, bump)?.version;
-  return inStep && isOlder(client ?? pin.version ?? inStep, inStep) ? inStep : client;
+  return inStep && isOlder(client ?? pin?.version ?? inStep, inStep) ? inStep : client;
 }
 
 /** Whether `go get` can make the move. A fork's tag must be looked up, and 3.5 changed the imports. */
 export const isMovedByGo = (client: Pin, to: string): boolean =>
   isGoMod(client.path ?? '') &&
+  !isOfFork(client) &&
   !forkSuffixOf(client) &&
   [client.version, to].every((version) => version && !isOlder(minorOf(version), '3.5'));
 
@@ -122,7 +126,8 @@ function moduleSteps(pin: Pin, version: string): ManualStep[] {
   const { path, lineNumber } = pin;
   if (path === null) return [];
   const fork = forkSuffixOf(pin);
-  const target = fork ? `the fork's tag of ${version} (now ${pin.raw ?? ''})` : version;
+  const target =
+    fork || isOfFork(pin) ? `the fork's tag of ${version} (now ${pin.raw ?? ''})` : version;
   const move = { path, lineNumber, what: `Move every etcd module to ${target}.` };
   if (!isGoMod(path)) return [move];
   const what = 'Regenerate it, and any vendored code, once go.mod has changed.';

@@ -9,7 +9,7 @@ export function kubernetesPull(number: number, line: string, from: string, to: s
     const { commit, kubernetes, pins } = kubernetesRelease(branch, `${server}-0`, {
       client: '3.6.14',
     });
-    return { commit, kubernetes, pins };
+    return { commit, kubernetes, pins, goMod: null };
   };
   return {
     ...{ project: 'kubernetes', number, title: 'Bump etcd', branch, line, isDraft: false },

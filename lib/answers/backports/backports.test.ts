@@ -92,7 +92,7 @@ test('a snapshot from before companions were read is planned without an edit tha
 test("Kubernetes' client is moved by its scripts, not by an edit of go.mod", () => {
   const context = linesPinning({ 'v1.22.0': '3.5.0' }, '2021-10-01');
   const { plan } = lineOf('kubernetes', '1.22', { advisory: 'client-authority-header' }, context);
-  expect([plan.edits, pathsOf(plan.byHand)]).toEqual([[], ['go.mod', 'go.sum']]);
+  expect([plan.edits, pathsOf(plan.byHand)]).toEqual([[], []]);
   expect(plan.notes[0]).toContain('After this bump the server 3.5.0 is still known-bad');
   expect(plan.commands).toContain('hack/pin-dependency.sh go.etcd.io/etcd/client/v3 v3.5.1');
 });

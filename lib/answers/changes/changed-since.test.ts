@@ -4,6 +4,7 @@ import type { Facts } from '@/lib/domain/facts';
 import { frozenContext } from '@/lib/answers/moment';
 import { projectIn, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
 import { baselineContext, contextOf, kubernetesRelease } from '@/test/support/contexts';
+import { modulesFrom } from '@/test/support/go-mods';
 import { kubernetesPull, serverChange } from '@/test/support/pulls';
 import { pageSummary } from '@/lib/routes/table';
 import { changedSince } from './changed-since';
@@ -119,6 +120,7 @@ describe('a banner is calm', () => {
   const full = {
     ...baseline.index.facts,
     changes: [serverChange(1, '3.6.4', '3.6.5')],
+    lineModules: [modulesFrom({})],
     ...{ pulls: [SOUND], pullLists, promotions: [{ tag: '3.6.14-0', digest: '', pull: null }] },
   };
   const at = (id: string, facts: typeof full): ViewContext =>

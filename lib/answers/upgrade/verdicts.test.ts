@@ -184,3 +184,10 @@ test('does not call an upgrade to an unreadable client safe', () => {
     'unknown',
   );
 });
+
+test('a move between two etcd versions says whether client code changed', () => {
+  const textOf = (to: string): string =>
+    toMarkdown(shorten(upgradeDocument('Kubernetes', upgrade('3.6.5', to))));
+  expect(textOf('3.6.7')).toContain('; no client code changed');
+  expect(textOf('3.6.8')).toContain('; client code changed');
+});

@@ -2,18 +2,29 @@ import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bumpsOf } from '@/lib/answers/shared/bump-contents';
 import { costSentence, LOWER_BOUND, moduleLine } from '@/lib/answers/shared/client-cost';
+import { uniqueBy } from '@/lib/domain/collections';
 import { UserError } from '@/lib/domain/errors';
 import type { LineModules } from '@/lib/domain/go-mod';
 import { LIMITS } from '@/lib/domain/limits';
-import { clientGoMod, clientPin, clientVersion, fileLocation } from '@/lib/domain/pins';
+import {
+  clientGoMod,
+  clientPin,
+  clientVersion,
+  fileLocation,
+  serverVersion,
+} from '@/lib/domain/pins';
+import { topicOf } from '@/lib/domain/stored-codes';
 import { printable } from '@/lib/domain/wording';
 import { lineModulesOf, type Files } from '@/lib/projects/extract/modules';
 import { decodeText } from '@/lib/projects/formats/text';
-import { bumped, workFor, type ManualStep } from '@/lib/rules/bump';
+import { bumped, inStepInstruction, workFor, type ManualStep } from '@/lib/rules/bump';
 import { clientCommands } from '@/lib/rules/client/commands';
 import { clientCost, etcdModulesIn, releaseOf, type ClientCost } from '@/lib/rules/client/cost';
 import type { FactIndex } from '@/lib/rules/fact-index';
-import type { Pinned } from '@/lib/rules/state';
+import { judgeEdit } from '@/lib/rules/judge-edit';
+import { judgeState } from '@/lib/rules/judge-state';
+import { stateOf, type Pinned } from '@/lib/rules/state';
+import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
 import type { PlannedBump } from './bump';
 import { openWorkTree } from './work-tree';
 import type { LocalTarget } from './workspace';
@@ -57,13 +68,15 @@ export async function planClientBump(
   const own = modules ? etcdModulesIn(modules) : [];
   const bump = { servers: [], client: to };
   // Go's tools would refuse a go.mod that does not parse.
-  const commands = modules?.go === '' ? [] : clientCommands(index, tree, modules, to);
+  const isBroken = !!modules?.problem && own.length === 0;
+  const commands = isBroken ? [] : clientCommands(index, tree, modules, to);
   return {
     root,
     line,
     before: tree,
     after: { ...tree, ...bumped(tree, bump) },
-    isDone: clientVersion(tree) === to && own.every((module) => releaseOf(module) === to),
+    isDone:
+      !isBroken && clientVersion(tree) === to && own.every((module) => releaseOf(module) === to),
     cost: clientCost(index, modules, to),
     commands,
     byHand: commands.length > 0 ? [] : workFor(tree, bump).byHand,
@@ -84,6 +97,24 @@ export function clientScript(index: FactIndex, bump: ClientBump): string {
   ];
   const lines = [...comments.map((text) => `# ${printable(text, 1000)}`), ...commands];
   return `${lines.join('\n')}\n`;
+}
+
+/** What a person must know before running the commands. */
+export function clientWarnings(index: FactIndex, { before, after }: ClientBump): string[] {
+  const { introduced } = judgeEdit(index, before, after);
+  const left = judgeState(index, stateOf(index, after)).findings.filter(
+    (each) => isKnownBad(each) && topicOf(each) === 'client',
+  );
+  const found = uniqueBy([...introduced.filter(affectsVerdict), ...left], ({ id }) => id);
+  const leavesServer = inStepInstruction(before) && serverVersion(before) !== clientVersion(after);
+  return [
+    ...found.map(({ id, message }) => `warning: ${message} (${id})`),
+    ...(leavesServer
+      ? [
+          "warning: this project keeps etcd's modules at the server's version; without --client, bump moves both",
+        ]
+      : []),
+  ];
 }
 
 /** For a project that moves its client with its server: the cost, and the commands to run after the patch. */

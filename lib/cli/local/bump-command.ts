@@ -7,14 +7,12 @@ import { clientVersion, serverVersion } from '@/lib/domain/pins';
 import { counted } from '@/lib/domain/wording';
 import { lastReadText } from '@/lib/rules/age';
 import { forkSuffix } from '@/lib/rules/bump';
-import { judgeEdit } from '@/lib/rules/judge-edit';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOf, withServer } from '@/lib/rules/state';
-import { affectsVerdict } from '@/lib/rules/verdict';
 import { type TargetOptions, targetOf } from './target';
 import { proposeBump } from './bump-pull-request';
 import { bumpRemarks } from './bump-remarks';
-import { clientScript, planClientBump } from './bump-client';
+import { clientScript, clientWarnings, planClientBump } from './bump-client';
 import { referenceFacts, type LocalTarget } from './workspace';
 import { planBump, toPatch, writeBump, type PlannedBump } from './bump';
 import { datedToday } from './gate-output';
@@ -46,10 +44,7 @@ async function bumpClient(
   const proposal = await proposeBump(target, dated, bump, file);
   if (bump.isDone) return say(`every etcd module is at ${to} already`);
   print(clientScript(index, bump));
-  for (const { id, message } of judgeEdit(index, bump.before, bump.after).introduced.filter(
-    affectsVerdict,
-  ))
-    say(`warning: ${message} (${id})`);
+  for (const warning of clientWarnings(index, bump)) say(warning);
   proposal.forEach(say);
   if (bump.commands.length === 0) process.exitCode = 1;
 }

@@ -1,4 +1,5 @@
 import type { Pin } from '@/lib/domain/release';
+import { siteOfFork } from '@/lib/domain/stored-codes';
 import { readGodepsRevision } from '@/lib/projects/formats/godeps';
 import { cleanText, etcdPin, kubernetesPin, linkPin, SHIPPED_SERVER } from './pin-from';
 import { goModule, probe, type Probe } from './probe';
@@ -27,7 +28,7 @@ const probesOf = (value: Probe, repository: Repository | undefined): Probe[] =>
 export const withFork = (site: string, { key }: Located): string =>
   key === null || /^(?:go\.etcd\.io|github\.com\/coreos)\//.test(key)
     ? site
-    : `${site} (fork ${key})`;
+    : siteOfFork(site, key);
 
 export function serverSite(site: string, value: Probe, repository?: Repository): Site {
   return {

@@ -16,9 +16,8 @@ test('k0s runs the Kubernetes of its file, not of its tag, and has no image', ()
 test('moves its Go modules with the server, and leaves the links to lines of etcd to a person', () => {
   expect(workTo(releaseFrom(k0s, 'v1.24.12+k0s.1', k0sFiles()), '3.5.13')).toEqual({
     edits: ['embedded-bins/Makefile.variables:3 3.5.13'],
+    client: '3.5.13',
     byHand: [
-      'go.mod:5 Move every etcd module to 3.5.13.',
-      expect.stringMatching(/^go.sum /),
       expect.stringMatching(/etcd.go:1 Point this link into etcd v3.5.6 .* in 3.5.13/),
       expect.stringMatching(/etcd.go:2 Point this link into etcd v3.5.2 /),
     ],

@@ -22,8 +22,6 @@ test('has its release notes, and the docs folder that its build names, in a bump
   const { edits, byHand } = workTo(releaseFrom(talos, 'v1.11.0', talosFiles()), '3.6.14');
   expect(edits).toEqual(['pkg/machinery/constants/constants.go:5 v3.6.14']);
   expect(byHand.map((step) => step.split(' ')[0])).toEqual([
-    'go.mod:5',
-    'go.sum',
     'hack/release.toml',
     'website/content/v1.10/reference',
   ]);
@@ -58,13 +56,13 @@ test('names the sums of its Go workspace in a bump, where it has them', () => {
 });
 
 test.each([
-  ['3.6.4', ['go.mod:5 Move every etcd module to 3.6.4.']],
-  ['3.5.33', []],
+  ['3.6.4', '3.6.4'],
+  ['3.5.33', undefined],
 ])(
   'with modules a minor ahead of the server, a bump to %s moves them only forwards',
-  (to, steps) => {
-    const { byHand } = workTo(releaseFrom(talos, 'v1.11.0', talosFiles('v3.5.22')), to);
-    expect(byHand.filter((step) => step.startsWith('go.mod'))).toEqual(steps);
+  (to, moved) => {
+    const { client } = workTo(releaseFrom(talos, 'v1.11.0', talosFiles('v3.5.22')), to);
+    expect(client).toBe(moved);
   },
 );
 
@@ -73,9 +71,5 @@ test('names no release notes in a tree that has none, and the docs where they us
   delete files['hack/release.toml'];
   const Dockerfile = 'COPY --from=docs-build /tmp/cli.md /website/content/docs/v0.9/Reference/\n';
   const { byHand } = workTo(releaseFrom(talos, 'v0.9.0', { ...files, Dockerfile }), '3.6.14');
-  expect(byHand.map((step) => step.split(' ')[0])).toEqual([
-    'go.mod:5',
-    'go.sum',
-    'website/content/docs/v0.9/Reference',
-  ]);
+  expect(byHand.map((step) => step.split(' ')[0])).toEqual(['website/content/docs/v0.9/Reference']);
 });

@@ -1,6 +1,7 @@
 import { CLIENT_MODULES, ETCD_MODULES, type LineModules } from '@/lib/domain/go-mod';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { clientGoMod, clientPin } from '@/lib/domain/pins';
+import { isOfFork } from '@/lib/domain/stored-codes';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { isMovedByGo } from '@/lib/rules/bump';
 import type { FactIndex } from '@/lib/rules/fact-index';
@@ -44,7 +45,8 @@ export function clientCommands(
   to: string,
 ): string[] {
   const own = base ? etcdModulesIn(base) : [];
-  if (own.some(isForked)) return [];
+  const pin = clientPin(tree);
+  if (pin && isOfFork(pin)) return [];
   const names = (usual: string[]): string[] => (own.length > 0 ? own.map(shortName) : usual);
   if (tree.project === DEFAULT_PROJECT || base?.tool === 'kubernetes')
     return [
@@ -54,14 +56,13 @@ export function clientCommands(
       'hack/update-vendor.sh',
     ];
 
-  const pin = clientPin(tree);
   if (!pin || !isMovedByGo(pin, to)) return [];
   const folder = clientGoMod(tree)?.replace(/\/?go\.mod$/, '');
   const go = folder ? `go -C ${quoted(folder)}` : 'go';
   const targets = targetsOf(index, names(CLIENT_MODULES), to);
   // `go get` leaves a replace as it is, and the build would keep the old version.
   const replaced = targets.filter(({ path }) =>
-    own.some((each) => each.path === path && each.replace && !each.replace.isExact),
+    own.some((each) => each.path === path && each.replace?.isExact === false && !isForked(each)),
   );
   return [
     ...replaced.map(({ path, version }) => `${go} mod edit -replace=${path}=${path}@${version}`),
