@@ -11,7 +11,7 @@ import type { ClientCost } from '@/lib/rules/client/cost';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { imageProgress, isPromotedImage } from '@/lib/rules/pulls/promotion';
 import { bringsFix, pullsOn } from '@/lib/rules/pulls/warnings';
-import type { Move, Proposal } from './moves';
+import { roleOf, type Move, type Proposal } from './moves';
 
 /** One thing that a bump depends on: it is still to come, it is settled, or the data does not say. */
 export interface Condition {
@@ -52,14 +52,13 @@ function defaultBranchCondition(
   const unknown = { state: 'unknown', text: `whether the default branch has ${to}` } as const;
   const tip = development?.branch ?? development?.newest;
   if (!tip) return unknown;
-  const role = of === 'client' ? of : 'server';
   const pins = [...serverPins(tip), ...(of === 'entry' ? olderMinorEntries(tip) : [])];
   const versions = of === 'client' ? [clientVersion(tip)] : pins.map(({ version }) => version);
   if (versions.length === 0 || versions.includes(null)) return unknown;
   // Bundled data has no map, so it does not show which minors the entries are on.
   if (of === 'entry' && mapEntries(tip).length === 0) return unknown;
 
-  const name = code(tip.ref);
+  const name = tip.kind === 'tag' ? ['the newest line (', code(tip.ref), ')'] : code(tip.ref);
   const minors = unique(versions.map((version) => minorOf(version ?? '0')));
   if (minors.every((minor) => isOlder(minorOf(to), minor)))
     return {
@@ -68,11 +67,12 @@ function defaultBranchCondition(
     };
   const its =
     versions.find((version) => minorOf(version ?? '0') === minorOf(to)) ?? versions[0] ?? '0';
-  if (!isOlder(its, to)) return { state: 'settled', text: [name, ` has etcd ${its} already.`] };
+  if (!isOlder(its, to))
+    return { state: 'settled', text: [`etcd ${its} is already on `, name, '.'] };
   // The default branch may have moved on since a tag.
   if (tip.kind === 'tag' || tip.ref.startsWith('release-')) return unknown;
   const open = pullsOn(index, project.id, tip.line)
-    .filter((pull) => bringsFix(pull, { role, from: from ?? its, lowest: to, to }))
+    .filter((pull) => bringsFix(pull, { role: roleOf(of), from: from ?? its, lowest: to, to }))
     .map(({ number }) => number);
   const links = pullLinks(project.repository, open);
   return { state: 'first', text: ['the same bump on ', name, `, which has ${its}`, links] };
@@ -84,7 +84,7 @@ function brokenLines(steps: readonly ManualStep[]): Condition[] {
   const places = unique(steps.map(fileLocation));
   const more = places.length > MOST_PLACES && ` and ${places.length - MOST_PLACES} more`;
   const named = joined(places.slice(0, MOST_PLACES).map((place) => code(place)));
-  const text = ['a change to the lines that need what the new image lacks: ', named, more];
+  const text = ['a change to ', named, more, ', since the new image lacks what is needed there'];
   return places.length > 0 ? [{ state: 'first', text }] : [];
 }
 

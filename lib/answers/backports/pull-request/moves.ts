@@ -34,6 +34,8 @@ export interface Move {
   kubernetes: string[];
 }
 
+export const roleOf = (of: Move['of']): 'server' | 'client' => (of === 'client' ? of : 'server');
+
 export function movesIn({ before, after }: Pick<Proposal, 'before' | 'after'>): Move[] {
   const moved = (of: Move['of'], pins: readonly (Pin | undefined)[]): Move[] =>
     pins.flatMap((pin) => {

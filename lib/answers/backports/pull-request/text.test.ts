@@ -119,6 +119,17 @@ describe('the pull request of a Kubernetes release branch', () => {
     );
   });
 
+  test("says of an entry of kubeadm's map only what stays open in that entry", () => {
+    const map = '33: "3.5.21-0",\n34: "3.6.4-0",';
+    const context = contextOf({ releases: [kubernetesRelease('v1.34.1', '3.6.4-0', { map })] });
+    const [text] = textsIn(context, { etcd: '3.5.24' });
+    const stillOpen = /Still open.*/.exec(text?.body ?? '')?.[0];
+    expect(text?.title).toBe("[release-1.34] Bump etcd to v3.5.24 in kubeadm's map");
+    expect(text?.body).toContain('Defragmenting');
+    expect(stillOpen).toContain('CVE-2026-73500');
+    expect(stillOpen).not.toContain('Defragmenting');
+  });
+
   test('is not called eligible on another etcd minor, and is not written if nothing moves', () => {
     expect(proposed('3.6.14')?.body).toContain('as a release branch stays on its etcd minor');
     expect(proposed('3.5.21')).toBeNull();

@@ -18,12 +18,12 @@ import type { FactIndex } from '@/lib/rules/fact-index';
 import { nameGaps } from '@/lib/rules/gaps';
 import { judgeEdit, type Edit } from '@/lib/rules/judge-edit';
 import { judgeState } from '@/lib/rules/judge-state';
-import { stateOf } from '@/lib/rules/state';
+import { stateOf, stateOfVersions } from '@/lib/rules/state';
 import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
 import { groundOf } from '../eligibility';
 import { formOf } from './forms';
 import { conditionsOf, type Condition } from './merge-first';
-import { movesIn, type Move, type Proposal } from './moves';
+import { movesIn, roleOf, type Move, type Proposal } from './moves';
 
 export interface PullRequestText {
   title: string;
@@ -103,7 +103,7 @@ function clearsOf(index: FactIndex, resolved: readonly Finding[]): string {
   const rest = advisoriesIn(index, resolved).length - faults.length;
   const lesser = rest > 0 && counted(rest, 'lesser fault');
   if (items.length === 0) return `It clears ${lesser || 'no fault'} in etcd-skew's catalogue.`;
-  return `It clears ${lesser ? `${lesser}, and ` : ''}${items.length > 1 ? 'these' : 'this'}:\n\n${bullets(firstOf(items))}`;
+  return `It clears:\n\n${bullets([...firstOf(items), lesser && `${lesser}.`])}`;
 }
 
 /** What keeps a bump off a release branch of Kubernetes, whatever it fixes. */
@@ -120,6 +120,16 @@ function barOf(
 
 const labelled = (label: Inline, items: readonly Inline[]): Inline =>
   items.length > 0 && [label, ' ', joined(firstOf(items), '; '), '.'];
+
+/** The faults that are still in what moves. The line's own server is not what an entry of the map installs. */
+function faultsLeft(index: FactIndex, { after }: Proposal, moves: readonly Move[]): Finding[] {
+  return moves
+    .flatMap(({ of, to }) => {
+      const state = of === 'entry' ? stateOfVersions(index, { server: to }) : stateOf(index, after);
+      return judgeState(index, state).findings.filter(({ about }) => about === roleOf(of));
+    })
+    .filter((each) => affectsVerdict(each) && index.advisory(each.id));
+}
 
 const MOST_MODULES = 60;
 
@@ -146,22 +156,18 @@ function notesOf(index: FactIndex, proposal: Proposal, moves: readonly Move[], e
       (affectsVerdict(each) && each.id !== SITE_BROKEN && !explainsUnknown(each)),
   );
   const changes = moves.map(({ of, from, to }) => ({
-    role: of === 'client' ? of : ('server' as const),
+    role: roleOf(of),
     from,
     to,
   }));
-  const stillOpen = judgeState(index, stateOf(index, proposal.after)).findings.filter(
-    (each) =>
-      affectsVerdict(each) &&
-      index.advisory(each.id) &&
-      changes.some(({ role }) => role === each.about) &&
-      !problems.some(({ id }) => id === each.id),
+  const stillOpen = faultsLeft(index, proposal, moves).filter(
+    (each) => !problems.some(({ id }) => id === each.id),
   );
   const notes = bullets([
     labelled(strong('Must merge first:'), textsOf('first')),
-    labelled(strong('New problems:'), named(problems)) || 'No new problem was found.',
+    labelled(strong('New problems:'), named(problems)) || 'No new fault was found.',
     labelled('Still open after this:', named(stillOpen)),
-    cost && costSentence(cost),
+    cost && [strong('Cost:'), ' ', costSentence(cost)],
     ...bumpsOf(index, changes).map(({ summary }) => summary),
     textsOf('settled').length > 0 && joined(textsOf('settled'), ' '),
     labelled('Not checked:', [...textsOf('unknown'), nameGaps(edit.gaps)].filter(Boolean)),
