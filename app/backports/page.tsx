@@ -25,7 +25,7 @@ export default page(async (request) => {
   const { view, problem, sharing } = await askForPage(request, backportsEndpoint);
   const report = sharing?.report;
   const pullRequests = (view?.lines ?? []).map((line) => {
-    const texts = report ? pullRequestsOf(context.index, project, line, report) : [];
+    const texts = report ? pullRequestsOf(context, project, line, report) : [];
     const shown = texts.map((text) => <PullRequest key={text.title} text={text} />);
     return [pullRequestSlot(line.line), shown] as const;
   });

@@ -5,13 +5,13 @@ import { CopyButton } from './copy-button';
 
 export const PullRequest = ({ text }: { text: PullRequestText }): ReactNode => (
   <div className="pull-request">
+    <CopyButton text={asFile(text)}>Copy pull request</CopyButton>
     <details>
       <summary>
-        Pull request: <strong>{text.title}</strong>
+        Its text: <strong>{text.title}</strong>
       </summary>
       <Commands lines={[asFile(text)]} />
       <p className="small">The first line is the title. {text.toAdd}</p>
     </details>
-    <CopyButton text={asFile(text)}>Copy pull request</CopyButton>
   </div>
 );

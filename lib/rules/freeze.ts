@@ -8,18 +8,22 @@ import { supportState } from './support';
 /**
  * Why a code freeze may apply to a line, or null. The dates of a freeze are not read. Kubernetes keeps
  * master frozen after it has cut the release branch, when master is already on the next line.
+ * `moreTags` are a checkout's, which may be newer than the data.
  */
-export function freezeByTags(
-  project: string,
-  line: string,
-  refs: readonly string[],
+export function freezeOf(
+  index: FactIndex,
+  { project, name: own }: Pick<Line, 'project' | 'name'>,
+  day: string,
+  moreTags: readonly string[] = [],
 ): string | null {
   const isKubernetes = project === DEFAULT_PROJECT;
-  const tags = refs.flatMap((ref) => {
-    const tag = parseReleaseTag(ref);
-    return tag ? { ...tag, ref } : [];
-  });
-  for (const name of isKubernetes ? [line, shiftMinor(line, -1)] : [line]) {
+  for (const name of isKubernetes ? [own, shiftMinor(own, -1)] : [own]) {
+    const line = index.line(project, name);
+    if (line && supportState(index, line, day) !== 'development') return null;
+    const tags = [...(line?.tags.map(({ ref }) => ref) ?? []), ...moreTags].flatMap((ref) => {
+      const tag = parseReleaseTag(ref);
+      return tag ? { ...tag, ref } : [];
+    });
     if (tags.some((tag) => !isOlder(tag.line, name) && !isPrerelease(tag.version))) return null;
     const newest = tags
       .filter((tag) => tag.line === name && /-(?:beta|rc)\./.test(tag.version))
@@ -33,10 +37,4 @@ export function freezeByTags(
       );
   }
   return null;
-}
-
-export function freezeOf(index: FactIndex, line: Line, day: string): string | null {
-  if (supportState(index, line, day) !== 'development') return null;
-  const tags = [...(line.previous?.tags ?? []), ...line.tags].map(({ ref }) => ref);
-  return freezeByTags(line.project, line.name, tags);
 }

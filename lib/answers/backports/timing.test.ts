@@ -3,7 +3,8 @@ import { frozenContext, momentOf } from '@/lib/answers/moment';
 import { projectIn, type ViewContext } from '@/lib/answers/context';
 import { pullObject } from '@/lib/answers/pulls/pulls';
 import { toMarkdown } from '@/lib/document/markdown';
-import { contextOf, kubernetesRelease } from '@/test/support/contexts';
+import { freezeOf } from '@/lib/rules/freeze';
+import { baselineContext, contextOf, kubernetesRelease } from '@/test/support/contexts';
 import { kubernetesPull } from '@/test/support/pulls';
 import { backportsView } from './backports';
 import { backportsEndpoint } from './endpoint';
@@ -34,6 +35,14 @@ test('a code freeze may apply from the first beta until the release', () => {
 test('master stays frozen after the release branch is cut', () => {
   expect(freezeOn('1.38', 'v1.37.0-rc.0', 'v1.38.0-alpha.0')).toContain('the v1.37 milestone');
   expect(freezeOn('1.38', 'v1.37.0', 'v1.38.0-alpha.0')).toBeNull();
+});
+
+test('the freeze is over on the day that the schedule gives, though the data lacks the tag', () => {
+  const { index } = baselineContext();
+  const frozenOn = (day: string): boolean[] =>
+    ['1.37', '1.38'].map((name) => freezeOf(index, { project: 'kubernetes', name }, day) !== null);
+  expect(frozenOn('2026-08-23')).toEqual([true, true]);
+  expect(frozenOn('2026-10-01')).toEqual([false, false]);
 });
 
 test('a pull request with every label is still told of a freeze', () => {

@@ -16,7 +16,7 @@ import { readProjectBaseline } from '@/lib/ingest/bundled/baseline';
 import { selectRefs, type LineRef } from '@/lib/projects/extract/refs';
 import { lastReadText } from '@/lib/rules/age';
 import { FactIndex } from '@/lib/rules/fact-index';
-import { freezeByTags } from '@/lib/rules/freeze';
+import { freezeOf } from '@/lib/rules/freeze';
 import { supportState } from '@/lib/rules/support';
 import { openLocalRepository } from '@/lib/sources/git/local-repository';
 import type { GitRef, Repository } from '@/lib/sources/git/repository';
@@ -91,12 +91,9 @@ export async function proposeBump(
   const [known, today] = [linesKnown(target), dayOf(new Date())];
   const repository = openLocalRepository(root);
   const refs = selectRefs(project.refs, await repository.refs());
-  // The checkout's tags may be newer than the data.
-  const tags = [
-    ...known.lines(project.id).flatMap((each) => each.tags.map(({ ref }) => ref)),
-    ...refs.flatMap(({ kind, name }) => (kind === 'tag' ? name : [])),
-  ];
-  const timing = timingOf(dated.index, versions, freezeByTags(project.id, line, tags));
+  const tags = refs.flatMap(({ kind, name }) => (kind === 'tag' ? name : []));
+  const freeze = freezeOf(known, { project: project.id, name: line }, today, tags);
+  const timing = timingOf(dated.index, versions, freeze);
   const remarks = [daysOutText(timing, today), timing.freeze ?? []]
     .flat()
     .map((text) => `note: ${text}`);
@@ -105,7 +102,7 @@ export async function proposeBump(
   const branches = refs.filter(({ kind }) => kind === 'branch');
   const isOnBranch =
     (await isFromReleaseBranch(repository, branches, project.refs.defaultBranches, line)) ??
-    hasReleaseBranch(known, project.id, line);
+    hasReleaseBranch(known, project.id, line, today);
   const knownLine = known.line(project.id, line);
   const proposal = {
     ...{ project: projectFact(project, 0), before, after },

@@ -47,6 +47,7 @@ const FORMS: Readonly<Record<string, Form>> = {
     sections: [
       ...['#### What type of PR is this?', parts.isFix ? '/kind bug' : '/kind dependency'],
       ...['#### What this PR does / why we need it:', parts.what, parts.why],
+      '#### Which issue(s) this PR is related to:',
       ...['#### Special notes for your reviewer:', parts.notes],
       ...['#### Does this PR introduce a user-facing change?', noteBlock(parts.releaseNote)],
     ],

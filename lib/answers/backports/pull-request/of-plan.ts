@@ -4,16 +4,24 @@ import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { isOlder } from '@/lib/domain/version';
 import { bumped, clientTarget, type Bump } from '@/lib/rules/bump';
 import type { FactIndex } from '@/lib/rules/fact-index';
+import { supportState } from '@/lib/rules/support';
+import type { ViewContext } from '@/lib/answers/context';
 import { bumpFor } from '../bump-plan';
 import type { BackportLine } from '../schema';
 import { pullRequestText, type PullRequestText } from './text';
 
 /** Whether a line has left the default branch, as far as the data shows. */
-export function hasReleaseBranch(index: FactIndex, project: string, name: string): boolean {
+export function hasReleaseBranch(
+  index: FactIndex,
+  project: string,
+  name: string,
+  day: string,
+): boolean {
   const line = index.line(project, name);
   if (line?.branch) return line.branch.ref.startsWith('release-');
   // Some distributions release their newest line from the default branch.
-  if (project === DEFAULT_PROJECT && line?.stable.length) return true;
+  if (project === DEFAULT_PROJECT && line && supportState(index, line, day) !== 'development')
+    return true;
   return index.lines(project).some((each) => isOlder(name, each.name));
 }
 
@@ -22,7 +30,7 @@ export function hasReleaseBranch(index: FactIndex, project: string, name: string
  * own, unless the project keeps it in step with the server.
  */
 export function pullRequestsOf(
-  index: FactIndex,
+  { index, day }: ViewContext,
   project: Project,
   { line: name, plan, support }: BackportLine,
   signature: Signature,
@@ -39,7 +47,7 @@ export function pullRequestsOf(
   const bumps: Bump[] = isInStep ? [servers] : [servers, { servers: [], client: plan.client }];
   const place = {
     project,
-    releaseLine: hasReleaseBranch(index, project.id, name) ? name : null,
+    releaseLine: hasReleaseBranch(index, project.id, name, day) ? name : null,
     hasEnded: support.state === 'ended',
     development: index.lines(project.id).at(-1),
     modules: index.lineModules(before),

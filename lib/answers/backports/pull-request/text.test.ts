@@ -28,9 +28,7 @@ function textsIn(
   signature: Signature = SIGNED,
 ): PullRequestText[] {
   const line = backportsView(context, query).lines.find(({ plan }) => plan);
-  return line
-    ? pullRequestsOf(context.index, projectIn(context, query.project), line, signature)
-    : [];
+  return line ? pullRequestsOf(context, projectIn(context, query.project), line, signature) : [];
 }
 
 /** Kubernetes 1.35 on etcd 3.6.6, with a master that has this server. */
@@ -57,12 +55,19 @@ describe('the pull request of a Kubernetes release branch', () => {
     const body = text?.body ?? '';
     expect(text?.title).toBe('[release-1.35] Bump etcd to v3.6.14');
     expect(commands(body)).toEqual(['/kind bug']);
-    expect(body).toContain('Updates the etcd server from 3.6.6 to 3.6.14.');
+    expect(body).toContain('Updates the etcd server from 3.6.6 to 3.6.14, released on 23 Jul 2026');
     expect(body).toMatch(/eligible for a patch release on the grounds of security/);
     expect(body).toContain('[CVE-2026-73500](');
     expect(body).toContain('This is not a cherry-pick, as `master` is on etcd 3.7.');
     expect(body).toContain(`[permalink](${SIGNED.permalink})`);
     expect(releaseNote(body)).toBe('Updated the default etcd version to v3.6.14.');
+  });
+
+  test('is for the release branch once the schedule says that the line is out', () => {
+    const titleOn = (day: string): string | undefined =>
+      textsIn({ ...baselineContext(), day }, { etcd: '3.7.1' })[0]?.title;
+    expect(titleOn('2026-08-23')).toBe('Bump etcd to v3.7.1');
+    expect(titleOn('2026-10-01')).toBe('[release-1.37] Bump etcd to v3.7.1');
   });
 
   test('names the promotion and the bump on master that must merge first', () => {

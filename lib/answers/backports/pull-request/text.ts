@@ -70,13 +70,15 @@ function whatOf(index: FactIndex, moves: readonly Move[]): string {
     ),
     client !== server && client && `the etcd client ${client}`,
   ].filter((text) => typeof text === 'string' && text !== '');
-  const releases = unique(moves.map(({ to }) => to)).map((version): Inline => {
+  const versions = unique(moves.map(({ to }) => to));
+  const releases = versions.map((version): Inline => {
     const date = index.etcdRelease(version)?.date;
-    if (!date) return ` The data has no etcd release ${version}.`;
+    if (!date) return `. The data has no etcd release ${version}`;
+    const lead = versions.length > 1 ? `. etcd ${version} was` : ',';
     const changelog = outside('changelog', changelogUrl(version, date));
-    return [` etcd ${version} was released on ${formatDay(date)} (`, changelog, ').'];
+    return [`${lead} released on ${formatDay(date)} (`, changelog, ')'];
   });
-  return line(`Updates ${each.join(', and ')}.`, releases);
+  return line(`Updates ${each.join(', and ')}`, releases, '.');
 }
 
 const advisoryLink = (advisory: Advisory): Inline =>
