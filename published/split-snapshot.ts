@@ -14,27 +14,36 @@ import { hashOf } from '@/lib/domain/hash';
 import { SITE_FILES, type SiteFile } from '@/lib/domain/site-files';
 import type { Contents, Piece } from './join-snapshot';
 
-/** On average. Larger pieces compress better and take fewer requests, but a change costs more. */
-const FACTS_IN_PIECE = 256;
+/** Larger pieces compress better and take fewer requests, but make a change cost more. */
+const MOST_FACTS = 300;
 
 /** Snapshots share the objects of their equal facts, so each is hashed once. */
-const marks = new WeakMap<object, { hash: string; isLast: boolean }>();
+const hashes = new WeakMap<object, Hashes>();
 
-/** A fact's key alone says if a piece ends with it, so adding a fact moves no other to another piece. */
-function* piecesOf<C extends Collection>(collection: C, all: Items[C][]): Generator<Piece> {
-  let facts: Items[C][] = [];
-  let hashes: string[] = [];
-  for (const fact of all) {
-    const { hash, isLast } = remembered(marks, fact, () => ({
-      hash: hashOf(fact),
-      isLast: parseInt(hashOf(FACT_KEYS[collection](fact)).slice(0, 8), 16) % FACTS_IN_PIECE === 0,
-    }));
-    facts.push(fact);
-    hashes.push(hash);
-    if (!isLast && fact !== all.at(-1)) continue;
-    yield { name: hashOf([collection, hashes]).slice(0, 20), collection, facts };
-    [facts, hashes] = [[], []];
-  }
+type Hashes = Record<'ofKey' | 'ofFact', string>;
+
+/** Cuts before the fact whose key has the lowest hash, so a new fact seldom moves a cut. */
+function cut<T extends Hashes>(facts: T[]): T[][] {
+  if (facts.length <= MOST_FACTS) return facts.length > 0 ? [facts] : [];
+  // No piece is cut off so small that it is not worth a request.
+  const inner = facts.slice(MOST_FACTS / 3, -MOST_FACTS / 3);
+  const at = facts.indexOf(inner.reduce((low, each) => (each.ofKey < low.ofKey ? each : low)));
+  return [...cut(facts.slice(0, at)), ...cut(facts.slice(at))];
+}
+
+function piecesOf<C extends Collection>(collection: C, facts: Items[C][]): Piece[] {
+  const hashed = facts.map((fact) => ({
+    fact,
+    ...remembered(hashes, fact, () => ({
+      ofKey: hashOf(FACT_KEYS[collection](fact)),
+      ofFact: hashOf(fact),
+    })),
+  }));
+  return cut(hashed).map((piece) => ({
+    name: hashOf([collection, piece.map(({ ofFact }) => ofFact)]).slice(0, 20),
+    collection,
+    facts: piece.map(({ fact }) => fact),
+  }));
 }
 
 /** The pieces that the site lacks, and then the snapshot's own list of its pieces. */
@@ -43,7 +52,7 @@ export function* splitSnapshot(
   projects: string[],
   isWritten: (path: string) => boolean,
 ): Generator<SiteFile> {
-  const pieces = COLLECTIONS.flatMap((name) => [...piecesOf(name, snapshot[name])]);
+  const pieces = COLLECTIONS.flatMap((name) => piecesOf(name, snapshot[name]));
   for (const piece of pieces) {
     const path = SITE_FILES.piece(piece.name);
     if (!isWritten(path)) yield { path, content: gzipSync(pack(piece)) };
