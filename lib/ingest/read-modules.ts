@@ -1,59 +1,85 @@
 import { unique } from '@/lib/domain/collections';
-import { noFacts } from '@/lib/domain/fact-keys';
+import { noFacts, releaseKey } from '@/lib/domain/fact-keys';
 import type { Facts } from '@/lib/domain/facts';
 import type { GoMod, LineModules } from '@/lib/domain/go-mod';
+import { hashOf } from '@/lib/domain/hash';
 import { clientGoMod, clientVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { goModOf, lineModulesOf, toolFilesOf, UNWANTED_FILE } from '@/lib/projects/extract/modules';
 import { keptFor } from '@/lib/rules/client/cost';
 import { changedParts } from '@/lib/rules/client/move';
-import { FactIndex } from '@/lib/rules/fact-index';
-import type { Repository } from '@/lib/sources/git/repository';
+import { FactIndex, type Line } from '@/lib/rules/fact-index';
+import type { BlobIds, Repository } from '@/lib/sources/git/repository';
+import type { RunContext } from './context';
 import { textsAt, textsOf } from './file-texts';
 
 /** Enough for a default branch and every line that still gets patches. */
 const NEWEST_LINES = 6;
 
-/** The go.mod that a bump of each recent line would start from, cut down to what a patch touches. */
+interface Base {
+  release: Release;
+  path: string;
+  blobs: BlobIds;
+}
+
+async function basesOf(repository: Repository, lines: readonly Line[]): Promise<Base[]> {
+  const places = lines.slice(-NEWEST_LINES).flatMap(({ branch, newest }) => {
+    const release = branch ?? newest;
+    const path = clientGoMod(release);
+    return path && release.commit ? { release, path, commit: release.commit } : [];
+  });
+  const trees = await repository.blobIds(
+    places.map(({ commit }) => commit),
+    unique(places.flatMap(({ path }) => [path, UNWANTED_FILE, ...toolFilesOf(path)])),
+  );
+  return places.map(({ commit, ...place }) => ({
+    ...place,
+    blobs: trees.get(commit) ?? new Map(),
+  }));
+}
+
+/**
+ * The go.mod that a bump of each recent line would start from, cut down to what a patch touches. The
+ * fingerprints are to be kept with the result, so that a later run reads only the files that changed.
+ */
 export async function readLineModules(
+  context: RunContext,
   repository: Repository,
-  { etcdReleases, etcdGoMods }: Facts,
+  { etcdReleases, etcdGoMods, lineModules }: Facts,
   project: string,
   releases: Release[],
-): Promise<LineModules[]> {
-  const index = new FactIndex({ ...noFacts(), etcdReleases, etcdGoMods, releases });
-  const bases = index
-    .lines(project)
-    .slice(-NEWEST_LINES)
-    .flatMap(({ branch, newest }) => {
-      const base = branch ?? newest;
-      const path = clientGoMod(base);
-      return path && base.commit ? { base, path, commit: base.commit } : [];
-    });
-  if (bases.length === 0) return [];
-  const goMods = unique(bases.map(({ path }) => path));
-  const read = [...goMods, UNWANTED_FILE];
-  const trees = await repository.blobIds(
-    bases.map(({ commit }) => commit),
-    [...read, ...goMods.flatMap(toolFilesOf)],
+): Promise<{ modules: LineModules; fingerprint: [string, string] }[]> {
+  const index = new FactIndex({ ...noFacts(), etcdReleases, etcdGoMods, lineModules, releases });
+  const etcd = hashOf([context.fingerprints.get('bundle'), etcdReleases, etcdGoMods]);
+  const bases = (await basesOf(repository, index.lines(project))).map((base) => {
+    const key = `modules ${releaseKey(base.release)}`;
+    const hash = hashOf([etcd, base.path, clientVersion(base.release), [...base.blobs]]);
+    const stored = index.lineModules(base.release);
+    const isKnown = stored?.problem === null && context.fingerprints.get(key) === hash;
+    return { ...base, key, hash, known: isKnown ? stored : undefined };
+  });
+  const ids = bases.flatMap(({ known, path, blobs }) =>
+    known ? [] : [path, UNWANTED_FILE].flatMap((file) => blobs.get(file) ?? []),
   );
-  const ids = [...trees.values()].flatMap((tree) => read.flatMap((path) => tree.get(path) ?? []));
   // A mirror that is a partial clone may have the pins' files alone, which is no failure.
   const missing = await repository.missing(ids);
   const texts = await textsOf(
     repository,
     ids.filter((id) => !missing.has(id)),
   );
-  return bases.map(({ base, path, commit }) => {
-    const idOf = (file: string): string => trees.get(commit)?.get(file) ?? '';
-    const whole = lineModulesOf(base, path, {
-      has: (file) => idOf(file) !== '',
-      text: (file) => texts.get(idOf(file)),
+  const read = ({ release, path, blobs }: Base): LineModules => {
+    const whole = lineModulesOf(release, path, {
+      has: (file) => blobs.has(file),
+      text: (file) => texts.get(blobs.get(file) ?? ''),
     });
-    const client = clientVersion(base);
+    const client = clientVersion(release);
     const patches = client ? index.newerPatches(client).map(({ version }) => version) : [];
     return keptFor(index, whole, patches);
-  });
+  };
+  return bases.map((base) => ({
+    modules: base.known ?? read(base),
+    fingerprint: [base.key, base.hash],
+  }));
 }
 
 type Tree = Pick<Release, 'commit' | 'pins'>;

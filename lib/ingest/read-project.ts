@@ -128,13 +128,14 @@ export async function readProject(
       );
       if (isUnchanged) return undefined;
       const reading = await readRefs(context, project, inputs, repository, refs);
-      const lineModules = await readLineModules(repository, facts, project.id, reading.releases);
-      return { fingerprint, ...reading, lineModules };
+      const lines = await readLineModules(context, repository, facts, project.id, reading.releases);
+      return { fingerprint, ...reading, lines };
     },
   );
   if (!result) return facts;
 
   fingerprints.set(`project ${project.id}`, result.fingerprint);
+  for (const { fingerprint } of result.lines) fingerprints.set(...fingerprint);
   const releases = carryReleasesOver(result.releases, known, inputs.states);
   const changes = carryChangesOver(result.changes, facts.changes, inputs.states);
   const unreadable = releases.filter(({ pins }) =>
@@ -160,7 +161,7 @@ export async function readProject(
     lineModules: mergeByKey(
       'lineModules',
       facts.lineModules.filter((each) => each.project !== project.id),
-      result.lineModules,
+      result.lines.map(({ modules }) => modules),
     ),
   };
 }
