@@ -10,10 +10,12 @@ import { cli, installation } from './support/product';
 const pinning = (server: string) =>
   kubernetesFiles({ line: '1.36', client: '3.6.14', server: `${server}-0` });
 
-const { path } = new TestRepository()
+const repository = new TestRepository()
   .commit('master', pinning('3.6.14'))
   .commit('harmless', { 'README.md': 'words\n' }, { from: 'master' })
   .commit('bad', pinning('3.5.12'), { from: 'master' });
+
+const { path } = repository;
 
 const status = join(temporaryFolder(), 'status.json');
 const header = { cluster_id: 1, member_id: 1 };
@@ -66,7 +68,7 @@ it.each([
 });
 
 it('warns of old data beside a bump', async () => {
-  const { code, stderr } = await run('bump DIR --to 3.6.14', 181);
+  const { code, stderr } = await run(`bump ${repository.checkout('master')} --to 3.6.14`, 181);
   expect([code, stderr]).toEqual([0, expect.stringContaining('181 days old')]);
 });
 
