@@ -195,7 +195,7 @@ describe('the API', () => {
     expect([first.releases.length, last.next]).toEqual([300, null]);
     const refsOf = ({ releases }) => releases.map(({ ref }) => ref);
     expect([...refsOf(first), ...refsOf(last)]).toEqual(refsOf(all));
-    expect(Object.keys(all)).toEqual(['snapshot', 'releases']);
+    expect(Object.keys(all)).toEqual(['snapshot', 'dataAge', 'releases']);
   });
 
   it('keeps its releases in order after it has made suggestions for a mistyped one', async () => {

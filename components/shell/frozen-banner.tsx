@@ -101,6 +101,7 @@ export function FrozenBanner({
         <strong>Frozen snapshot</strong>,{' '}
         {isBaseline ? `bundled on ${formatDay(takenAt)}` : `taken ${formatInstant(takenAt)}`}
         {moment.on && `, with support dates as of ${formatDay(moment.on)}`}
+        {moment.read && `, with etcd’s releases as read on ${formatDay(moment.read)}`}
         {moment.failing && ', with the state of its sources as this link gives it'}. {data?.summary}
         {isError && 'What has changed since could not be loaded.'}{' '}
         <a href={liveHref(origin, now)}>See it as it is now</a>

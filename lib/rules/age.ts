@@ -45,7 +45,7 @@ export const dayRead = ({ at }: LastRead): string => at.slice(0, 10);
 export const lastReadText = (lastRead: LastRead): string =>
   `etcd's releases were last read on ${formatDay(dayRead(lastRead))}`;
 
-const REFRESH = `Run "${RUN_COMMAND}" where they can be reached${IS_PUBLISHED ? '' : ', or give a command --site URL'}.`;
+const REFRESH = `Run "${RUN_COMMAND}" where they can be reached${IS_PUBLISHED ? '' : ', or use --site URL on the command line'}.`;
 
 /** The one rule of when data is too old. `advice` says how to refresh data that is not a site's. */
 export function staleFinding(lastRead: LastRead, day: string, advice = REFRESH): Finding | null {
