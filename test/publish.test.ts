@@ -94,6 +94,16 @@ describe('a published folder', () => {
           const answer = await fetch(`${server.url}/api/v1/${route}?at=${snapshotOf(site)}`);
           expect(read(site, `api/v1/${route}.json`), route).toBe(await answer.text());
         }
+      const at = snapshotOf(first);
+      for (const [path, title] of [
+        [`/at/${at}/_/?path=/kubernetes/v1.34.2`, 'Kubernetes v1.34.2 pins'],
+        [`/at/_/kubernetes/pull/103/?at=${at}`, 'etcd in Kubernetes #103'],
+      ]) {
+        const answer = await fetch(server.url + path, { redirect: 'manual' });
+        const html = await answer.text();
+        expect([answer.status, html.includes(`<title>${title}`)], path).toEqual([200, true]);
+        expect(html).toContain(`href="/at/${at}/kubernetes/`);
+      }
     } finally {
       await server.stop();
     }
