@@ -49,11 +49,8 @@ async function bumpClient(
   if (bump.commands.length === 0) process.exitCode = 1;
 }
 
-export async function bumpCommand(directory: string, options: BumpOptions): Promise<void> {
-  const target = await targetOf(directory, options);
-  const dated = datedToday(referenceFacts(target));
-  const { index, lastRead } = dated;
-  say(index.stale ? `warning: ${index.stale.message} (${index.stale.id})` : lastReadText(lastRead));
+async function bumpTo(dated: Dated, target: LocalTarget, options: BumpOptions): Promise<void> {
+  const { index } = dated;
   const to = etcdSpellingIn(index, options.to, '--to');
   if (!options.unlisted && !index.etcdRelease(to.version)) {
     throw new UserError(
@@ -78,4 +75,12 @@ export async function bumpCommand(directory: string, options: BumpOptions): Prom
   for (const { site, version } of bump.unmoved)
     say(`not moved: users get etcd ${version ?? ''} (${site}) until the work by hand is done`);
   if (bump.unmoved.length > 0) process.exitCode = 1;
+}
+
+export async function bumpCommand(directory: string, options: BumpOptions): Promise<void> {
+  const target = await targetOf(directory, options);
+  const dated = datedToday(referenceFacts(target));
+  await bumpTo(dated, target, options);
+  const { stale } = dated.index;
+  say(stale ? `warning: ${stale.message} (${stale.id})` : lastReadText(dated.lastRead));
 }
