@@ -207,7 +207,7 @@ test('what is copied during a failure keeps the warning, and an open badge follo
     await site.ingest();
     await expect(age).not.toContainText('failing', { timeout: 30_000 });
     const after = await copyBoth();
-    expect(after.link).toMatch(/\?failing=none$/);
+    expect(after.link).toMatch(/[?&]failing=none$/);
     expect(after.markdown).not.toContain('was failing');
     await page.goto(after.link);
     await expect(age).toHaveText(/^Data as of [^;]+$/);
