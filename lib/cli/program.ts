@@ -24,7 +24,10 @@ const json = (): Option =>
 const project = (): Option =>
   new Option('--project <id>', 'the project, such as kubernetes or rke2');
 const line = (): Option =>
-  new Option('--line <line>', "the release line, if the ref's name and tree do not say");
+  new Option(
+    '--line <line>',
+    'the release line, such as 1.34, if it cannot be told from the checkout',
+  );
 
 const site = (): Option =>
   new Option('--site <url>', 'answer from the newest data of a published site or a server').env(
@@ -42,7 +45,7 @@ const gate = (command: Command): Command =>
     .addOption(
       new Option(
         '--fail-on <level>',
-        'exit 1 at this level or worse, else 2 if an answer is unknown',
+        'exit 1 on a finding of this level or worse, and 2 if the answer is unknown',
       ).choices(['known-bad', 'caution']),
     )
     .addOption(accept());
@@ -51,62 +54,22 @@ const question = (command: Command, ...formats: [string, ...string[]]): Command 
   command
     .addOption(format(...formats))
     .addOption(json())
-    .option('--at <snapshot>', 'read a past snapshot')
+    .option('--at <snapshot>', 'answer from the data as it was in that snapshot')
     .addOption(site())
     .action(stored('askCommand'));
 
-function addRunCommands(program: Command): void {
-  program
-    .command('serve')
-    .description('serve the site, and ingest at start and on the schedule')
-    .option('--no-ingest', 'serve only')
-    .action(running('serveCommand'));
-  program
-    .command('worker')
-    .description('ingest on the schedule, with no site (needs DATABASE_URL)')
-    .action(running('workerCommand'));
-  program
-    .command('ingest')
-    .description('read the sources once; exits 1 if one failed, 2 if nothing could run')
-    .addOption(project())
-    .option('--accept-withdrawals', 'accept that most refs or images of a source are gone', false)
-    .action(running('ingestCommand'));
-  program
-    .command('publish <directory>')
-    .description('read the sources once, and write the site as files; exits 1 if a source failed')
-    .requiredOption('--url <url>', 'the address at which the folder will be served')
-    .option('--no-ingest', 'read no source')
-    .option('--accept-withdrawals', 'accept that most refs or images of a source are gone', false)
-    .action(running('publishCommand'));
-  program
-    .command('export <file>')
-    .description('write all stored data to a file, compressed if it ends in .gz')
-    .option('--force', 'replace a file that has snapshots which the database lacks', false)
-    .action(running('exportCommand'));
-  program
-    .command('import <file>')
-    .description("add an export's snapshots, unless the database holds other data")
-    .action(running('importCommand'));
-  program
-    .command('baseline <folder>')
-    .description('for maintainers: write the bundled facts anew from the sources')
-    .addOption(project())
-    .action(running('baselineCommand'));
-  program
-    .command('review')
-    .description('what the advisory catalogue has not caught up with; exits 1 if there is any')
-    .option('--write <directory>', 'draft an advisory there for each record and fix')
-    .addOption(format('text', 'markdown', 'json'))
-    .addOption(json())
-    .action(actionsIn(() => import('./review/review'))('reviewCommand'));
-}
+const numberUpTo =
+  (most: number) =>
+  (text: string): number => {
+    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from 1 to ${most}.`);
+  };
 
-function addStoredCommands(program: Command): void {
-  question(program.command('releases <project>'), 'table', 'markdown', 'csv', 'json').description(
-    'every release of a project',
-  );
+function addForReleaseManagers(program: Command): void {
+  program.commandsGroup('For release managers and maintainers of distributions:');
   gate(question(program.command('matrix [project]'), 'table', 'markdown', 'csv', 'json'))
-    .description('client, server, platforms and verdict for each release line')
+    .summary('show the etcd of each release line')
+    .description("Show each release line's etcd client, server, image platforms and verdict.")
     .option('--support <state>', 'supported or ended')
     .option('--verdict <verdict>', 'known-bad, unknown, caution or ok')
     .option('--advisory <id>', 'lines that an advisory affects')
@@ -116,71 +79,24 @@ function addStoredCommands(program: Command): void {
     .option('--open <lines>', 'list the patches of these lines')
     .option('--earlier', 'also list lines where only earlier patches match')
     .option('--prereleases', 'include pre-releases among the patches');
+  question(program.command('releases <project>'), 'table', 'markdown', 'csv', 'json').description(
+    'list every release and its etcd',
+  );
   question(program.command('backports'), 'text', 'markdown', 'json')
-    .description('which lines need an etcd bump, and how to make it')
+    .summary('show which lines need an etcd bump')
+    .description('Show which release lines need an etcd bump, and the steps for each.')
     .addOption(project())
     .option('--advisory <id>', 'the advisory to fix, by id or CVE')
     .option('--etcd <version>', 'the etcd version to reach')
-    .option('--pr <number>', 'the pull request on master to pick')
-    .option('--lines <lines>', 'the lines proposed for the pick, such as 1.35,1.36');
+    .option('--pr <number>', 'the pull request on master to cherry-pick')
+    .option('--lines <lines>', 'the lines to cherry-pick it to, such as 1.35,1.36');
   question(program.command('pulls [project]'), 'table', 'markdown', 'json').description(
-    'the open pull requests that move an etcd pin',
+    'list open pull requests that bump etcd',
   );
-  gate(question(program.command('upgrade <from> <to>'), 'text', 'markdown', 'json'))
-    .description(
-      'whether an upgrade or a rollback is safe, between two releases or two etcd versions',
-    )
-    .addOption(project())
-    .option('--etcd <version>', 'the etcd that the cluster runs now')
-    .option('--override', "that etcd is set in the installer's config, and stays until removed")
-    .option('--external', 'that etcd is managed apart, so no release changes it')
-    .option('--to-etcd <version>', 'the etcd to end on')
-    .option('--kubernetes <version>', 'the Kubernetes version that the cluster runs')
-    .option('--to-kubernetes <version>', 'the Kubernetes minor to end on, if that changes too')
-    .addOption(etcdAuth());
-  gate(question(program.command('verdict'), 'text', 'markdown', 'json'))
-    .description('the verdict on versions that you run')
-    .option('--server <version>', 'an etcd version, tag or image')
-    .option('--client <version>', 'the etcd client that is compiled in')
-    .option('--kubernetes <version>', 'such as 1.34 or v1.34.2')
-    .option('--installer <installer>', 'who installs etcd: kubeadm, external or other')
-    .option(
-      '--upstream-apiserver',
-      "also judge the client in that Kubernetes release's kube-apiserver",
-    )
-    .addOption(etcdAuth());
-}
-
-function addLocalCommands(program: Command): void {
-  gate(program.command('inspect <directory>'))
-    .description('the pins and verdict of one ref of a local git repository')
-    .option('--ref <ref>', 'a tag, branch or commit', 'HEAD')
-    .option(
-      '--base <ref>',
-      'if the ref is a change: where its config, catalogue and line come from',
-    )
-    .addOption(project())
-    .addOption(line())
-    .addOption(format('text', 'markdown', 'json', 'github'))
-    .addOption(json())
-    .addOption(site())
-    .action(actionsIn(() => import('./local/inspect-command'))('inspectCommand'));
-  program
-    .command('check <directory>')
-    .description('what a change introduces; exits 1 on a new finding, 2 if it could not check')
-    .requiredOption('--base <ref>', 'what the change would merge into')
-    .option('--head <ref>', 'the change', 'HEAD')
-    .addOption(project())
-    .addOption(line())
-    .addOption(format('text', 'markdown', 'json', 'github'))
-    .addOption(json())
-    .addOption(accept())
-    .option('--no-registry', 'ask no registry, and use what the data says of images')
-    .addOption(site())
-    .action(actionsIn(() => import('./local/check-command'))('checkCommand'));
   program
     .command('bump <directory>')
-    .description("print the patch that moves a work tree's server pins")
+    .summary('write the patch that bumps etcd')
+    .description('Print the patch that moves a checkout to another etcd server version.')
     .addOption(project())
     .requiredOption('--to <version>', 'the etcd version, with an image revision if it is not -0')
     .addOption(line())
@@ -196,22 +112,54 @@ function addLocalCommands(program: Command): void {
     .addOption(site())
     .action(actionsIn(() => import('./local/bump-command'))('bumpCommand'));
   program
+    .command('check <directory>')
+    .summary('check a change for new etcd problems')
+    .description(
+      'Check a change for new etcd problems. Exits 1 if it has one, and 2 if it could not check.',
+    )
+    .requiredOption('--base <ref>', 'what the change would merge into')
+    .option('--head <ref>', 'the change', 'HEAD')
+    .addOption(project())
+    .addOption(line())
+    .addOption(format('text', 'markdown', 'json', 'github'))
+    .addOption(json())
+    .addOption(accept())
+    .option('--no-registry', 'ask no registry, and use what the data says of images')
+    .addOption(site())
+    .action(actionsIn(() => import('./local/check-command'))('checkCommand'));
+  gate(program.command('inspect <directory>'))
+    .summary('show the etcd that a checkout pins')
+    .description(
+      'Show the etcd versions that one ref of a local git repository pins, and their known issues.',
+    )
+    .option('--ref <ref>', 'a tag, branch or commit', 'HEAD')
+    .option(
+      '--base <ref>',
+      'for a proposed change: take the config, advisories and line from this ref',
+    )
+    .addOption(project())
+    .addOption(line())
+    .addOption(format('text', 'markdown', 'json', 'github'))
+    .addOption(json())
+    .addOption(site())
+    .action(actionsIn(() => import('./local/inspect-command'))('inspectCommand'));
+  program
     .command('init <directory>')
-    .description("print a config that declares a local git repository's etcd pins")
+    .summary('write a config for your own repository')
+    .description(
+      'Find the etcd versions in a local git repository, and print a config that tracks them.',
+    )
     .option('--id <id>', "the project's id, if it is not to be the repository's name")
     .action(actionsIn(() => import('./local/init'))('initCommand'));
 }
 
-const numberUpTo =
-  (most: number) =>
-  (text: string): number => {
-    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from 1 to ${most}.`);
-  };
-
-function addScanCommand(program: Command): void {
+function addForOperators(program: Command): void {
+  program.commandsGroup('For operators of clusters:');
   gate(program.command('scan [inputs...]'))
-    .description("what clusters run, from tools' output in files, folders or - and from kubectl")
+    .summary('check the etcd that clusters run')
+    .description(
+      'Check the etcd that clusters run. It reads saved output of etcdctl, kubectl and other tools from files, folders or - (standard input), or asks kubectl itself.',
+    )
     .option(
       '--context <name>',
       'read this context of your kubeconfig; may be repeated',
@@ -223,7 +171,7 @@ function addScanCommand(program: Command): void {
     .option('--parallel <count>', 'how many contexts to read at a time', numberUpTo(100), 16)
     .option(
       '--members <count>',
-      'how many members each cluster has, to settle a doubt',
+      'how many etcd members each cluster has, if the output does not say',
       numberUpTo(LIMITS.members),
     )
     .addOption(
@@ -237,6 +185,102 @@ function addScanCommand(program: Command): void {
     .addOption(json())
     .addOption(site())
     .action(actionsIn(() => import('./scan/command'))('scanCommand'));
+  gate(question(program.command('verdict'), 'text', 'markdown', 'json'))
+    .summary('check versions that you type')
+    .description('Say whether the etcd versions that you run have known issues, and what to do.')
+    .option('--server <version>', 'an etcd version, tag or image')
+    .option('--client <version>', 'the etcd client that is compiled in')
+    .option('--kubernetes <version>', 'such as 1.34 or v1.34.2')
+    .option('--installer <installer>', 'who installs etcd: kubeadm, external or other')
+    .option(
+      '--upstream-apiserver',
+      "also judge the client in that Kubernetes release's kube-apiserver",
+    )
+    .addOption(etcdAuth());
+  gate(question(program.command('upgrade <from> <to>'), 'text', 'markdown', 'json'))
+    .summary('check an upgrade or a rollback')
+    .description(
+      'Say whether an upgrade or a rollback is safe, between two releases or two etcd versions.',
+    )
+    .addOption(project())
+    .option('--etcd <version>', 'the etcd that the cluster runs now')
+    .option('--override', "that etcd is set in the installer's config, and stays until removed")
+    .option('--external', 'that etcd is external, so no release changes it')
+    .option('--to-etcd <version>', 'the etcd to end on')
+    .option('--kubernetes <version>', 'the Kubernetes version that the cluster runs')
+    .option('--to-kubernetes <version>', 'the Kubernetes minor to end on, if that changes too')
+    .addOption(etcdAuth());
+}
+
+function addForHosts(program: Command): void {
+  program.commandsGroup('For those who host the site:');
+  program
+    .command('serve')
+    .summary('serve the site and keep its data fresh')
+    .description(
+      'Serve the site. It reads git and the registries at start, and then on a schedule.',
+    )
+    .option('--no-ingest', 'serve the stored data, and read no source')
+    .action(running('serveCommand'));
+  program
+    .command('publish <directory>')
+    .summary('write the site as static files')
+    .description(
+      'Read git and the registries once, and write the site as static files. Exits 1 if a source failed.',
+    )
+    .requiredOption('--url <url>', 'the address at which the folder will be served')
+    .option('--no-ingest', 'read no source')
+    .option('--accept-withdrawals', 'accept that most refs or images of a source are gone', false)
+    .action(running('publishCommand'));
+  program
+    .command('ingest')
+    .summary('read git and the registries once')
+    .description(
+      'Read git and the registries once. Exits 1 if a source failed, and 2 if none could be read.',
+    )
+    .addOption(project())
+    .option('--accept-withdrawals', 'accept that most refs or images of a source are gone', false)
+    .action(running('ingestCommand'));
+  program
+    .command('worker')
+    .summary('keep the data fresh, without a site')
+    .description(
+      'Read git and the registries on a schedule, without a site. It needs DATABASE_URL.',
+    )
+    .action(running('workerCommand'));
+  program
+    .command('export <file>')
+    .summary('save all stored data to a file')
+    .description('Save all stored data to a file, compressed if its name ends in .gz.')
+    .option('--force', 'replace a file that has snapshots which the database lacks', false)
+    .action(running('exportCommand'));
+  program
+    .command('import <file>')
+    .summary('load the data that export saved')
+    .description(
+      "Add an export's snapshots to the database. It refuses a database that holds other data.",
+    )
+    .action(running('importCommand'));
+}
+
+function addForContributors(program: Command): void {
+  program.commandsGroup('For contributors:');
+  program
+    .command('review')
+    .summary('list etcd fixes that await review')
+    .description(
+      'List the etcd fixes and vulnerabilities that the advisories do not cover yet. Exits 1 if there are any.',
+    )
+    .option('--write <directory>', 'draft an advisory there for each one')
+    .addOption(format('text', 'markdown', 'json'))
+    .addOption(json())
+    .action(actionsIn(() => import('./review/review'))('reviewCommand'));
+  program
+    .command('baseline <folder>')
+    .summary('rebuild the data that the package ships')
+    .description('Rebuild the data that the package ships, from git and the registries.')
+    .addOption(project())
+    .action(running('baselineCommand'));
 }
 
 export function createProgram(): Command {
@@ -248,9 +292,9 @@ export function createProgram(): Command {
     .version(version)
     .exitOverride()
     .configureOutput({ writeOut: print, outputError: () => undefined });
-  addRunCommands(program);
-  addStoredCommands(program);
-  addLocalCommands(program);
-  addScanCommand(program);
-  return program;
+  addForReleaseManagers(program);
+  addForOperators(program);
+  addForHosts(program);
+  addForContributors(program);
+  return program.commandsGroup('Help:').helpCommand('help [command]', "show a command's options");
 }

@@ -82,9 +82,16 @@ export const ROUTES: readonly Route[] = [
     question: upgradeEndpoint.input,
   },
   {
+    path: '/check',
+    title: 'Check my versions',
+    section: 'Check',
+    summarize: summarizeCheck,
+    question: verdictEndpoint.input.extend(scanEndpoint.input.shape),
+  },
+  {
     path: '/compare',
     title: 'Compare',
-    section: 'Compare',
+    footer: 'Compare',
     perProject: true,
     disallow: '/compare',
     summarize: summarizeCompare,
@@ -99,14 +106,7 @@ export const ROUTES: readonly Route[] = [
   },
   { path: '/images', title: 'Images', section: 'Images', perProject: true },
   { path: '/images/[...reference]', title: 'Images', section: 'Images', summarize: summarizeImage },
-  { path: '/status', title: 'Status', section: 'Status' },
-  {
-    path: '/check',
-    title: 'Check my versions',
-    footer: 'Check my versions',
-    summarize: summarizeCheck,
-    question: verdictEndpoint.input.extend(scanEndpoint.input.shape),
-  },
+  { path: '/status', title: 'Status', footer: 'Status' },
   { path: '/search', title: 'Search', disallow: '/search', question: searchEndpoint.input },
   {
     path: '/etcd/[version]',
