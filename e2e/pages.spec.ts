@@ -142,9 +142,8 @@ test('the backport planner gives the edits, the command and a checklist', async 
   await plan.getByRole('button', { name: 'Copy pull request' }).click();
   const text = await clipboard(page);
   expect(text).toMatch(/^\[release-1\.34] Bump etcd to v3\.6\.14\n\n#### What type/);
-  await open(page, /\[permalink]\((.*)\)/.exec(text)?.[1] ?? '');
-  await plan.getByRole('button', { name: 'Copy pull request' }).click();
-  expect(await clipboard(page)).toBe(text);
+  await page.goto(/\[permalink]\((.*)\)/.exec(text)?.[1] ?? '');
+  await expect(plan.locator('.pull-request pre')).toHaveText(text);
 });
 
 test('search takes pasted output, and an unknown release gets suggestions', async ({
