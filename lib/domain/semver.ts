@@ -28,3 +28,13 @@ export function compareSemver(a: string, b: string): number {
       : Number(!leftLabel) - Number(!rightLabel))
   );
 }
+
+/** The highest version that is given for each module, which is the one that Go builds. */
+export function highestOf(modules: Iterable<readonly [string, string]>): Map<string, string> {
+  const highest = new Map<string, string>();
+  for (const [path, version] of modules) {
+    const other = highest.get(path);
+    if (other === undefined || compareSemver(version, other) >= 0) highest.set(path, version);
+  }
+  return highest;
+}

@@ -1,15 +1,14 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import {
-  changelogEntrySchema,
-  etcdBuildSchema,
-  etcdModuleSchema,
   packModules,
   unpackModules,
+  type ChangelogEntry,
+  type EtcdBuild,
 } from '@/lib/domain/etcd-build';
 import { mergeByKey } from '@/lib/domain/fact-keys';
 import type { Facts } from '@/lib/domain/facts';
-import { etcdGoModsSchema, packGoMods, unpackGoMods } from '@/lib/domain/go-mod';
+import { packGoMods, unpackGoMods } from '@/lib/domain/go-mod';
 import { readingSchema } from '@/lib/domain/source';
 import { VULNDB_REPOSITORY, vulnerabilitySchema } from '@/lib/domain/vulnerability';
 import { BASELINE_FOLDER, readJson, records, withoutBlanks, writeJson } from './baseline';
@@ -34,19 +33,28 @@ type Records = Pick<Facts, 'vulnerabilities' | 'readings'>;
 
 const read = (name: string): unknown => readJson(join(BASELINE_FOLDER, `${name}.json`));
 
-export const readBundledBuilds = (): Builds =>
-  z
-    .object({
-      etcdBuilds: records(
-        etcdBuildSchema.extend({
-          changelog: records(changelogEntrySchema, BLANK_ENTRY).nullable(),
-        }),
-        BLANK_BUILD,
-      ),
-      etcdModules: z.array(etcdModuleSchema),
-      etcdGoMods: z.array(etcdGoModsSchema),
-    })
-    .parse(read(BUILDS));
+interface BundledBuild extends Partial<Omit<EtcdBuild, 'changelog'>> {
+  version: string;
+  clientCode: string;
+  changelog?: Partial<ChangelogEntry>[];
+}
+
+/** A test holds this file to the schemas. To parse it with them here would add a twentieth to every `check`. */
+export function readBundledBuilds(): Builds {
+  const { etcdBuilds, etcdModules, etcdGoMods } = read(BUILDS) as Omit<Builds, 'etcdBuilds'> & {
+    etcdBuilds: BundledBuild[];
+  };
+  const whole = (build: BundledBuild): EtcdBuild => ({
+    version: build.version,
+    origin: 'baseline',
+    go: build.go ?? null,
+    hasModules: build.hasModules ?? false,
+    clientCode: build.clientCode,
+    clientFiles: build.clientFiles ?? [],
+    changelog: build.changelog?.map((entry) => ({ ...BLANK_ENTRY, ...entry })) ?? null,
+  });
+  return { etcdBuilds: etcdBuilds.map(whole), etcdModules, etcdGoMods };
+}
 
 export const readBundledRecords = (): Records =>
   z

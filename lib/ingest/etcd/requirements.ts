@@ -1,6 +1,6 @@
 import type { Requirements } from '@/lib/domain/etcd-build';
 import { GO_LINE, isSplitModule } from '@/lib/domain/go-mod';
-import { compareSemver, isSemver } from '@/lib/domain/semver';
+import { highestOf, isSemver } from '@/lib/domain/semver';
 import { isEtcdModule } from '@/lib/domain/vulnerability';
 import { printable } from '@/lib/domain/wording';
 import { readGoMod, readGoRequirements } from '@/lib/projects/formats/go-mod';
@@ -37,7 +37,7 @@ export function parseGoSum(text: string): Requirements {
       throw new FormatError('a line is not a module, a version and a checksum', at + 1);
     return [[path, version] as const];
   });
-  return new Map(modules.sort(([, a], [, b]) => compareSemver(a, b)));
+  return highestOf(modules);
 }
 
 /** Where each of etcd's modules has its go.mod, from 3.5. A tag has only some of them. */

@@ -1,6 +1,6 @@
 import { compareText, groupBy } from '@/lib/domain/collections';
 import { GO_VERSION, type GoMod, type Requirement } from '@/lib/domain/go-mod';
-import { compareSemver, isSemver } from '@/lib/domain/semver';
+import { highestOf, isSemver } from '@/lib/domain/semver';
 import { printable } from '@/lib/domain/wording';
 import { FormatError, found, unreadable, type Value } from './text';
 
@@ -174,9 +174,7 @@ export function readGoMod(text: string): GoMod {
   if (malformed) throw new FormatError('a replace is malformed', malformed.line);
 
   const replaces = groupBy(all('replace'), ({ words }) => words[0]);
-  const required = all('require').map(({ words, line }) => moduleIn(words, line));
-  // Of two requirements on one module, the higher counts.
-  const versions = new Map(required.sort(([, a], [, b]) => compareSemver(a, b)));
+  const versions = highestOf(all('require').map(({ words, line }) => moduleIn(words, line)));
   const modules = [...versions]
     .sort(([a], [b]) => compareText(a, b))
     .map(([path, version]) => ({

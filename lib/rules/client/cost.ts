@@ -10,7 +10,7 @@ import {
   type Requirement,
   type TagRequirements,
 } from '@/lib/domain/go-mod';
-import { compareSemver } from '@/lib/domain/semver';
+import { compareSemver, highestOf } from '@/lib/domain/semver';
 import { isOlder } from '@/lib/domain/version';
 import type { FactIndex } from '@/lib/rules/fact-index';
 
@@ -91,7 +91,7 @@ function highestRequired(goMod: GoMod, tag: TagRequirements): Map<string, string
     .filter(
       ([path, version]) => path !== GO_LINE && !goMod.excluded.includes(`${path} ${version}`),
     );
-  return new Map(required.sort(([, a], [, b]) => compareSemver(a, b)));
+  return highestOf(required);
 }
 
 /** Null if the module that is built is new enough. */
