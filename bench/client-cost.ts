@@ -12,7 +12,7 @@ import { builtAt, inTurns } from './support/released';
 import { ratio, type Result } from './support/results';
 
 /** The last commit that read no go.mod beyond its pins. All that came later counts against the cost. */
-const COMMIT = '77cba73';
+const COMMIT = '0909fd8';
 const AT_MOST = 1.1;
 
 /** A change that moves the client alone, so that all of go.mod is read and judged. */
