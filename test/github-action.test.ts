@@ -79,7 +79,7 @@ describe('the action checks a change', () => {
     for (const line of stdout.replace(AGE, '').trim().split('\n'))
       expect(line).toMatch(/^::error title=[^:,]+,file=/);
     expect(stdout).toContain(onPin);
-    expect(summary).toMatch(/new findings.*The server moves from `3\.6\.14-0` to `3\.6\.0-0`/s);
+    expect(summary).toMatch(/new problems.*The server moves from `3\.6\.14-0` to `3\.6\.0-0`/s);
   });
 
   it("in all its commits, when the workflow checks out the pull request's own head", async () => {
@@ -117,7 +117,7 @@ describe('the action checks a change', () => {
     expect(await use(harmless, 'merge')).toMatchObject({
       code: 0,
       stdout: AGE,
-      summary: expect.stringContaining('nothing new'),
+      summary: expect.stringContaining('no new problems'),
     });
   });
 

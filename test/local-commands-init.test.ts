@@ -125,7 +125,7 @@ test('leaves a choice to the maintainer, who uncomments it', async () => {
   });
   const { code, stdout, stderr } = await cli(['init', cloneOf(repository)]);
   expect(code).toBe(1);
-  expect(stderr).toContain('No pin is declared, as the candidates name different versions.');
+  expect(stderr).toContain('No pin is declared, as the files name different versions.');
 
   const inspect = /etcd-skew (inspect .*)/.exec(stderr)?.[1]?.split(' ') ?? [];
   const withLines = (chosen: RegExp) => {

@@ -52,7 +52,7 @@ describe.each([
     expect(code).toBe(2);
     expect(stderr).toMatch(/181 days old.*"etcd-skew ingest".*--site URL/);
     expect(stdout).toContain('data-stale');
-    expect(stdout).not.toMatch(/No known issues|nothing new/);
+    expect(stdout).not.toMatch(/No known issues|no new problems/);
   });
 
   it('passes if old data is accepted', async () => {

@@ -23,7 +23,7 @@ export function applyGate(
     process.exitCode = 1;
     return;
   }
-  const { isUnknown, reason = 'a fact that decides it is missing' } = objections;
+  const { isUnknown, reason = 'something that it depends on is missing' } = objections;
   const stale = staleReason(index, accept);
   if (isUnknown) say(`etcd-skew: the answer is unknown, because ${reason}.`);
   if (stale) say(`etcd-skew: ${stale}`);

@@ -64,7 +64,7 @@ export function sitesBroken(broken: readonly BrokenSite[]): Finding[] {
       id: SITE_BROKEN,
       level: 'caution',
       about: 'release',
-      label: `the new image breaks ${counted(broken.length, 'line')}`,
+      label: `the new image breaks ${counted(broken.length, 'line')} of code`,
       message: `There is work to do first at ${listed(broken.map(({ step }) => fileLocation(step)))}.`,
       subjects: unique(broken.map(({ site }) => site)),
     }),

@@ -13,8 +13,8 @@ const KINDS = {
     reason: (versions: string) => `The data has no release of Kubernetes ${versions}.`,
   },
   version: {
-    name: "kubeadm's demands",
-    reason: (demands: string) => `Give the Kubernetes version too: ${demands} depend on it.`,
+    name: "kubeadm's requirements",
+    reason: (needs: string) => `Give the Kubernetes version too: ${needs} depend on it.`,
   },
   client: {
     name: `the client (${NOT_BUNDLED})`,
@@ -53,12 +53,12 @@ const KINDS = {
   },
 };
 
-/** A check that could not be made because a fact is missing. It is always told. */
+/** A check that could not be made because a fact is missing. Every answer names it. */
 export interface Gap {
   kind: keyof typeof KINDS;
   /** The release, image or version whose facts are missing. */
   subject: string;
-  /** The check is known to apply, and to fail it would be known-bad. Any other gap is only a remark. */
+  /** The check applies and could find something known-bad, so the verdict is unknown without it. */
   decides?: boolean;
 }
 

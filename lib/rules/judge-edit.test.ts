@@ -114,7 +114,9 @@ describe("kubeadm's entry for the previous minor", () => {
 
   test("resolves a fault for that minor, though the line's own server keeps it", () => {
     const { resolved } = withMap({ ...map, 33: '3.5.33-0' });
-    expect(resolved.find(({ id }) => id === 'cve-2026-73500')?.label).toContain('(for 1.33)');
+    expect(resolved.find(({ id }) => id === 'cve-2026-73500')?.label).toContain(
+      '(for Kubernetes 1.33)',
+    );
   });
 
   test('is the only other one that kubeadm installs', () => {

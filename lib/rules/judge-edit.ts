@@ -53,7 +53,7 @@ const controlPlane = (index: FactIndex, tree: Pinned, minor: string, entry: Pin)
 
 const forEntry = (each: Finding, { minor, to }: EntryMove): Finding => ({
   ...each,
-  label: `${each.label} (for ${minor})`,
+  label: `${each.label} (for Kubernetes ${minor})`,
   message: `${each.message} This kubeadm installs ${to.raw ?? ''} for a ${minor} control plane.`,
   subjects: [...each.subjects, pinName(to)],
 });

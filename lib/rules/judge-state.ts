@@ -73,7 +73,9 @@ function versionGaps(index: FactIndex, state: State): Gap[] {
   // A member that runs with the flags that it was seen with has shown that it takes them.
   const isSeenRunning = installer === 'kubeadm' && state.servers.every(({ flags }) => flags);
   const subject =
-    installer === 'kubeadm' ? "kubeadm's flags for etcd" : "kubeadm's demands of an external etcd";
+    installer === 'kubeadm'
+      ? "kubeadm's flags for etcd"
+      : "kubeadm's requirements for an external etcd";
   return isRefused && !isSeenRunning ? [{ kind: 'version', subject, decides: true }] : [];
 }
 

@@ -194,7 +194,7 @@ describe('the rows', () => {
 
   it('name an image that held another etcd', () => {
     expect(lineIn('kubernetes', '1.22').tags.map(({ cells }) => cells.imageFault)).toContain(
-      'held etcd 3.4.13 off amd64',
+      'held etcd 3.4.13 on non-amd64 platforms',
     );
   });
 

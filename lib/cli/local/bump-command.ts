@@ -28,9 +28,9 @@ function outcomeOf(bump: PlannedBump, to: string, isWritten: boolean): string {
     return isWritten ? `changed ${files}` : `${files} would change; add --write to apply`;
   const clientStays = clientVersion(bump.before) === clientVersion(bump.after);
   if (bump.byHand.length === 0 && bump.unmoved.length === 0 && clientStays)
-    return `every ${bump.isInMapOnly ? 'entry on that etcd minor' : 'server pin'} is at ${to} already`;
+    return `every ${bump.isInMapOnly ? "entry of kubeadm's version table on that etcd minor" : 'server pin'} is at ${to} already`;
   const already = serverVersion(bump.before) === to ? `the default is at ${to} already, and ` : '';
-  return `${already}no file can be changed for you`;
+  return `${already}no file can be changed automatically`;
 }
 
 async function bumpClient(
@@ -73,7 +73,9 @@ async function bumpTo(dated: Dated, target: LocalTarget, options: BumpOptions): 
   if (judgement.verdict === 'known-bad') say(`warning: ${pinsSentence(index, state, judgement)}`);
   proposal.forEach(say);
   for (const { site, version } of bump.unmoved)
-    say(`not moved: users get etcd ${version ?? ''} (${site}) until the work by hand is done`);
+    say(
+      `not moved: users get etcd ${version ?? ''} (${site}) until you do the steps marked "by hand"`,
+    );
   if (bump.unmoved.length > 0) process.exitCode = 1;
 }
 

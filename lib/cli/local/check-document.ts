@@ -27,7 +27,7 @@ export interface AlteredSetting {
 export const alteredSentence = ({ path, isUsed }: AlteredSetting): string =>
   isUsed
     ? `The base does not declare this project, so its pins were found as ${path} declares them in the change. Nothing else in that file was used.`
-    : `The change alters ${path}. That has no effect on this answer, but later changes are judged by it.`;
+    : `The change alters ${path}. This check used the base's copy, but later checks will use the new one.`;
 
 type ManualStep = Omit<BumpPlan['first'][number], 'url'>;
 
@@ -56,7 +56,7 @@ export interface CheckOutcome {
 
 type Value = Pick<Pin, 'raw' | 'version'> | null | undefined;
 
-/** The text of a pin that cannot be read is no version, so it is not told as one end of a move. */
+/** The text of a pin that cannot be read is no version, so it is not printed as one. */
 function moveText(subject: string, from: Value, to: Value, isPlural = false): Inline {
   const [before, after] = [from, to].map((pin) => pin?.version && pin.raw);
   if (before && after)
@@ -140,7 +140,7 @@ function titleOf(outcome: CheckOutcome, exitCode: 0 | 1 | 2): string {
   const count = introduced.filter(({ level }) => level !== 'note').length;
   const patches = unique(notReviewed.flatMap(({ version }) => version ?? []));
   return [
-    ['nothing new', counted(count, 'new finding'), 'could not check'][exitCode],
+    ['no new problems', counted(count, 'new problem'), 'could not check'][exitCode],
     [base, head].every(({ verdict }) => verdict === 'known-bad') && 'still known-bad',
     minimumRise(outcome)?.label,
     patches.length > 0 && `etcd ${listed(patches)} not reviewed for advisories`,
@@ -162,7 +162,7 @@ export function checkReport(outcome: CheckOutcome, exitCode: 0 | 1 | 2): Report 
   ].filter(Boolean);
   const rise = minimumRise(outcome);
   const blocks = [
-    list(moves) || paragraph('The client and the server that users get do not move.'),
+    list(moves) || paragraph('The etcd client and server that users get do not change.'),
     outcome.bumps.map(({ summary }) => paragraph(summary)),
     clientMoveBlocks(outcome.clientMove),
     paragraph(listChange(outcome)),
@@ -171,11 +171,11 @@ export function checkReport(outcome: CheckOutcome, exitCode: 0 | 1 | 2): Report 
     accepted.map((finding) => findingItem(finding, true)),
     outcome.first.map(firstItem),
     resolved.some(({ level }) => level !== 'note') &&
-      paragraph('Resolves ', findingNames(resolved, { withIds: true }), '.'),
+      paragraph('Fixes ', findingNames(resolved, { withIds: true }), '.'),
     outcome.notReviewed.map(({ message }) => paragraph(message)),
     outcome.altered.map((each) => paragraph(alteredSentence(each))),
-    couldNotCheck.map((reason) => paragraph(strong('Could not check'), ` ${reason}`)),
-    skipped.map((reason) => paragraph(`Left out: ${reason}`)),
+    couldNotCheck.map((reason) => paragraph(strong('Could not check:'), ` ${reason}`)),
+    skipped.map((reason) => paragraph(`Skipped: ${reason}`)),
   ];
   const provenance = `Compared ${shortCommit(base.commit ?? '')} with ${shortCommit(head.commit ?? '')} on line ${unique([base.line, head.line]).join(' → ')}.`;
   const title = `etcd-skew check: ${titleOf(outcome, exitCode)}`;

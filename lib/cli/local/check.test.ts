@@ -52,7 +52,7 @@ describe('a version that the catalogue has not reviewed', () => {
     );
     expect(result).toMatchObject({ exitCode: 0, notReviewed: { length: 2 } });
     expect(result.ids).not.toContain('not-reviewed');
-    expect(result.title).toMatch(/nothing new; etcd 3\.6\.91 and 3\.6\.90 not reviewed/);
+    expect(result.title).toMatch(/no new problems; etcd 3\.6\.91 and 3\.6\.90 not reviewed/);
   });
 
   it.each([
@@ -115,7 +115,7 @@ it('tells from the bundled facts what an image loses, when no registry is asked'
 it('passes a change that leaves a known-bad server as it is, and does not call that clear', async () => {
   expect(await check(changing(on134('3.5.12-0'), { 'README.md': 'words' }))).toMatchObject({
     exitCode: 0,
-    title: expect.stringContaining('nothing new; still known-bad'),
+    title: expect.stringContaining('no new problems; still known-bad'),
   });
 });
 

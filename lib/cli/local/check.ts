@@ -234,7 +234,7 @@ export async function checkChange(
   if (before === null && after === null)
     couldNotCheck.push('the server pin is unreadable in both the base and the head');
   else if (before === null)
-    couldNotCheck.push('the server pin of the base is unreadable, so the move cannot be judged');
+    couldNotCheck.push('the server pin of the base is unreadable, so the change cannot be checked');
   else if (!serverPin(head)) couldNotCheck.push('the head has no server pin');
   if (after !== null)
     couldNotCheck.push(
@@ -244,7 +244,7 @@ export async function checkChange(
   couldNotCheck.push(...(await uncommittedEdits(target, options.head, head)));
   const isImageUnknown = after !== null && !serverPin(head)?.image;
   if (isImageUnknown && before !== after && target.project.packaging === 'image')
-    skipped.push("the image: its name could not be told from the head's files");
+    skipped.push("the image: its name was not found in the head's files");
   if (staleReason(index, options.accept)) couldNotCheck.push(TOO_OLD_TO_CHECK);
   const exitCode = hasFailed || (!blocks && couldNotCheck.length > 0) ? 2 : blocks ? 1 : 0;
   return {

@@ -34,7 +34,12 @@ export async function shownPins(
 }
 
 export const alteredAnnotation = (setting: AlteredSetting): string =>
-  annotation('warning', 'The change alters its gate', alteredSentence(setting), setting);
+  annotation(
+    'warning',
+    'The change edits the settings of this check',
+    alteredSentence(setting),
+    setting,
+  );
 
 const IN_ACTION = 'Set the Action\'s "site" input to a published site or a server.';
 

@@ -40,7 +40,7 @@ export async function hiddenPins(
       level: 'caution',
       about: 'release',
       label: 'a new file hides a pin',
-      message: `The ${pin.site} is now read from ${pinLocation(pin)}, but ${pinLocation(hidden)} still pins ${hidden.raw ?? ''}, which is no longer judged. Remove one of the two.`,
+      message: `The ${pin.site} is now read from ${pinLocation(pin)}, but ${pinLocation(hidden)} still pins ${hidden.raw ?? ''}, which is no longer checked. Remove one of the two.`,
       subjects: [pin.site],
     });
   });

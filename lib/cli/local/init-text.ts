@@ -12,7 +12,7 @@ import type { Proposal } from './propose';
 const MAX_OTHERS = 15;
 
 export const DOUBTS: Record<Doubt, string> = {
-  disagreement: 'No pin is declared, as the candidates name different versions.',
+  disagreement: 'No pin is declared, as the files name different versions.',
   'no-setting': 'No pin is declared, as nothing shows which version users get.',
   'missing-files': 'No pin is declared, as the clone lacks files of HEAD that may have other pins.',
 };
@@ -110,14 +110,14 @@ export function caveats({ declaration: { since, pins }, others }: Proposal): str
   const isTable = pins.some(({ kubernetes }) => kubernetes);
   const declared = pins.flatMap(({ kubernetes }) => kubernetes ?? []);
   const left = unique(others.flatMap(({ pin }) => (pin.audience ? [] : (pin.kubernetes ?? []))));
-  const ungated = left.filter((minor) => !declared.includes(minor));
+  const unchecked = left.filter((minor) => !declared.includes(minor));
   return [
     since && '"since" leaves out the older tags, as they lack the first pin.',
     isTable &&
       'Each Kubernetes minor has its own pin. Add those of new minors, and keep the default first.',
     isTable &&
-      ungated.length > 0 &&
-      `The etcd for Kubernetes ${listed(ungated)} is not declared, so it is not gated.`,
+      unchecked.length > 0 &&
+      `The etcd for Kubernetes ${listed(unchecked)} is not declared, so it is not checked.`,
   ].flatMap((line) => line || []);
 }
 

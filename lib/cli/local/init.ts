@@ -106,6 +106,6 @@ export async function initCommand(directory: string, options: { id?: string }): 
     say(`  etcd-skew inspect ${target}`);
   } else if (others.length > 0)
     say(`Found but did not declare ${counted(others.length, 'other pin')}; see the last comment.`);
-  say(doubt ? 'The gate is:' : 'With this saved as etcd-skew.yaml, the gate is:');
+  say(`${doubt ? 'Then' : 'Save this as etcd-skew.yaml. Then'} check each change with:`);
   say(`  etcd-skew check ${target} --base ${quoted(printable(branch ?? 'BRANCH'))}`);
 }

@@ -144,8 +144,11 @@ describe('the bundled images', () => {
 
 describe('an image that is known to be wrong', () => {
   test.each([
-    ['k8s.gcr.io/etcd:3.5.0-0', 'held etcd 3.4.13 off amd64'],
-    [`registry.k8s.io/etcd:3.6.1-0@sha256:${'0'.repeat(64)}`, 'held etcd 3.5.21 off amd64'],
+    ['k8s.gcr.io/etcd:3.5.0-0', 'held etcd 3.4.13 on non-amd64 platforms'],
+    [
+      `registry.k8s.io/etcd:3.6.1-0@sha256:${'0'.repeat(64)}`,
+      'held etcd 3.5.21 on non-amd64 platforms',
+    ],
     ['registry.k8s.io/etcd:3.6.1-1', undefined],
     ['quay.io/coreos/etcd:v3.5.7-arm64', 'labelled amd64'],
     ['gcr.io/etcd-development/etcd:v3.4.24-ppc64le', 'labelled amd64'],

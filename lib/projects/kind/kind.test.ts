@@ -30,7 +30,7 @@ test('has the etcd of the kubeadm in its default node image, and says so', () =>
     kubeadm: { name: 'v1.34.0' },
   });
   expect(judgeRelease(index, release).findings.map(({ message }) => message)).toContain(
-    'The release has no pin of its own. It inherits 3.6.4, the default of kubeadm v1.34.0.',
+    'The release pins no etcd of its own. It inherits 3.6.4, the default of kubeadm v1.34.0.',
   );
 });
 

@@ -33,11 +33,11 @@ function findingOf(
 ): Finding {
   const fixedIn = lowestClearPatch(version, advisory.ranges);
   const isEarly = isOlder(version, range.introduced);
-  const inferred = advisory.confidence === 'partial' ? ', a range with an inferred bound' : '';
+  const inferred = advisory.confidence === 'partial' ? '; one end of that range is inferred' : '';
   const message = [
     `${advisory.title}.`,
     `${name}, ${version}, is affected (${describeRange(range)}${inferred}).`,
-    ...(isEarly ? ['A pre-release is taken to have the faults of its release.'] : []),
+    ...(isEarly ? ['A pre-release is assumed to have the same faults as its release.'] : []),
     ...effectsOn(advisory, kubernetes),
     fixedIn ? `Fixed in ${fixedIn}.` : `No ${minorOf(version)} release has the fix.`,
   ].join(' ');

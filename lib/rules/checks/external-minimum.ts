@@ -3,7 +3,7 @@ import { finding, type Check } from '@/lib/rules/check';
 import type { Gap } from '@/lib/rules/gaps';
 import { versionsRun, type State } from '@/lib/rules/state';
 
-/** kubeadm holds its minimum only against an etcd that it does not manage. */
+/** kubeadm's minimum applies only to an etcd that it does not manage. */
 const mayBeExternal = (state: State): string[] =>
   state.installer === 'kubeadm' ? [] : versionsRun(state);
 

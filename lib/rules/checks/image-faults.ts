@@ -12,8 +12,8 @@ interface Fault {
 }
 
 const heldAnother = (version: string, seenOn: string, source: string): Fault => ({
-  label: `held etcd ${version} off amd64`,
-  detail: `held etcd ${version} off amd64, whatever its tag says (seen on ${seenOn} in ${source})`,
+  label: `held etcd ${version} on non-amd64 platforms`,
+  detail: `held etcd ${version} on non-amd64 platforms, whatever its tag says (seen on ${seenOn} in ${source})`,
 });
 
 /** No manifest shows these, so they are known only from the reports that they name. */

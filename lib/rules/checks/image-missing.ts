@@ -13,8 +13,8 @@ export const imageMissing: Check = (state, index) =>
         id: 'image-missing',
         level: sidePin ? 'caution' : 'known-bad',
         about: sidePin ? 'image' : 'server',
-        label: 'image missing',
-        message: `The registry answered 404 for ${image.reference}, which ${use}.`,
+        label: 'image not in the registry',
+        message: `The registry answered 404 (not found) for ${image.reference}, which ${use}.`,
         version,
         subjects: [image.reference],
       });

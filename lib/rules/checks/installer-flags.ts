@@ -25,7 +25,7 @@ export const installerFlags: Check = (state) => {
       id: program === 'kubeadm' ? 'kubeadm-flags' : 'installer-flags',
       level: installer === null ? 'caution' : 'known-bad',
       about: 'server',
-      label: `refuses ${program}'s flags`,
+      label: `does not start with ${program}'s flags`,
       message: `${program} ${release} starts etcd with ${listed(flags)}, which etcd ${minorOf(version)} does not have, so ${version} would not start.${condition}`,
       version,
       subjects: flags,

@@ -18,7 +18,7 @@ export function gapInReview(version: string, reviews: readonly Review[]): string
     return `is on ${minor}, which has not been reviewed for advisories`;
   // A pre-release may have faults of its own that were fixed before its release.
   return isPrerelease(version)
-    ? 'is a pre-release; advisories are traced through stable releases only'
+    ? 'is a pre-release, and only stable releases are reviewed for advisories'
     : null;
 }
 
@@ -30,7 +30,7 @@ export const notReviewed: Check = (state, index) =>
     return finding({
       id: 'not-reviewed',
       level: 'caution',
-      label: 'not reviewed',
+      label: 'not reviewed for advisories',
       message,
       version,
       ...storedTopic(topic, [version]),

@@ -16,7 +16,7 @@ export function olderThanPreviousLine(release: Release, index: FactIndex): Findi
       id: 'older-than-previous-line',
       level: 'caution',
       about: 'server',
-      label: `older than ${name}'s ${earlier}`,
+      label: `older etcd than ${name} has`,
       message: `The server, ${version}, is older than the ${earlier} that ${newest.ref} pins, so the pin goes down in an upgrade from ${name}.`,
       version,
     }),

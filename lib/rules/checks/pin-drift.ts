@@ -39,7 +39,9 @@ function report(
       level,
       about: 'release',
       label:
-        level === 'note' ? 'revisions differ' : counted(pins.length, 'pin differs', 'pins differ'),
+        level === 'note'
+          ? 'image revisions differ'
+          : `${counted(pins.length, 'pin differs', 'pins differ')} from the main one`,
       message: `The ${lead.site} says ${lead.raw ?? ''}, but ${claim}: ${values.join('; ')}.`,
       subjects: pins.map(siteOf),
     }),

@@ -9,10 +9,20 @@ export const pinIndirect: Check = ({ pins }) =>
     const { version } = pin;
     const base = { level: 'note', about: 'server', version } as const;
     if (isNearestEntry(pin))
-      return finding({ ...base, id: 'pin-inferred', label: 'nearest key', message: pin.note });
+      return finding({
+        ...base,
+        id: 'pin-inferred',
+        label: 'etcd taken from the nearest Kubernetes minor',
+        message: pin.note,
+      });
     const owner = inheritedFrom({ pins }, pin);
     if (!owner || version === null) return [];
     const source = pin.path === null ? owner : `${owner} (${pinLocation(pin)})`;
-    const message = `The release has no pin of its own. It inherits ${version}, the default of ${source}.`;
-    return finding({ ...base, id: 'pin-inherited', label: 'inherited default', message });
+    const message = `The release pins no etcd of its own. It inherits ${version}, the default of ${source}.`;
+    return finding({
+      ...base,
+      id: 'pin-inherited',
+      label: 'etcd inherited from upstream',
+      message,
+    });
   });

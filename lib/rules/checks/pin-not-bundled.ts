@@ -12,6 +12,6 @@ export const pinNotBundled: Check = ({ unbundledClientOf }) =>
           level: 'caution',
           about: 'client',
           label: `client ${NOT_BUNDLED}`,
-          message: `The client is ${NOT_BUNDLED}, so only the server was judged. An ingest reads the client.`,
+          message: `The client is ${NOT_BUNDLED}, so only the server was checked. Run "etcd-skew ingest" to read the client.`,
         }),
       ];

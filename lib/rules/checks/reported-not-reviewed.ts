@@ -6,8 +6,6 @@ import { finding, type Check } from '@/lib/rules/check';
 import { outstandingAgainst } from '@/lib/rules/reported';
 import { componentsOf } from '@/lib/rules/state';
 
-export const REPORTED = 'reported, not reviewed';
-
 /** A record may file a server's fault under a client module, so it counts against both. */
 export const reportedNotReviewed: Check = (state, index) =>
   componentsOf(state).flatMap(({ topic, version, name }) => {
@@ -17,8 +15,8 @@ export const reportedNotReviewed: Check = (state, index) =>
     return finding({
       id: 'reported-not-reviewed',
       level: 'caution',
-      label: REPORTED,
-      message: `${name}, ${version}, may be affected by ${names}, which the Go vulnerability database reports against etcd ${minorOf(version)} and the catalogue has not reviewed.`,
+      label: 'vulnerability reported, not yet reviewed',
+      message: `${name}, ${version}, may be affected by ${names}. That is reported against etcd ${minorOf(version)} in the Go vulnerability database, and has not been reviewed here yet.`,
       version,
       ...storedTopic(
         topic,
