@@ -1,8 +1,9 @@
-import { isOutput, openAnswer, pastedFile } from '@/components/check/open-answer';
+import { openAnswer } from '@/components/check/open-answer';
 import { fetchJson } from '@/components/shell/fetch-json';
 import { UserError } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
 import { SENDABLE } from '@/lib/domain/sendable';
+import { isOutput } from '@/lib/answers/scan/inputs';
 import { faultTerms, fieldTerms, searchTerms, type Vocabulary } from '@/lib/answers/search/terms';
 import { isAboutOneThing, toolOutputIn } from '@/lib/answers/arguments/tool-output';
 
@@ -42,7 +43,7 @@ export async function readText(text: string, reading: TextReading): Promise<stri
   // A log may also show a fault's symptom, which must not be passed over.
   const showsFault = vocabulary && faultTerms(text, vocabulary).length > 0;
   if (checkHref && !showsFault && needsCheck(text)) {
-    await openAnswer(checkHref, [pastedFile(text)]);
+    await openAnswer(checkHref, text);
     return null;
   }
 

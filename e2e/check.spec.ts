@@ -42,8 +42,8 @@ test('pasted output is read in the browser, and only its versions are sent', asy
   await page.getByRole('button', { name: 'Read output' }).click();
 
   await expect(rows(page)).toHaveText([
-    /Pasted text1\.33\.43\.5\.21 by tag etcd-cp-0Caution.*known bad/,
-    /Pasted text\/tenant\/etcd.*3\.6\.14 by tag etcd-0No known issues/,
+    /Paste 11\.33\.43\.5\.21 by image tag etcd-cp-0Caution.*known bad/,
+    /Paste 1\/tenant\/etcd.*3\.6\.14 by image tag etcd-0No known issues/,
   ]);
   await expect(page.locator('main')).toContainText(
     'etcd 3.7 does not start with --experimental-initial-corrupt-check',
@@ -53,10 +53,10 @@ test('pasted output is read in the browser, and only its versions are sent', asy
 
   const other = await context.newPage();
   await other.goto(page.url());
-  await expect(rows(other).first()).toHaveText(/cluster 1.*3\.5\.21 by tag member 1Caution/);
+  await expect(rows(other).first()).toHaveText(/cluster 1.*3\.5\.21 by image tag member 1Caution/);
 });
 
-test('dropped files are a cluster each, worst first, or one cluster together', async ({
+test('dropped files of two clusters get a row each, worst first, and can be joined', async ({
   page,
   bundled,
 }) => {
@@ -75,11 +75,51 @@ test('dropped files are a cluster each, worst first, or one cluster together', a
 
   expect(await rows(page).first().innerText()).toContain('192.0.2.13:2379\n3.5.12');
 
-  await page.getByLabel('The files are of one cluster').check();
-  await page
-    .getByLabel('Choose files')
-    .setInputFiles([file('a', kubectlVersion('v1.33.4')), file('b', MIXED)]);
-  await expect(rows(page)).toHaveText([/2 files1\.33\.4.*Known bad/]);
+  await page.getByRole('button', { name: 'Join' }).click();
+  await expect(rows(page)).toHaveText([/eks\.txt and mixed\.txt1\.31\.4.*Known bad/]);
+});
+
+test('the next paste is about the same cluster, until it is separated or removed', async ({
+  page,
+  bundled,
+}) => {
+  const sent: string[] = [];
+  page.on('request', (request) => sent.push(request.url() + (request.postData() ?? '')));
+  const add = async (text: string): Promise<void> => {
+    await page.getByLabel('to add to this answer').fill(text);
+    await page.getByRole('button', { name: 'Add output' }).click();
+  };
+  await open(page, `${bundled}/check`);
+  await page.getByLabel('own auth').check();
+  await box(page).fill(kubectlVersion('v1.33.4'));
+  await page.getByRole('button', { name: 'Read output' }).click();
+  await expect(rows(page)).toHaveText([/1\.33\.4unknown/]);
+
+  await add(MIXED);
+  await expect(rows(page)).toHaveText([/Paste 1 and Paste 21\.33\.4.*Known bad/]);
+  await expect(page.getByLabel('own auth')).toBeChecked();
+  await expect(page.locator('.findings > li', { hasText: 'cve-2026-73500' })).toHaveText([
+    /Members: 192\.0\.2\.11:2379, 192\.0\.2\.13:2379 \(3\.5\.16\); 192\.0\.2\.12:2379/,
+  ]);
+
+  await add(`CVE-2026-73500 ${SECRET}`);
+  await expect(page.locator('main')).toContainText('CVE-2026-73500: Affects this cluster.');
+  await expect(page.getByRole('button', { name: 'Remove Paste 3' })).toBeVisible();
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+  await page.getByRole('button', { name: 'Separate Paste 1' }).click();
+  await expect(rows(page)).toHaveCount(2);
+  await page.getByRole('button', { name: 'Remove Paste 1' }).click();
+  await expect(rows(page)).toHaveText([/Paste 2 and Paste 3unknown.*Known bad/]);
+  expect(sent.join()).not.toMatch(new RegExp(`${SECRET}|192\\.0\\.2|Paste`));
+});
+
+test('the box is disabled until the scripts have loaded', async ({ context, bundled }) => {
+  const page = await context.newPage();
+  await page.route(/\.js(?:\?|$)/, (route) => route.abort());
+  await page.goto(`${bundled}/check/`);
+  await expect(box(page)).toBeDisabled();
+  await expect(page.getByLabel('Choose files')).toBeDisabled();
 });
 
 test('a doubt about the members is settled on the page, and the names stay', async ({
@@ -111,7 +151,7 @@ test('the pods of a large cluster are read as they are pasted', async ({ page, b
   await open(page, `${bundled}/check`);
   await box(page).focus();
   await paste(page, asJson(list(...others, kubeadmPod('3.5.12-0'))));
-  await expect(rows(page)).toHaveText([/3\.5\.12 by tag etcd-cp-0Known bad/]);
+  await expect(rows(page)).toHaveText([/3\.5\.12 by image tag etcd-cp-0Known bad/]);
 });
 
 test('text that is not recognised says what is, and is not sent', async ({ page, bundled }) => {

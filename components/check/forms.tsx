@@ -1,29 +1,43 @@
 import type { ReactNode } from 'react';
-import { Field, QueryForm } from '@/components/form';
+import { Checkbox, Field, QueryForm } from '@/components/form';
 
-export const InstallerField = ({ initial }: { initial: string | null }): ReactNode => (
-  <label>
-    etcd is installed by
-    <select name="installer" defaultValue={initial ?? ''}>
-      <option value="">not sure</option>
-      <option value="kubeadm">kubeadm</option>
-      <option value="external">me, apart from kubeadm</option>
-      <option value="other">a distribution</option>
-    </select>
-  </label>
+interface Props {
+  query: URLSearchParams;
+}
+
+/** What neither a version nor most output says. The page has one form, so each is asked once. */
+const SetupFields = ({ query }: Props): ReactNode => (
+  <>
+    <label>
+      etcd is installed by
+      <select name="installer" defaultValue={query.get('installer') ?? ''}>
+        <option value="">not sure</option>
+        <option value="kubeadm">kubeadm</option>
+        <option value="external">me (kubeadm’s external etcd)</option>
+        <option value="other">a distribution</option>
+      </select>
+    </label>
+    <Checkbox name="etcdAuth" label="etcd’s own auth (users and roles) is on" />
+  </>
+);
+
+export const VersionsForm = ({ query }: Props): ReactNode => (
+  <QueryForm to="/check">
+    <Field name="server" label="etcd server" placeholder="3.5.21-0" opensCheck />
+    <Field name="client" label="etcd client" placeholder="v3.5.16" />
+    <Field name="kubernetes" label="Kubernetes" placeholder="v1.33.4" />
+    <SetupFields query={query} />
+    <Checkbox name="upstreamApiserver" label="kube-apiserver is Kubernetes’ own build" />
+    <button className="primary">Check</button>
+  </QueryForm>
 );
 
 /** Asks about the same clusters again, with what their output could not say. */
-export const SettleForm = ({ query }: { query: URLSearchParams }): ReactNode => (
+export const ClustersForm = ({ query }: Props): ReactNode => (
   <QueryForm to="/check">
-    {['clusters', 'etcdAuth'].map(
-      (name) =>
-        query.has(name) && (
-          <input key={name} type="hidden" name={name} value={query.get(name) ?? ''} />
-        ),
-    )}
+    <input type="hidden" name="clusters" value={query.get('clusters') ?? ''} />
     <Field name="members" label="Number of members" placeholder="not sure" />
-    <InstallerField initial={query.get('installer')} />
+    <SetupFields query={query} />
     <button>Check again</button>
   </QueryForm>
 );

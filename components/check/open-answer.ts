@@ -1,18 +1,45 @@
+import {
+  clustersInGroups,
+  contentsOf,
+  groupName,
+  withInputs,
+  type DroppedFile,
+  type Group,
+} from '@/lib/answers/scan/inputs';
+import { splitPrivate } from '@/lib/answers/scan/private-details';
 import { withQuery } from '@/lib/domain/links';
-import { partClusters, readFiles, type OutputFile } from '@/lib/answers/scan/pasted-output';
-import { keepNames } from './kept-names';
+import { keep } from './kept';
 
-/** Reads tools' output here in the browser, and goes to the Check page with its versions alone. */
-export async function openAnswer(
+/** Goes to the Check page with the versions alone. `said` is what the reader has said of the cluster. */
+export function openGroups(
   checkHref: string,
-  files: readonly OutputFile[],
-  { together = false, etcdAuth = false } = {},
-): Promise<void> {
-  const { clusters, kept } = partClusters(await readFiles(files, together));
-  keepNames(clusters, kept);
-  location.assign(withQuery(checkHref, { clusters, etcdAuth: etcdAuth ? '1' : null }));
+  groups: readonly Group[],
+  said: Record<string, string | null> = {},
+): void {
+  if (groups.length === 0) {
+    location.assign(checkHref);
+    return;
+  }
+  const seen = clustersInGroups(groups);
+  const { clusters, names } = splitPrivate(seen);
+  const inputs = groups.map((group) => ({
+    name: groupName(group),
+    inputs: group,
+    contents: group.map(contentsOf),
+  }));
+  keep(clusters, { names, inputs });
+  const etcdAuth = document.querySelector('input[name=etcdAuth]:checked') && '1';
+  // What was said of one cluster must not settle a doubt about another.
+  location.assign(withQuery(checkHref, { clusters, ...(seen.length === 1 && said), etcdAuth }));
 }
 
-export { isOutput } from '@/lib/answers/scan/pasted-output';
-
-export const pastedFile = (text: string): File => new File([text], 'Pasted text');
+/** Reads a paste or files here in the browser, and opens the answer for them and the `earlier` inputs. */
+export async function openAnswer(
+  checkHref: string,
+  given: string | readonly DroppedFile[],
+  earlier: readonly Group[] = [],
+): Promise<void> {
+  const query = new URLSearchParams(earlier.length === 1 ? location.search : '');
+  const said = { members: query.get('members'), installer: query.get('installer') };
+  openGroups(checkHref, await withInputs(earlier, given), said);
+}

@@ -1,77 +1,83 @@
 'use client';
 
-import { useId, useRef, useState, type DragEvent, type ReactNode } from 'react';
+import { useCallback, useEffect, useId, useRef, useState, type ReactNode } from 'react';
 import { errorMessage } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
+import { useIsReady, useKept } from './kept';
 
 /** A browser takes seconds to lay out a text box with more than this. */
 const LARGEST_SHOWN = 200_000;
 
-/** Its fields have no names and it is no form, so nothing in it can be sent by mistake. */
-export function OutputBox({
-  checkHref,
-  etcdAuth,
-}: {
-  checkHref: string;
-  etcdAuth: boolean;
-}): ReactNode {
-  const [text, together, auth] = [
-    useRef<HTMLTextAreaElement>(null),
-    useRef<HTMLInputElement>(null),
-    useRef<HTMLInputElement>(null),
-  ];
-  const [state, setState] = useState<{ isBusy?: true; problem?: string }>({});
+const EXAMPLES =
+  'etcdctl endpoint status --cluster -w table 2>&1\nkubectl get pods -A -o yaml\nkubectl version';
+
+/** Takes files that are dropped anywhere on the page, and says whether any are over it now. */
+function useDrop(onDrop: (files: File[]) => Promise<void>): boolean {
   const [isOver, setIsOver] = useState(false);
-  const promise = useId();
+  useEffect(() => {
+    const listening = new AbortController();
+    for (const type of ['dragover', 'dragleave', 'drop'] as const)
+      window.addEventListener(
+        type,
+        (event) => {
+          if (!event.dataTransfer?.types.includes('Files')) return;
+          event.preventDefault();
+          setIsOver(type === 'dragover');
+          if (type === 'drop') void onDrop([...event.dataTransfer.files]);
+        },
+        { signal: listening.signal },
+      );
+    return () => listening.abort();
+  }, [onDrop]);
+  return isOver;
+}
 
-  async function read(input: string | File[]): Promise<void> {
-    if (input.length === 0) {
-      setState({ problem: 'Paste some output, or choose files.' });
-      return;
-    }
-    setState({ isBusy: true });
-    try {
-      // The readers are loaded only when there is something to read.
-      const { openAnswer, pastedFile } = await import('./open-answer');
-      await openAnswer(checkHref, typeof input === 'string' ? [pastedFile(input)] : input, {
-        together: together.current?.checked,
-        etcdAuth: auth.current?.checked,
-      });
-      setState({});
-    } catch (error) {
-      setState({ problem: errorMessage(error) });
-    }
-  }
+/** Its fields have no names and it is no form, so nothing in it can be sent by mistake. */
+export function OutputBox({ checkHref }: { checkHref: string }): ReactNode {
+  const text = useRef<HTMLTextAreaElement>(null);
+  const [state, setState] = useState<{ isBusy?: true; problem?: string }>({});
+  const kept = useKept('inputs');
+  const isReady = useIsReady();
+  const privacyNote = useId();
 
-  const holdsFiles = (event: DragEvent): boolean => event.dataTransfer.types.includes('Files');
+  const read = useCallback(
+    async (given: string | File[]): Promise<void> => {
+      if (given.length === 0) {
+        setState({ problem: 'Paste some output, or choose files.' });
+        return;
+      }
+      setState({ isBusy: true });
+      try {
+        // The readers are loaded only when there is something to read.
+        const { openAnswer } = await import('./open-answer');
+        await openAnswer(
+          checkHref,
+          given,
+          kept.map(({ inputs }) => inputs),
+        );
+        setState({});
+      } catch (error) {
+        setState({ problem: errorMessage(error) });
+      }
+    },
+    [checkHref, kept],
+  );
+  const isOver = useDrop(read);
+
+  const isAdding = kept.length > 0;
   return (
-    <div
-      className={`output-box scripted${isOver ? ' over' : ''}`}
-      onDragOver={(event) => {
-        if (!holdsFiles(event)) return;
-        event.preventDefault();
-        setIsOver(true);
-      }}
-      onDragLeave={() => setIsOver(false)}
-      onDrop={(event) => {
-        if (!holdsFiles(event)) return;
-        event.preventDefault();
-        setIsOver(false);
-        void read([...event.dataTransfer.files]);
-      }}
-    >
+    <fieldset className={`output-box scripted${isOver ? ' over' : ''}`} disabled={!isReady}>
       <label>
-        Paste a tool’s output, or drop files here
+        Paste a tool’s output, or drop files here,{' '}
+        {isAdding ? 'to add to this answer' : 'to start a check'}
         <textarea
           ref={text}
-          rows={4}
+          rows={isAdding ? 3 : 4}
           wrap="off"
           spellCheck={false}
           autoComplete="off"
-          aria-describedby={promise}
-          placeholder={
-            'etcdctl endpoint status --cluster -w table 2>&1\nkubectl get pods -A -o yaml\nkubeadm upgrade plan'
-          }
+          aria-describedby={privacyNote}
+          placeholder={isReady ? EXAMPLES : 'Loading…'}
           onPaste={(event) => {
             const pasted = event.clipboardData.getData('text');
             if (pasted.length <= LARGEST_SHOWN) return;
@@ -86,7 +92,7 @@ export function OutputBox({
           className="primary"
           onClick={() => void read(text.current?.value ?? '')}
         >
-          Read output
+          {isAdding ? 'Add output' : 'Read output'}
         </button>
         <input
           type="file"
@@ -99,14 +105,6 @@ export function OutputBox({
             if (files.length > 0) void read(files);
           }}
         />
-        <label className="filter">
-          <input ref={together} type="checkbox" />
-          The files are of one cluster
-        </label>
-        <label className="filter">
-          <input ref={auth} type="checkbox" defaultChecked={etcdAuth} />
-          It uses etcd’s auth
-        </label>
         <span role="status">{state.isBusy && 'Reading…'}</span>
       </div>
       {state.problem && (
@@ -114,12 +112,12 @@ export function OutputBox({
           <p className="breakable">{state.problem}</p>
         </div>
       )}
-      <p id={promise} className="muted small">
+      <p id={privacyNote} className="muted small">
+        {isAdding && 'What you add counts as the same cluster, unless it shows another. '}
         It is read in your browser, up to {LIMITS.outputBytes / 2 ** 20} MiB a file. Only versions
-        go into the address and to the server, with the number of members, the kind of installer,
-        any CVE ids and the names of flags that etcd has dropped. Names, addresses and all else stay
-        here.
+        are sent, with the number of members, the kind of installer, any CVE ids and the names of
+        flags that etcd has dropped. Names, addresses and all else stay here.
       </p>
-    </div>
+    </fieldset>
   );
 }

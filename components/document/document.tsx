@@ -64,7 +64,13 @@ function printBlock(block: Block, slots: Slots): ReactNode {
     case 'findings':
       if (block.findings.length === 0) return <Empty>{block.none}</Empty>;
       if (block.layout === 'groups') return <GroupedFindings findings={block.findings} />;
-      return <FindingList findings={block.findings} unfolded={block.layout === 'unfolded'} />;
+      return (
+        <FindingList
+          findings={block.findings}
+          unfolded={block.layout === 'unfolded'}
+          remarkOn={(finding) => words(block.remarkOn?.(finding))}
+        />
+      );
     case 'steps':
       return (
         <ol className="plan">

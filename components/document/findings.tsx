@@ -18,7 +18,9 @@ interface Told {
   ids?: readonly string[];
 }
 
-function FindingItem({ finding, advisory, told }: ExplainedFinding & { told: Told }): ReactNode {
+type Item = ExplainedFinding & { remark?: ReactNode };
+
+function FindingItem({ finding, advisory, remark, told }: Item & { told: Told }): ReactNode {
   const { id, level, label, message, fixedIn } = finding;
   // The heading already has the title.
   const detail = advisory
@@ -40,6 +42,7 @@ function FindingItem({ finding, advisory, told }: ExplainedFinding & { told: Tol
           {background && !detail.includes(background.summary) && `${background.summary} `}
           {told.fix ? detail.replace(` Fixed in ${fixedIn ?? ''}.`, '') : detail}
         </p>
+        {remark && <p>{remark}</p>}
         {!advisory && (
           <p className="muted small">
             <code>{id}</code>
@@ -63,13 +66,7 @@ function FindingItem({ finding, advisory, told }: ExplainedFinding & { told: Tol
   );
 }
 
-const ExplainedList = ({
-  items,
-  told = {},
-}: {
-  items: readonly ExplainedFinding[];
-  told?: Told;
-}): ReactNode =>
+const ExplainedList = ({ items, told = {} }: { items: readonly Item[]; told?: Told }): ReactNode =>
   items.length > 0 && (
     <ul className="findings">
       {items.map((item, at) => (
@@ -78,13 +75,7 @@ const ExplainedList = ({
     </ul>
   );
 
-const FoldedNotes = ({
-  items,
-  what,
-}: {
-  items: readonly ExplainedFinding[];
-  what: string;
-}): ReactNode =>
+const FoldedNotes = ({ items, what }: { items: readonly Item[]; what: string }): ReactNode =>
   items.length > 0 && (
     <details>
       <summary>
@@ -99,11 +90,16 @@ const FoldedNotes = ({
 export function FindingList({
   findings,
   unfolded = false,
+  remarkOn,
 }: {
   findings: readonly Finding[];
   unfolded?: boolean;
+  remarkOn?: (finding: Finding) => ReactNode;
 }): ReactNode {
-  const items = explain(currentRequest().context.index, findings);
+  const items = explain(currentRequest().context.index, findings).map((item) => ({
+    ...item,
+    remark: remarkOn?.(item.finding),
+  }));
   if (unfolded) return <ExplainedList items={items} />;
   const told = worthTelling(findings);
   return (

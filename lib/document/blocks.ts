@@ -36,6 +36,8 @@ interface FindingsOptions {
   layout?: 'list' | 'unfolded' | 'groups';
   /** What a page says if the list is empty. */
   none?: string;
+  /** A line that a page's list adds to a finding, such as who has it. */
+  remarkOn?: (finding: Finding) => Inline;
 }
 
 interface TableOptions<Row> {

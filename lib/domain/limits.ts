@@ -36,6 +36,7 @@ export const LIMITS = {
   documents: 10_000,
   folderFiles: 10_000,
   clusters: 5000,
+  checkInputs: 200,
   clustersInAddress: 100,
   movesInAddress: 200,
   members: 100,

@@ -47,7 +47,7 @@ function kubernetesOf(
   const older = unique(running.map(({ version }) => version))
     .filter((version) => isOlder(version, newest ?? version))
     .sort(compareVersions);
-  const several = `It shows Kubernetes ${listed([...older, newest ?? ''])}, and each counts. If those are several clusters, give each its own file or folder.`;
+  const several = `It shows Kubernetes ${listed([...older, newest ?? ''])}, and each is checked. If those are several clusters, give them separately.`;
   checkCount(older.length + 1, LIMITS.kubernetesVersions, 'versions of Kubernetes');
   return {
     kubernetes: newest ?? null,

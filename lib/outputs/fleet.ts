@@ -11,6 +11,10 @@ const membersIn = ({ sightings }: Entry): MemberSighting[] =>
 
 const isOwn = ({ group }: MemberSighting): boolean => (group ?? MAIN) === MAIN;
 
+/** The members of the Kubernetes cluster's own etcd. */
+export const ownMembers = (sightings: readonly Sighting[]): MemberSighting[] =>
+  sightings.filter((each) => each.kind === 'member').filter(isOwn);
+
 /** Whether two entries each show a whole etcd cluster by the same tool, and have no member in common. */
 function areDisjoint(entries: readonly Entry[]): boolean {
   const hosted = new Set(
@@ -50,7 +54,7 @@ const wordsOf = (name: string): string[] => name.match(/[\p{L}\d]+/gu) ?? [];
  * the etcd beside it, and `prod-b.txt` does not belong to `prod-a.txt`.
  */
 function hasStray(folder: string, entries: readonly Entry[]): boolean {
-  const showsEtcd = (entry: Entry): boolean => membersIn(entry).some(isOwn);
+  const showsEtcd = (entry: Entry): boolean => ownMembers(entry.sightings).length > 0;
   const withEtcd = entries.filter(showsEtcd).map(({ path }) => path);
   const hosts = new Set(
     entries.flatMap(({ sightings }) =>

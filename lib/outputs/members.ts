@@ -121,7 +121,7 @@ function entriesAt(place: Place, arePodsShown: boolean): Unnamed[] {
 function disagreementIn(matched: Matched): string[] {
   const entries = entriesOf(matched);
   const versions = entries.map(({ version, basis }) =>
-    basis === 'tag' ? `${version ?? ''} by tag` : `${version ?? ''} by its own word`,
+    basis === 'tag' ? `${version ?? ''} by its image tag` : `${version ?? ''} by its own report`,
   );
   return entries.length > 1 ? [`${entries[0]?.name ?? 'One member'} is ${listed(versions)}.`] : [];
 }

@@ -1,3 +1,4 @@
+import { headlineOf, oncePerFault } from '@/lib/answers/verdict/presentation';
 import { CLEAR_STEP } from '@/lib/answers/upgrade/document';
 import {
   commands,
@@ -17,8 +18,10 @@ import { gapLines } from '@/lib/document/findings';
 import {
   code,
   detail,
+  joined,
   link,
   stacked,
+  strong,
   unknown,
   verdictBadge,
   withCode,
@@ -27,12 +30,15 @@ import {
 } from '@/lib/document/inline';
 import { codeOrUnknown } from '@/lib/document/values';
 import { groupBy } from '@/lib/domain/collections';
+import type { Finding } from '@/lib/domain/finding';
 import { counted, listed, VERDICT_LABELS } from '@/lib/domain/wording';
 import { upgradeSentence, type Scan, type ScannedCluster } from './scan';
 
 interface MemberGroup {
-  /** Such as `3.5.21 by tag`, or `unknown`. */
+  /** Such as `3.5.21 by tag`, or `unknown`. CSV has it in this form. */
   text: string;
+  version: string | null;
+  isByTag: boolean;
   names: string[];
 }
 
@@ -42,13 +48,22 @@ export function memberGroups({ members, unseen }: ScannedCluster): MemberGroup[]
     basis === 'tag' ? `${version} by tag` : version,
   );
   return [
-    ...[...byText].map(([text, group]) => ({ text, names: group.map(({ name }) => name) })),
-    ...(unseen.length > 0 || members.length === 0 ? [{ text: 'unknown', names: unseen }] : []),
+    ...[...byText].map(([text, group]) => ({
+      text,
+      version: group[0]?.version ?? null,
+      isByTag: group[0]?.basis === 'tag',
+      names: group.map(({ name }) => name),
+    })),
+    ...(unseen.length > 0 || members.length === 0
+      ? [{ text: 'unknown', version: null, isByTag: false, names: unseen }]
+      : []),
   ];
 }
 
 /** Only the browser knows the real names, so the page fills them in. */
 export const SCAN_SLOTS = {
+  inputs: 'inputs',
+  more: 'more',
   name: ({ position }: ScannedCluster): string => `name ${position}`,
   members: ({ position }: ScannedCluster, { text }: MemberGroup): string =>
     `${text} in ${position}`,
@@ -64,11 +79,12 @@ function membersCell(cluster: ScannedCluster): Inline {
   const groups = memberGroups(cluster);
   return stacked(
     groups.map((group) => {
-      const { text, names } = group;
+      const { version, isByTag, names } = group;
       const who =
         groups.length > 1 ? names.join(', ') : names.length > 1 && counted(names.length, 'member');
       return [
-        text === 'unknown' ? unknown(text) : code(text),
+        version ? code(version) : unknown('unknown'),
+        isByTag && ' by image tag',
         onPage(' '),
         detail(slot(SCAN_SLOTS.members(cluster, group), who && ` (${who})`)),
       ];
@@ -96,8 +112,11 @@ function clustersTable(clusters: readonly ScannedCluster[]): Blocks {
     ['Kubernetes', ({ kubernetes }) => codeOrUnknown(kubernetes, 'unknown')],
     ['etcd', membersCell],
     ['Verdict', (cluster) => verdictBadge(cluster.verdict)],
-    ['Move to', targetText],
-    ['Upgrade', ({ upgrades }) => stacked(upgrades.map(upgradeLink))],
+    clusters.some(targetText) && ['Move to', targetText],
+    clusters.some(({ upgrades }) => upgrades.length > 0) && [
+      'Next Kubernetes upgrade',
+      ({ upgrades }) => stacked(upgrades.map(upgradeLink)),
+    ],
   ]);
 }
 
@@ -105,13 +124,7 @@ function advice(cluster: ScannedCluster): Blocks {
   const count = cluster.commands.length;
   const parts = [
     steps(cluster.plan),
-    list([
-      ...cluster.vulnerabilities.map(({ id, answer, path }) => [
-        link(code(id), path),
-        `: ${answer}`,
-      ]),
-      ...cluster.upgrades.map((upgrade) => withCode(upgradeSentence(upgrade))),
-    ]),
+    list(cluster.upgrades.map((upgrade) => withCode(upgradeSentence(upgrade)))),
     count > 0 && [
       paragraph(
         ['To see its etcd, ', onPage('paste'), inShort('scan')],
@@ -123,28 +136,76 @@ function advice(cluster: ScannedCluster): Blocks {
   return parts.some(Boolean) && parts;
 }
 
+const STATUS_WORDS = {
+  affected: 'Affects this cluster.',
+  clear: 'Does not affect this cluster.',
+  unknown: 'Unknown for this cluster.',
+};
+
+const scannerAnswers = ({ vulnerabilities }: ScannedCluster): Blocks =>
+  list(
+    vulnerabilities.map(({ id, status, answer, path }) => [
+      link(code(id), path),
+      ': ',
+      strong(STATUS_WORDS[status]),
+      ` ${answer}`,
+    ]),
+  );
+
+function findingsWithMembers(cluster: ScannedCluster): Blocks {
+  const faults = oncePerFault(cluster.findings);
+  const groups = memberGroups(cluster);
+  const remarkOn = (finding: Finding): Inline => {
+    // A finding with subjects is about some flags or an image, which a version does not pick out.
+    if (finding.about === 'client' || finding.subjects.length > 0) return null;
+    const having = groups.filter(
+      ({ version }) => version && faults.get(finding)?.includes(version),
+    );
+    const names = having.map((group) => [
+      slot(SCAN_SLOTS.members(cluster, group)),
+      ` (${group.version ?? ''})`,
+    ]);
+    return having.length > 0 && ['Members: ', joined(names, '; ')];
+  };
+  return findings([...faults.keys()], { remarkOn });
+}
+
 const evidence = (cluster: ScannedCluster, isOpen: boolean): Blocks => [
-  slot(SCAN_SLOTS.caveats(cluster)),
   gapLines(cluster.gaps),
-  cluster.findings.length > 0 && fold('Findings', findings(cluster.findings), { isOpen }),
+  cluster.findings.length > 0 && fold('Findings', findingsWithMembers(cluster), { isOpen }),
 ];
 
 function pageSections(clusters: readonly ScannedCluster[]): Blocks {
   const [only] = clusters.length === 1 ? clusters : [];
-  if (only) return [section('What to do', advice(only)), evidence(only, true)];
-  return clusters.map((cluster) =>
+  if (only)
+    return [
+      slot(SCAN_SLOTS.caveats(only)),
+      section('From your scanner', scannerAnswers(only)),
+      section('What to do', advice(only)),
+      slot(SCAN_SLOTS.more),
+      evidence(only, true),
+    ];
+  const sections = clusters.map((cluster) =>
     section(
       nameOf(cluster),
-      [verdict(cluster.verdict, cluster.summary), advice(cluster), evidence(cluster, false)],
+      [
+        verdict(cluster.verdict, ...headlineOf(cluster.summary)),
+        slot(SCAN_SLOTS.caveats(cluster)),
+        scannerAnswers(cluster),
+        advice(cluster),
+        evidence(cluster, false),
+      ],
       { anchor: anchorOf(cluster) },
     ),
   );
+  return [sections, slot(SCAN_SLOTS.more)];
 }
 
 /** What to do, told once for clusters that need the same, under their names. */
 function shortSections(clusters: readonly ScannedCluster[]): Blocks {
   const told = (cluster: ScannedCluster): Blocks => [
-    paragraph(cluster.summary),
+    headlineOf(cluster.summary).map((part) => paragraph(part)),
+    scannerAnswers(cluster),
     advice(cluster),
     gapLines(cluster.gaps),
   ];
@@ -158,12 +219,13 @@ function shortSections(clusters: readonly ScannedCluster[]): Blocks {
 /** One row for each cluster, and the advice below them. */
 export function scanDocument(scan: Scan): AnswerDocument {
   const { clusters } = scan;
-  const overall = verdict(scan.verdict, scan.summary);
+  const overall = verdict(scan.verdict, ...headlineOf(scan.summary));
   return {
     title: 'What the clusters run',
     blocks: [
       clusters.length > 1 ? overall : onPage(overall),
       clustersTable(clusters),
+      slot(SCAN_SLOTS.inputs),
       onPage(pageSections(clusters)),
       inShort(shortSections(clusters)),
     ],

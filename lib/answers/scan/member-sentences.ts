@@ -3,10 +3,10 @@ import { doubtAbout, isExact, membersImplied, membersShown } from '@/lib/domain/
 import { counted, listed, sentences } from '@/lib/domain/wording';
 
 const SETTLE =
-  'To settle it, add the output of "etcdctl member list", or give the number of members (--members).';
+  'To be sure, add the output of "etcdctl member list", or give the number of members (--members).';
 
 const IMPLIED: Readonly<Record<Size['source'], (count: number) => string>> = {
-  given: (count) => `It is said to have ${count} members`,
+  given: (count) => `You said that it has ${count} members`,
   list: (count) => `Its member list has ${count} members`,
   nodes: (count) => `It has ${count} control-plane nodes`,
   'etcd-servers': (count) => `Its kube-apiserver names ${count} etcd servers`,
@@ -19,7 +19,7 @@ const IMPLIED: Readonly<Record<Size['source'], (count: number) => string>> = {
 const DOUBTS = {
   even: 'An even number may be incomplete, as when a member is down.',
   learner: 'One is a learner, so their number does not tell whether any is missing.',
-  unread: 'Some of the input is an error or was not recognised, and may stand for another.',
+  unread: 'Some of the input is an error or was not recognised, and may hide another.',
 };
 
 /** Why a cluster may have members that were not shown. Empty if nothing suggests any. */
@@ -37,7 +37,7 @@ export function missingSentence(cluster: SeenCluster): string {
   if (cluster.members.some(({ version, image }) => (version ?? image) === null)) return '';
   const isOver = size && isExact(size) && length > size.count;
   return sentences(
-    isOver ? `${shown}, though it is said to have ${size.count}.` : doubt && `${shown}.`,
+    isOver ? `${shown}, though you said that it has ${size.count}.` : doubt && `${shown}.`,
     doubt && `${DOUBTS[doubt]} ${SETTLE}`,
   );
 }
@@ -46,8 +46,8 @@ export function missingSentence(cluster: SeenCluster): string {
 export function differenceSentence({ members }: SeenCluster, versions: readonly string[]): string {
   if (versions.length < 2) return '';
   return members.some(({ isRival }) => isRival)
-    ? `Its outputs disagree: they show ${listed(versions)}, and each counts.`
-    : `Its members differ: they run ${listed(versions)}, so it is judged as in the middle of that move.`;
+    ? `Its outputs disagree: they show ${listed(versions)}, and each is checked.`
+    : `Its members run ${listed(versions)}, so it is checked as an upgrade in progress.`;
 }
 
 /** Most tools answer for one member, and say nothing of its peers. */

@@ -206,7 +206,9 @@ test('outputs that disagree both count, as one member, and the disagreement is n
   const row = rowOf([sound(3), asYaml(memberPod(BAD, 0))]);
   expect(row).toMatchObject({ verdict: 'known-bad', complete: true });
   expect(row?.summary).toContain('Its outputs disagree');
-  expect(row?.summary).toContain('etcd-cp-0 is 3.6.14 by its own word and 3.5.1 by tag.');
+  expect(row?.summary).toContain(
+    'etcd-cp-0 is 3.6.14 by its own report and 3.5.1 by its image tag.',
+  );
 });
 
 test("an older kube-apiserver's client counts beside the newest", () => {

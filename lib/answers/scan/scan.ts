@@ -58,7 +58,7 @@ const clusterSchema = z.object({
   commands: z.array(z.string()).describe('What would show an etcd that was not seen'),
   vulnerabilities: z
     .array(reportedIdSchema)
-    .describe("What is known of each id in a scanner's report"),
+    .describe("Each id in a scanner's report, answered for this cluster"),
   problem: z.string().nullable().describe('Why it could not be read'),
   gaps: z.array(z.string()).describe('What could not be checked'),
 });
@@ -77,7 +77,7 @@ const MOVES = {
   'known-bad': 'is known-bad',
   unknown: 'could not be judged',
   caution: 'needs care',
-  ok: 'has no obstacle',
+  ok: 'has no known obstacle',
 } as const;
 
 const TALLY = {
@@ -100,14 +100,17 @@ function unseenSentence({ seen, state, cluster }: Running): string {
   ];
   if (seen.problem !== null || !isMissing) return '';
   if (isNoneSeen && seen.vulnerabilities.length > 0)
-    return "A scanner's report names vulnerabilities, but not the etcd that has them.";
+    return "A scanner's report does not say which etcd runs.";
   if (isNoneSeen)
-    return INSTALLERS[cluster.installer].hidden ?? 'Nothing that was read shows its etcd.';
+    return INSTALLERS[cluster.installer].hidden ?? 'This output does not show which etcd runs.';
   return missingSentence(seen) || 'Not every member showed its version.';
 }
 
 export const upgradeSentence = ({ planned, to, verdict, advice }: ClusterUpgrade): string =>
-  `${planned ? `The planned upgrade to ${to}` : `The move to the next minor (${to})`} ${MOVES[verdict]}. ${advice}`;
+  sentences(
+    `${planned ? `The planned upgrade to ${to}` : `An upgrade to the next Kubernetes minor (${to})`} ${MOVES[verdict]}.`,
+    advice,
+  );
 
 function targetOf(
   { index }: ViewContext,
@@ -142,7 +145,7 @@ function judge(context: ViewContext, seen: SeenCluster, etcdAuth: boolean): Judg
   const plan = blocked.at(-1)?.own?.plan ?? advice.plan;
   const upgrades = advised.map(({ own, ...upgrade }) => ({
     ...upgrade,
-    advice: (plan.length > 0 && own?.obstacle) || upgrade.advice,
+    advice: plan.length > 0 && own ? (own.obstacle ?? '') : upgrade.advice,
   }));
   const [hint, unseen] = [hintFor(index, running), unseenSentence(running)];
   const commands = unseen ? commandsFor(running) : [];
@@ -166,10 +169,12 @@ function judge(context: ViewContext, seen: SeenCluster, etcdAuth: boolean): Judg
         ({ to }) => `The upgrade from v${seen.kubernetes ?? ''} to ${to} ${MOVES[verdict]}.`,
       ),
       blocked.length > 0 && `What it runs now: ${VERDICT_LABELS[now.verdict].toLowerCase()}.`,
-      differenceSentence(seen, versions),
+      // The first two sentences are the headline, so the cause of the verdict comes next.
+      now.verdict === 'unknown' && unseen,
       hasReason && reasonSentence(index, state, now),
       verdict === 'ok' && index.stale && TOO_OLD,
-      unseen || missingSentence(seen),
+      differenceSentence(seen, versions),
+      unseen ? now.verdict !== 'unknown' && unseen : missingSentence(seen),
       isOneOfAnyNumber(seen) &&
         (now.verdict === 'ok' || now.verdict === 'caution') &&
         'Only one member was seen, and any other may run another version.',
@@ -190,7 +195,7 @@ function judge(context: ViewContext, seen: SeenCluster, etcdAuth: boolean): Judg
     upgrades: upgrades.map((each) => rowWithAge(index, each)),
     hint: hint?.version ?? null,
     commands,
-    vulnerabilities: seen.vulnerabilities.map((id) => answerOnId(index, id)),
+    vulnerabilities: seen.vulnerabilities.map((id) => answerOnId(index, state, id)),
     gaps: versions.length > 0 ? explainGaps(gaps) : [],
   });
 }

@@ -3,6 +3,7 @@ import { onPage } from '@/lib/document/content';
 import { gapsSection, groupedFindings, worthTelling } from '@/lib/document/findings';
 import { joined } from '@/lib/document/inline';
 import type { OwnVerdict } from './own-versions';
+import { headlineOf, oncePerFault } from './presentation';
 
 export function verdictDocument(view: OwnVerdict): AnswerDocument {
   const { server, image, client, kubernetes, externalMinimum: minimum } = view;
@@ -18,10 +19,11 @@ export function verdictDocument(view: OwnVerdict): AnswerDocument {
     client && `client ${client}`,
     kubernetes && `Kubernetes ${kubernetes}`,
   ]);
+  const findings = [...oncePerFault(view.findings).keys()];
   return {
     title: [...given.filter(Boolean), ...others].join(', '),
     blocks: [
-      verdict(view.verdict, view.summary),
+      verdict(view.verdict, ...headlineOf(view.summary)),
       onPage(
         facts({
           'Read as': readAs,
@@ -30,7 +32,7 @@ export function verdictDocument(view: OwnVerdict): AnswerDocument {
         }),
       ),
       section('What to do', steps(view.plan)),
-      section('Findings', groupedFindings(view.findings, worthTelling(view.findings))),
+      section('Findings', groupedFindings(findings, worthTelling(findings))),
       gapsSection(view.gaps),
     ],
   };

@@ -3,7 +3,7 @@ import { dataAgeOf, withCaution } from '@/lib/answers/data-age';
 import { scanCsv } from '@/lib/answers/scan/csv';
 import { scanDocument } from '@/lib/answers/scan/document';
 import { withGiven, type Given } from '@/lib/answers/scan/given';
-import { partClusters } from '@/lib/answers/scan/pasted-output';
+import { splitPrivate } from '@/lib/answers/scan/private-details';
 import { objectionsToScan, scanSchema, scanView, type Scan } from '@/lib/answers/scan/scan';
 import { permalinker, type Asker } from '@/lib/answers/sharing';
 import { applyGate, type GateOptions } from '@/lib/cli/gate';
@@ -53,7 +53,7 @@ function liveLink(path: string): string {
 
 /** The Check page with the same versions. A fleet that is too large for an address has the site's first page. */
 function checkPage(clusters: readonly SeenCluster[], { etcdAuth }: ScanOptions): string {
-  const query = orNull(() => partClusters(clusters).clusters);
+  const query = orNull(() => splitPrivate(clusters).clusters);
   return query ? withQuery('/check', { clusters: query, etcdAuth: etcdAuth ? '1' : null }) : '/';
 }
 
