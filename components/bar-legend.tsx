@@ -17,6 +17,6 @@ export const BarLegend = (): ReactNode => (
         {VERDICT_LABELS[risk.verdict]}
       </span>
     ))}
-    <span>A taller bar has more findings open.</span>
+    <span>A taller bar has more problems.</span>
   </>
 );

@@ -15,7 +15,7 @@ export const markStyle = (risk: Risk, patches?: number): CSSProperties =>
 
 /** A bar for each patch, oldest first. Patches that look alike are drawn by one element. */
 export const PatchBars = ({ tags }: { tags: readonly Batch[] }): ReactNode =>
-  runsOf(tags, ({ cells }) => riskText(cells)).map((run) => {
+  runsOf(tags, ({ cells }) => `${riskText(cells)} ${barHeight(cells)}`).map((run) => {
     const [{ cells }] = run;
     const refs = run.flatMap((batch) => batch.refs);
     const [first = '', last = ''] = [refs.at(0), refs.at(-1)];

@@ -52,7 +52,7 @@ test('an ended line with several servers is one text line until it is opened @se
   await expect(row.locator('.server .known-bad')).toHaveText(['3.5.7', '3.4.13']);
   expect((await row.boundingBox())?.height).toBeLessThan(36);
   await page.getByRole('button', { name: 'Patches of 1.26' }).click();
-  await expect(row).toContainText('3.4.13 below 3.4.31 for 1.21');
+  await expect(row).toContainText('3.4.13 below 3.4.31 for Kubernetes 1.21');
 });
 
 test('no table scrolls sideways at 1280 px, with eleven projects @served @slow', async ({
@@ -87,17 +87,16 @@ test('no table scrolls sideways at 1280 px, with eleven projects @served @slow',
   }
 });
 
-test('on a phone the page scrolls, keeps the header in view, and keeps its place', async ({
+test('on a phone the first row is on the first screen, and the page keeps its place', async ({
   page,
   bundled,
 }) => {
   await page.setViewportSize(PHONE);
   await open(page, bundled);
+  await expect(page.locator('.newest').first()).toBeInViewport({ ratio: 1 });
   const row = lineRows(page, '1.20').first();
   await row.scrollIntoViewIfNeeded();
   expect(await page.evaluate(() => window.scrollY)).toBeGreaterThan(800);
-  for (const name of ['Release', 'Server', 'Verdict', 'Next step', 's390x'])
-    await expect(page.getByRole('columnheader', { name })).toBeInViewport();
 
   await row.getByRole('link', { name: 'v1.20.15' }).click();
   await expect(page).toHaveURL(/v1\.20\.15\/?$/);

@@ -17,11 +17,11 @@ test('the first screen says it is bundled and flags the bad range in its own cel
 }) => {
   await open(page, bundled);
   await expect(
-    page.getByRole('link', { name: /Showing bundled data from 23 Aug 2026/ }),
+    page.getByRole('link', { name: /Data bundled with etcd-skew on 23 Aug 2026/ }),
   ).toHaveAttribute('href', hrefOn(bundled, '/status'));
   await expect(shownLines(page)).toHaveCount(22);
   await expect(lineRows(page, '1.27').locator('.server')).toContainText('3.5.12-0 in 3.5.0–3.5.12');
-  await expect(lineRows(page, '1.27').locator('.judged')).toHaveText('Known bad wrong results +10');
+  await expect(lineRows(page, '1.27').locator('.judged')).toHaveText('Known bad wrong results');
   await expect(lineRows(page, '1.23').locator('.client .known-bad')).toHaveAttribute(
     'title',
     /invalid HTTP\/2 authority/,
@@ -42,7 +42,7 @@ test('a line that can change leads to its plan, and the ended ones come after', 
   await page.goto(`${bundled}/at/${snapshot}/?on=2026-08-23`);
   await expect(page.locator('.headline')).toContainText('1.36, 1.35 and 1.34 need etcd 3.6.14');
   await expect(page.locator('tbody:has(.divider) + tbody .line')).toHaveText('1.33');
-  await expect(lineRows(page, '1.27').locator('.next')).toHaveText('To v1.34.10 via 3.5.32');
+  await expect(lineRows(page, '1.27').locator('.next')).toHaveText('Upgrade path to v1.34.10');
   await lineRows(page, '1.35').getByRole('link', { name: 'Bump to 3.6.14' }).click();
   await expect(page.getByRole('heading', { name: /^1\.35: move .*3\.6\.14/ })).toBeVisible();
 });
@@ -98,6 +98,40 @@ test('a link that removes itself leaves the focus on the filters', async ({ page
   }
 });
 
+test('Clear filters leaves open rows and pre-releases as they are', async ({ page, bundled }) => {
+  await open(page, `${bundled}/?verdict=caution&prereleases=1&open=1.34`);
+  await page.getByRole('link', { name: 'Clear filters' }).click();
+  await expect(page).toHaveURL(`${bundled}/?prereleases=1&open=1.34`);
+});
+
+test('before the scripts are ready, a filter is kept and Copy link is disabled', async ({
+  page,
+  bundled,
+}) => {
+  let letGo = (): void => undefined;
+  const held = new Promise<void>((resolve) => (letGo = resolve));
+  await page.route(/\.js(\?|$)/, (route) => held.then(() => route.continue()));
+  // `goto` would wait for the scripts.
+  await page.evaluate((url) => void setTimeout(() => location.assign(url)), `${bundled}/`);
+  await page.getByLabel('Verdict').selectOption('known-bad');
+  await page.getByRole('searchbox').fill('3.5');
+  await expect(page.getByRole('button', { name: 'Copy link' })).toBeDisabled();
+  letGo();
+  await expect(shownLines(page)).toHaveCount(12);
+  await expect(page).toHaveURL(`${bundled}/?verdict=known-bad`);
+  await expect(page.getByRole('searchbox')).toHaveValue('3.5');
+  await expect(page.getByRole('button', { name: 'Copy link' })).toBeEnabled();
+});
+
+test('a verdict and a known-bad version lead to their release', async ({ page, bundled }) => {
+  await page.goto(bundled);
+  for (const name of ['Known bad', '3.5.12-0'])
+    await expect(lineRows(page, '1.27').getByRole('link', { name })).toHaveAttribute(
+      'href',
+      hrefOn(bundled, '/kubernetes/v1.27.16'),
+    );
+});
+
 test('a platform filter says which lines it could not judge', async ({ page, bundled }) => {
   await open(page, `${bundled}/rke2`);
   const count = await shownLines(page).count();
@@ -111,7 +145,7 @@ test('a platform filter says which lines it could not judge', async ({ page, bun
 test('All projects says what is behind each caution', async ({ page, bundled }) => {
   await page.goto(`${bundled}/projects`);
   const row = page.getByRole('row', { name: /^1\.36/ });
-  await expect(row.locator('[data-project=Kubernetes]')).toContainText('Caution ×3');
+  await expect(row.locator('[data-project=Kubernetes]')).toContainText('3 cautions');
   await expect(row.locator('[data-project=k3s]')).toContainText('Unknown');
 });
 
@@ -161,13 +195,14 @@ test('filters and open rows apply with no request, and live in the URL', async (
     '1.32',
     '1.31',
   ]);
-  await expect(lineRows(page, '1.34').locator('th .ref')).toHaveText([
+  await expect(lineRows(page, '1.34').locator('th')).toContainText([
     'v1.34.10',
-    '.2–.10',
-    '.0–.1',
+    'v1.34.3 to v1.34.10',
+    'v1.34.2',
+    'v1.34.0 to v1.34.1',
   ]);
   await expect(lineRows(page, '1.34').nth(1).locator('.platform.lost')).toHaveCount(2);
-  await expect(lineRows(page, '1.34').nth(2).locator('.platform.present')).toHaveCount(6);
+  await expect(lineRows(page, '1.34').nth(3).locator('.platform.present')).toHaveCount(6);
 });
 
 test('a filter that no newest release matches offers the earlier patches', async ({

@@ -60,7 +60,7 @@ test('a bump is followed from its etcd release to a Kubernetes patch', async ({ 
     await expect(page.getByText('v1.35.1 was the first release with it')).toBeVisible();
     await page.goto(link, { waitUntil: 'networkidle' });
     await expect(
-      page.getByText('It waits for the release managers’ label (cherry-pick-approved).'),
+      page.getByText('It waits for a release manager to add the label cherry-pick-approved.'),
     ).toBeVisible();
     await expect(page.locator('.frozen')).toContainText('This page now: It was merged on 1.35');
 

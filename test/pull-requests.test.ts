@@ -202,7 +202,7 @@ describe('bumps in flight', () => {
         .map(({ stage, waitsFor }) => [stage, waitsFor[0]]),
     ).toEqual(cases.map(([, stage, wait]) => [stage, wait]));
     expect(lineIn(context, '1.35').waiting).toMatch(
-      /#6 waits for the release managers’ label \(cherry-pick-approved\)\. Next cherry-pick deadline: 4 Sep 2026, with 3 days left on 1 Sep 2026\./,
+      /#6 waits for a release manager to add the label cherry-pick-approved\. Next cherry-pick deadline: 4 Sep 2026, with 3 days left on 1 Sep 2026\./,
     );
     expect(lineIn(context, '1.34').warnings).toContain(
       '1.34 ends on 2 Sep 2026, before the next cherry-pick deadline, 4 Sep 2026.',
@@ -311,8 +311,8 @@ describe('a pull request that is not simply the bump', () => {
     flight.merge(4, '1.34', '3.6.14');
     const warnings = pulls(await read()).flatMap((pull) => pull.warnings);
     expect(warnings.filter((warning) => warning.includes('overtaken'))).toEqual([
-      '#1 is overtaken: release-1.35 already has the server 3.6.14.',
-      '#2 is overtaken: release-1.34 already has the server 3.6.14.',
+      '#1 is no longer needed: release-1.35 already has the server 3.6.14.',
+      '#2 is no longer needed: release-1.34 already has the server 3.6.14.',
     ]);
   });
 
@@ -362,13 +362,21 @@ describe("the matrix's chips", () => {
     flight.open(1, '1.35', pinning('1.35', '3.6.11'), APPROVED);
     flight.open(2, '1.35', olderClient('1.35', '3.6.14'), APPROVED);
     flight.open(3, '1.34', '3.6.12', APPROVED);
-    expect(chips(await read(), '1.35')).toEqual(['#2 blocked', '#1 client only']);
+    expect(chips(await read(), '1.35')).toEqual([
+      '#2 waits for its image',
+      '#1 moves only the client',
+    ]);
 
     await flight.publish('3.6.14');
     const context = await read();
-    expect(chips(context, '1.35')).toEqual(['#2 ready', '#1 client only']);
+    expect(chips(context, '1.35')).toEqual(['#2 ready', '#1 moves only the client']);
     expect(stepOn(context, '1.34')?.pulls).toEqual([
-      { number: 3, standing: 'has a warning', hasWarning: true, path: '/kubernetes/pull/3' },
+      {
+        number: 3,
+        standing: 'stops short at 3.6.12',
+        hasWarning: true,
+        path: '/kubernetes/pull/3',
+      },
     ]);
     expect(chips(context, '1.36')).toEqual([]);
     expect(chips({ ...context, failingSources: ['api.github.com'] }, '1.35')?.[0]).toBe(

@@ -68,7 +68,7 @@ describe('with every source unreachable', () => {
 
   it('says so in one calm line, and gives each cause on the status page', async () => {
     expect(await (await get('/')).text()).toContain(
-      'Showing bundled data from 23 Aug 2026; the sources could not be reached',
+      'Data bundled with etcd-skew on 23 Aug 2026; the sources could not be reached',
     );
     const { sources } = await json('/api/v1/status');
     expect(sources.find(({ id }) => id === 'registry.k8s.io')).toMatchObject({

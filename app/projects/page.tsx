@@ -3,8 +3,8 @@ import { Empty } from '@/components/layout-parts';
 import { Link } from '@/components/link';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
-import { Unknown, VerdictLabel } from '@/components/verdict';
-import { harmText, riskText } from '@/lib/answers/matrix/wording';
+import { Unknown } from '@/components/verdict';
+import { harmText, riskLabel, riskText } from '@/lib/answers/matrix/wording';
 import { overviewDocument } from '@/lib/answers/projects/document';
 import { overviewOf, type Overview, type OverviewCell } from '@/lib/answers/projects/overview';
 import { withProvenance } from '@/lib/answers/sharing';
@@ -30,12 +30,16 @@ function projectCell(
   return (
     <td key={id} className={cell.verdict} data-project={name} title={riskText(cell)}>
       <span className="version">{cell.server}</span>
-      {cell.inherited && <span className="detail"> inherited</span>}
+      {cell.inherited && <span className="detail"> inherited default</span>}
       <div>
-        <VerdictLabel verdict={cell.verdict} />
-        {cell.verdict === 'caution' && (cell.open > 0 ? ` ×${cell.open}` : ` ${harmText(cell)}`)}
+        <Link to={paths.release(id, cell.ref)} className={`verdict ${cell.verdict}`}>
+          {riskLabel(cell)}
+        </Link>
       </div>
-      <Link to={paths.release(id, cell.ref)}>{cell.ref}</Link>
+      {(cell.verdict !== 'caution' || cell.open === 0) && <div>{cell.fault ?? harmText(cell)}</div>}
+      <Link to={paths.release(id, cell.ref)} className="whole">
+        {cell.ref}
+      </Link>
     </td>
   );
 }
@@ -49,7 +53,7 @@ export default page((request) => {
       <h1>All projects</h1>
       <p className="subtitle">
         For each Kubernetes minor, the etcd server in each project’s newest stable release that
-        ships that minor. “×3” counts the open findings.
+        ships that minor.
         {rows.length > 0 && unread.length > 0 && ` There is no data yet for ${listed(unread)}.`}
       </p>
       {rows.length === 0 ? (
@@ -60,7 +64,7 @@ export default page((request) => {
         <table className="overview" aria-label="Projects">
           <thead>
             <tr>
-              <th scope="col">Minor</th>
+              <th scope="col">Kubernetes</th>
               {projects.map(({ id, name }) => (
                 <th key={id} scope="col">
                   <Link to={paths.matrix(id)}>{name}</Link>

@@ -13,7 +13,7 @@ import { BarLegend } from '@/components/bar-legend';
 import { barHeight } from '@/components/patch-strip';
 import { formatDay } from '@/lib/domain/wording';
 import type { Risk } from '@/lib/answers/shared/risk';
-import { harmText, riskText } from '@/lib/answers/matrix/wording';
+import { riskLabel, riskText } from '@/lib/answers/matrix/wording';
 import type { DatedRelease, HistoryView } from '@/lib/answers/history/history';
 import { timeAxis } from './time-axis';
 
@@ -61,7 +61,7 @@ function Bar({ cx = 0, cy = 0, payload }: ScatterShapeProps): ReactNode {
       )}
       {isNewest && (
         <text x={cx + 8} y={foot}>
-          {harmText(risk)}
+          {riskLabel(risk)}
         </text>
       )}
     </g>

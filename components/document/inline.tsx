@@ -1,4 +1,5 @@
 import { createElement, Fragment, type ReactNode } from 'react';
+import { keptWhole } from '@/components/kept-whole';
 import { AdvisoryLink, Link } from '@/components/link';
 import { currentRequest } from '@/lib/answers/request-context';
 import { isSlot, partsOf } from '@/lib/document/content';
@@ -65,7 +66,7 @@ function printSpan(span: Span, slots: Slots): ReactNode {
 export const printInline = (inline: Inline, slots: Slots): ReactNode =>
   together(
     pageParts(inline).map((part) => {
-      if (typeof part === 'string') return part;
+      if (typeof part === 'string') return keptWhole(part);
       return isSlot(part) ? slots[part.slot] : printSpan(part, slots);
     }),
   );

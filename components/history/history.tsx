@@ -4,10 +4,9 @@ import { Fragment, useMemo, type ReactNode } from 'react';
 import { TimelineChart } from '@/components/charts/lazy';
 import { Empty, Section } from '@/components/layout-parts';
 import type { Href } from '@/components/matrix/cells';
-import { VerdictLabel } from '@/components/verdict';
+import { RiskLabel } from '@/components/verdict';
 import { hrefFrom, paths, type LinkBase } from '@/lib/domain/links';
 import { formatDay } from '@/lib/domain/wording';
-import { harmText } from '@/lib/answers/matrix/wording';
 import { unpack, type Packed } from '@/lib/domain/packed';
 import type { HistoryView } from '@/lib/answers/history/history';
 
@@ -81,7 +80,7 @@ const Verdicts = ({ view: { project, stretches }, href }: TableProps): ReactNode
           <tr key={first.ref}>
             {lineCell(href(paths.line(project.id, line)), line)}
             <td>
-              <VerdictLabel verdict={risk.verdict} /> <span className="harm">{harmText(risk)}</span>
+              <RiskLabel risk={risk} />
             </td>
             {datedCell(href(paths.release(project.id, first.ref)), first.ref, first.date)}
             {datedCell(href(paths.release(project.id, last.ref)), last.ref, last.date)}

@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react';
-import { Unknown, VerdictLabel } from '@/components/verdict';
+import { RiskLabel, Unknown } from '@/components/verdict';
 import { paths } from '@/lib/domain/links';
 import { platformFamily } from '@/lib/domain/platform';
 import type { CaptionedCells } from '@/lib/answers/matrix/captions';
 import type { PlatformCells, VersionCell } from '@/lib/answers/shared/cells';
 import { type PlatformState, platformState, unreadLabel } from '@/lib/answers/matrix/rows';
-import { harmText } from '@/lib/answers/matrix/wording';
 
 export type Href = (path: string) => string;
 
@@ -17,10 +16,12 @@ export const BASIS_MARKS: Readonly<Record<string, string>> = {
 function Version({
   cell: { version, text, detail, badRange, flag },
   href,
+  releaseHref,
   isCompact,
 }: {
   cell: VersionCell;
   href: Href;
+  releaseHref: string;
   isCompact: boolean;
 }): ReactNode {
   if (version === null)
@@ -31,16 +32,18 @@ function Version({
       </div>
     );
   const isBad = flag?.level === 'known-bad';
+  const [name, commits] = text.split(' + ');
   return (
     <div>
       <a
-        href={href(paths.etcd(version))}
+        href={isBad ? releaseHref : href(paths.etcd(version))}
         className={isBad ? 'version known-bad' : 'version'}
         // An ended row's verdict names the fault already, and a matrix can have fifty such rows.
         title={isCompact && badRange ? undefined : flag?.reason}
       >
-        {text}
+        {name}
       </a>
+      {commits && <span className="detail">{` + ${commits}`}</span>}
       {badRange && <span className="detail known-bad">{` ${badRange}`}</span>}
       {detail && !isCompact && <span className="detail">{` ${detail}`}</span>}
     </div>
@@ -57,24 +60,37 @@ const PLATFORM_MARKS: Readonly<Record<PlatformState, string>> = {
   present: '✓',
   absent: '–',
   lost: 'lost',
-  'partly-lost': 'part lost',
+  'partly-lost': 'partly lost',
 };
 
-export const PlatformMark = ({ state }: { state: PlatformState }): ReactNode =>
-  state === 'present' || state === 'absent' ? (
+/** With `href`, a lost platform leads to the finding about it. */
+export function PlatformMark({
+  state,
+  href,
+}: {
+  state: PlatformState;
+  href?: string | undefined;
+}): ReactNode {
+  const Flag = href ? 'a' : 'span';
+  return state === 'present' || state === 'absent' ? (
     <span className={`platform ${state}`} role="img" aria-label={state}>
       {PLATFORM_MARKS[state]}
     </span>
   ) : (
-    <span className="platform lost">{PLATFORM_MARKS[state]}</span>
+    <Flag href={href} className="platform lost">
+      {PLATFORM_MARKS[state]}
+    </Flag>
   );
+}
 
 export function PlatformColumns({
   platforms,
   columns,
+  releaseHref,
 }: {
   platforms: PlatformCells;
   columns: readonly string[];
+  releaseHref?: string;
 }): ReactNode {
   if (platforms.state !== 'read') {
     const label = unreadLabel(platforms);
@@ -93,14 +109,19 @@ export function PlatformColumns({
     <td
       key={column}
       className={platformClass(columns, at)}
+      data-name={column.replace('linux/', '').replace('/amd64', '')}
       title={
         [...platforms.present, ...platforms.lost]
           .filter((each) => each !== column && platformFamily(each) === column)
           .join(', ') || undefined
       }
     >
-      <PlatformMark state={platformState(platforms, column)} />
-      {footnote && at === columns.length - 1 && <sup className="basis-mark">{footnote}</sup>}
+      <PlatformMark state={platformState(platforms, column)} href={releaseHref} />
+      {footnote && at === columns.length - 1 && (
+        <sup className="basis-mark" title="Inferred, not read from the image">
+          {footnote}
+        </sup>
+      )}
     </td>
   ));
 }
@@ -110,20 +131,23 @@ export function CellColumns({
   cells,
   columns,
   href,
+  releaseHref,
   isCompact = false,
 }: {
   cells: CaptionedCells;
   columns: readonly string[];
   href: Href;
+  /** Where the verdict and each flagged cell lead. */
+  releaseHref: string;
   /** It keeps to one line of text, and leaves the reasons until the row is opened. */
   isCompact?: boolean;
 }): ReactNode {
-  const { client, servers, imageFault, skew, skewText, platforms, verdict, reasons } = cells;
+  const { client, servers, imageFault, skew, skewText, platforms, reasons } = cells;
   return (
     <>
       <td className="client">
         {client ? (
-          <Version cell={client} {...{ href, isCompact }} />
+          <Version cell={client} {...{ href, releaseHref, isCompact }} />
         ) : (
           <span className="muted small">none</span>
         )}
@@ -141,15 +165,15 @@ export function CellColumns({
           <Version
             key={at}
             cell={isCompact && servers.length > 1 ? { ...server, badRange: null } : server}
-            {...{ href, isCompact }}
+            {...{ href, releaseHref, isCompact }}
           />
         ))}
         {imageFault && <span className="reason">{imageFault}</span>}
       </td>
       <td className="skew">{client && !skew ? <Unknown>{skewText}</Unknown> : skewText}</td>
-      <PlatformColumns platforms={platforms} columns={columns} />
+      <PlatformColumns {...{ platforms, columns, releaseHref }} />
       <td className="edged judged" title={(isCompact && reasons) || undefined}>
-        <VerdictLabel verdict={verdict} /> <span className="harm">{harmText(cells)}</span>
+        <RiskLabel risk={cells} href={releaseHref} />
         {reasons && !isCompact && <span className="reason">{reasons}</span>}
       </td>
     </>

@@ -3,8 +3,8 @@ import { groupBy } from '@/lib/domain/collections';
 import type { Query } from '@/lib/domain/links';
 import { VERDICT_LABELS } from '@/lib/domain/wording';
 import type { Matrix } from '@/lib/answers/matrix/matrix';
-import { NO_FILTERS, type MatrixFilters } from '@/lib/answers/matrix/rows';
-import type { FilterControl } from './use-filters';
+import { CLEARED_FILTERS, type MatrixFilters } from '@/lib/answers/matrix/rows';
+import { useEarlyChoices, type FilterControl } from './use-filters';
 
 const FORM_ID = 'filters';
 
@@ -43,7 +43,7 @@ export function KnownBadRanges({
 }): ReactNode {
   return (
     <p className="ranges">
-      <span>Known bad:</span>
+      <span>Known-bad etcd:</span>
       {[...groupBy(matrix.ranges, ({ role }) => role)].map(([role, ranges]) => (
         <span key={role} className="group">
           <span className="muted">{role}</span>
@@ -70,6 +70,33 @@ export function KnownBadRanges({
 
 type Choice = readonly [value: string, label: string];
 
+const options = (choices: readonly Choice[]): ReactNode =>
+  choices.map(([value, text]) => (
+    <option key={value} value={value}>
+      {text}
+    </option>
+  ));
+
+/** The advisories that some release has, led by those that are open on a current line. */
+function advisoryOptions({ advisories }: Matrix, chosen: string): ReactNode {
+  const open = advisories.filter(({ openOn }) => openOn.length > 0);
+  const others = advisories.filter(
+    ({ id, versions, openOn }) => openOn.length === 0 && (versions.length > 0 || id === chosen),
+  );
+  return (
+    <>
+      {open.length > 0 && (
+        <optgroup label="Open on current lines">
+          {options(open.map(({ id, label, openOn }) => [id, `${label} (${openOn.join(', ')})`]))}
+        </optgroup>
+      )}
+      <optgroup label="Notes, and those of older releases">
+        {options(others.map(({ id, label }) => [id, label]))}
+      </optgroup>
+    </>
+  );
+}
+
 export function FilterBar({
   matrix,
   control,
@@ -83,11 +110,12 @@ export function FilterBar({
   moment: Query;
 }): ReactNode {
   const { filters, change } = control;
+  const form = useEarlyChoices(control);
   const [offersSupport] = useState(matrix.hasSchedule || filters.support !== '');
   const select = (
     name: 'support' | 'verdict' | 'advisory' | 'platform',
     label: string,
-    choices: readonly Choice[],
+    choices: ReactNode,
   ): ReactNode => (
     <span className="filter">
       <label htmlFor={`filter-${name}`}>{label}</label>
@@ -99,11 +127,7 @@ export function FilterBar({
         onChange={({ target }) => change({ [name]: target.value })}
       >
         <option value="">{name === 'support' ? 'All lines' : 'Any'}</option>
-        {choices.map(([value, text]) => (
-          <option key={value} value={value}>
-            {text}
-          </option>
-        ))}
+        {choices}
       </select>
     </span>
   );
@@ -119,9 +143,6 @@ export function FilterBar({
       {label}
     </label>
   );
-  const advisories = matrix.advisories.filter(
-    ({ id, versions }) => versions.length > 0 || id === filters.advisory,
-  );
   const isNarrowed = [filters.verdict, filters.advisory, filters.range, filters.platform].some(
     Boolean,
   );
@@ -132,29 +153,39 @@ export function FilterBar({
     ...moment,
   };
   return (
-    <form id={FORM_ID} tabIndex={-1} className="filters" action={action} aria-label="Filters">
+    <form
+      ref={form}
+      autoComplete="off"
+      id={FORM_ID}
+      tabIndex={-1}
+      className="filters"
+      action={action}
+      aria-label="Filters"
+    >
       {offersSupport &&
-        select('support', 'Support', [
-          ['supported', 'Hide ended lines'],
-          ['ended', 'Ended lines only'],
-        ])}
-      {select('verdict', 'Verdict', Object.entries(VERDICT_LABELS))}
-      {select(
-        'advisory',
-        'Advisory',
-        advisories.map(({ id, label }) => [id, label]),
-      )}
+        select(
+          'support',
+          'Support',
+          options([
+            ['supported', 'Hide ended lines'],
+            ['ended', 'Ended lines only'],
+          ]),
+        )}
+      {select('verdict', 'Verdict', options(Object.entries(VERDICT_LABELS)))}
+      {select('advisory', 'Advisory', advisoryOptions(matrix, filters.advisory))}
       {select(
         'platform',
         'Platform',
-        ['Has', 'Lacks'].flatMap((verb) =>
-          matrix.platformColumns.map((column): Choice => [
-            verb === 'Has' ? column : `no-${column}`,
-            `${verb} ${column}`,
-          ]),
+        options(
+          ['Has', 'Lacks'].flatMap((verb) =>
+            matrix.platformColumns.map((column): Choice => [
+              verb === 'Has' ? column : `no-${column}`,
+              `${verb} ${column}`,
+            ]),
+          ),
         ),
       )}
-      {checkbox('prereleases', 'Pre-releases')}
+      {checkbox('prereleases', 'Show pre-releases')}
       {isNarrowed && checkbox('earlier', 'Match earlier patches too')}
       {Object.entries(kept).map(
         ([name, value]) => value && <input key={name} type="hidden" name={name} value={value} />,
@@ -163,7 +194,7 @@ export function FilterBar({
         <button>Apply</button>
       </noscript>
       {(isNarrowed || filters.support || filters.lines.length > 0) && (
-        <FilterLink control={control} changes={NO_FILTERS} goesAway>
+        <FilterLink control={control} changes={CLEARED_FILTERS} goesAway>
           Clear filters
         </FilterLink>
       )}

@@ -19,8 +19,9 @@ export const BasisFootnotes = ({ bases }: { bases: readonly (string | null)[] })
 export const Legend = ({ bases }: { bases: readonly (string | null)[] }): ReactNode => (
   <div className="legend">
     <p>
-      <strong>Verdict</strong>
-      <span>“security +2” is the worst finding’s harm, and how many more findings are open.</span>
+      <strong>Verdicts</strong>
+      <span>Known bad: do not run or ship it.</span>
+      <span>Caution: a known problem that is worth a fix.</span>
     </p>
     <p>
       <strong>Patches</strong>
@@ -42,13 +43,6 @@ export const Legend = ({ bases }: { bases: readonly (string | null)[] }): ReactN
         <Unknown>in italics</Unknown> not known
       </span>
       <BasisFootnotes bases={bases} />
-    </p>
-    <p>
-      <strong>Skew</strong>
-      <span>
-        “server +5” means that the server is five patches ahead. “+2” after a client is commits past
-        that tag.
-      </span>
     </p>
   </div>
 );

@@ -1,8 +1,10 @@
-import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode, SyntheticEvent } from 'react';
+import { keptWhole } from '@/components/kept-whole';
 import { PatchBars, PatchLinks } from '@/components/patch-strip';
+import { ScriptButton } from '@/components/script-button';
 import { paths } from '@/lib/domain/links';
+import { andMore } from '@/lib/domain/wording';
 import type { Matrix } from '@/lib/answers/matrix/matrix';
-import type { NextStep } from '@/lib/answers/matrix/next-step';
 import type { MatrixRow, PatchRun } from '@/lib/answers/matrix/rows';
 import { headText } from '@/lib/answers/matrix/wording';
 import { CellColumns, type Href } from './cells';
@@ -16,7 +18,7 @@ interface LineRowsProps {
   isCompact: boolean;
   /** The address with this row toggled, for a browser with no JavaScript. */
   toggleHref: string;
-  onToggle: () => void;
+  onToggle: (event: SyntheticEvent) => void;
   onCopyLink: () => void;
 }
 
@@ -26,10 +28,8 @@ const canToggle = ({ tags, matchesEarlier }: MatrixRow): boolean =>
   tags.length > 0 && !matchesEarlier;
 
 function Toggle({ row, runs, toggleHref, onToggle }: LineRowsProps): ReactNode {
-  const activate = (event: MouseEvent | KeyboardEvent): void => {
-    if ('key' in event && event.key !== ' ') return;
-    event.preventDefault();
-    onToggle();
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === ' ') onToggle(event);
   };
   return (
     canToggle(row) && (
@@ -40,56 +40,41 @@ function Toggle({ row, runs, toggleHref, onToggle }: LineRowsProps): ReactNode {
         className="toggle"
         aria-expanded={runs.length > 0}
         aria-label={`Patches of ${row.line}`}
-        onClick={activate}
-        onKeyDown={activate}
+        onClick={onToggle}
+        onKeyDown={onKeyDown}
       />
     )
   );
 }
 
-/** A row has room for one. Any others are a click away, on Backports. */
-function PullChip({ step, href }: { step: NextStep; href: Href }): ReactNode {
-  const [first, ...others] = step.pulls;
+function NextStepCell({ matrix, row, href, isCompact }: LineRowsProps): ReactNode {
+  const step = row.nextStep;
+  if (!step) return <td className="next">{isCompact && row.support.text}</td>;
+  const { action, text, detail, path, pulls } = step;
+  // An upgrade has stops on the way, and an ended line's row has no room to name them.
+  const isPath = action === 'upgrade';
   return (
-    first && (
-      <a href={href(first.path)} className={first.hasWarning ? 'pull warned' : 'pull'}>
-        {`#${first.number} ${first.standing}${others.length > 0 ? `, +${others.length}` : ''}`}
-      </a>
-    )
+    <td className={`next ${action}`}>
+      {path ? (
+        <a href={href(path)} rel="nofollow">
+          {isPath ? `Upgrade path to ${step.release ?? ''}` : text}
+        </a>
+      ) : (
+        text
+      )}
+      {detail && !isPath && <span className="reason">{detail}</span>}
+      {pulls.map(({ number, standing, hasWarning, path: pullPath }) => (
+        <a key={number} href={href(pullPath)} className={hasWarning ? 'pull warned' : 'pull'}>
+          {`#${number} ${standing}`}
+        </a>
+      ))}
+      {action === 'bump' && pulls.length === 0 && (
+        <span className="reason">
+          {matrix.arePullsRead ? 'no pull request yet' : 'pull requests not checked'}
+        </span>
+      )}
+    </td>
   );
-}
-
-/** An upgrade leads off an ended line, whose row has room for one line of text. */
-const isOneLine = ({ action, detail }: NextStep): boolean =>
-  action === 'upgrade' && detail !== null;
-
-const NextStepCell = ({
-  step,
-  href,
-  otherwise,
-}: {
-  step: NextStep | null;
-  href: Href;
-  otherwise: ReactNode;
-}): ReactNode => (
-  <td className={`next ${step?.action ?? ''}`}>
-    {step?.path ? (
-      <a href={href(step.path)} rel="nofollow">
-        {isOneLine(step) ? `To ${step.release ?? ''} ${step.detail ?? ''}` : step.text}
-      </a>
-    ) : (
-      (step?.text ?? otherwise)
-    )}
-    {step?.detail && !isOneLine(step) && <span className="reason">{step.detail}</span>}
-    {step && <PullChip step={step} href={href} />}
-  </td>
-);
-
-/** Shortens plain tags to a label such as `.2–.10`. Other tags keep their whole names. */
-function runLabel(line: string, { first, last }: PatchRun): string {
-  const short = (ref: string): string =>
-    ref.startsWith(`v${line}.`) ? ref.slice(line.length + 1) : ref;
-  return first === last ? short(last) : `${short(first)}–${short(last)}`;
 }
 
 function HazardRow({ matrix, row: { hazard, line }, href }: LineRowsProps): ReactNode {
@@ -99,7 +84,7 @@ function HazardRow({ matrix, row: { hazard, line }, href }: LineRowsProps): Reac
       <td colSpan={columnCount(matrix)}>
         <a href={href(paths.upgrade(matrix.project.id, hazard.from, hazard.to))} rel="nofollow">
           <strong>{`Upgrade hazard, ${hazard.fromLine} → ${line}:`}</strong>
-          {` ${hazard.reason}${hazard.more > 0 ? ` (+${hazard.more} more)` : ''}`}
+          {` ${hazard.reason}${andMore(hazard.more, 'hazard')}`}
         </a>
       </td>
     </tr>
@@ -107,7 +92,7 @@ function HazardRow({ matrix, row: { hazard, line }, href }: LineRowsProps): Reac
 }
 
 export function LineRows(props: LineRowsProps): ReactNode {
-  const { matrix, row, href, runs, isCompact, onToggle, onCopyLink } = props;
+  const { matrix, row, href, runs, isCompact, toggleHref, onToggle, onCopyLink } = props;
   const { project, shownPlatforms: columns } = matrix;
   const { line, newest, head, cells, over } = row;
   const releaseHref = (ref: string): string => href(paths.release(project.id, ref));
@@ -122,26 +107,37 @@ export function LineRows(props: LineRowsProps): ReactNode {
           <a href={releaseHref(newest.ref)} className="ref">
             {newest.ref}
           </a>
-          {!isCompact && <span className="reason">{row.remarks.join(' · ')}</span>}
-          {row.isBundledAmongRead && <span className="detail">&nbsp;bundled</span>}
+          {!isCompact && <span className="reason">{keptWhole(row.remarks.join(' · '))}</span>}
+          {row.isBundledAmongRead && <span className="detail"> not re-read</span>}
           {row.matchesEarlier && <span className="reason">only earlier patches match</span>}
-          <button
-            type="button"
-            className="row-link scripted"
+          <ScriptButton
+            className="row-link"
             aria-label={`Link to the ${line} row`}
             title={isCompact ? undefined : 'Copy a link to this row'}
             onClick={onCopyLink}
           >
             #
-          </button>
+          </ScriptButton>
         </th>
-        <CellColumns cells={cells} columns={columns} href={href} isCompact={isCompact} />
-        <NextStepCell step={row.nextStep} href={href} otherwise={isCompact && row.support.text} />
-        {/* A click on the bars is a shortcut for the toggle, which is what the keyboard uses. */}
-        <td className="patches" onClick={canToggle(row) ? onToggle : undefined}>
-          <span className="strip" aria-hidden>
+        <CellColumns
+          {...{ cells, columns, href, isCompact }}
+          releaseHref={releaseHref(newest.ref)}
+        />
+        <NextStepCell {...props} />
+        <td className="patches">
+          {/* A click on the bars is a shortcut for the toggle, which is what the keyboard uses. */}
+          <a
+            className="strip"
+            aria-hidden
+            {...(canToggle(row) && {
+              href: toggleHref,
+              rel: 'nofollow',
+              tabIndex: -1,
+              onClick: onToggle,
+            })}
+          >
             <PatchBars tags={row.tags} />
-          </span>
+          </a>
         </td>
       </tr>
       {head && !isCompact && (
@@ -150,11 +146,13 @@ export function LineRows(props: LineRowsProps): ReactNode {
             <a href={releaseHref(head.ref)} className="ref">
               {head.ref}
             </a>
+            <span className="detail"> branch</span>
           </th>
           <CellColumns
             cells={head.cells}
             columns={columns}
             href={href}
+            releaseHref={releaseHref(head.ref)}
             isCompact={head.cells.servers.length === 1}
           />
           <td colSpan={2} className="rest">
@@ -165,9 +163,20 @@ export function LineRows(props: LineRowsProps): ReactNode {
       {runs.map((run) => (
         <tr key={run.last} className="minor">
           <th scope="row">
-            <span className="ref">{runLabel(line, run)}</span>
+            <span className="ref">{run.first}</span>
+            {run.count > 1 && (
+              <>
+                {' '}
+                to <span className="ref">{run.last}</span>
+              </>
+            )}
           </th>
-          <CellColumns cells={run.cells} columns={columns} href={href} />
+          <CellColumns
+            cells={run.cells}
+            columns={columns}
+            href={href}
+            releaseHref={releaseHref(run.last)}
+          />
           <td colSpan={2} className="rest">
             <PatchLinks
               patches={run.tags.flatMap(({ refs, cells: risk }) =>

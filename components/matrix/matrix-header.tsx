@@ -2,9 +2,10 @@ import type { ReactNode } from 'react';
 import type { Matrix } from '@/lib/answers/matrix/matrix';
 import { ArchitectureHeaders, SystemHeaders } from './platform-header';
 
-const heading = (className: string, name: string): ReactNode => (
+const heading = (className: string, name: string, hint?: string): ReactNode => (
   <th rowSpan={2} scope="col" className={className}>
     {name}
+    {hint && <span className="reason"> {hint}</span>}
   </th>
 );
 
@@ -16,18 +17,20 @@ export const MatrixHeader = ({ project, shownPlatforms: columns }: Matrix): Reac
     </caption>
     <thead>
       <tr>
-        {heading('release', 'Release')}
-        {heading('client', project.clientIsApiserver ? 'Client' : 'Own client')}
-        {heading('server', 'Server')}
-        {heading('skew', 'Skew')}
+        {heading('release', 'Line and newest release')}
+        {project.clientIsApiserver
+          ? heading('client', 'etcd client')
+          : heading('client own', 'Its own etcd client')}
+        {heading('server', 'etcd server')}
+        {heading('skew', 'Server vs. client')}
         {columns.length > 0 ? (
-          <SystemHeaders columns={columns} />
+          <SystemHeaders columns={columns} lead="Image runs on " />
         ) : (
-          heading('centred edged unread', 'Platforms')
+          heading('centred edged unread', 'Image platforms')
         )}
         {heading('edged judged', 'Verdict')}
         {heading('next', 'Next step')}
-        {heading('patches', 'Patches')}
+        {heading('patches', 'Patches', 'taller is worse')}
       </tr>
       {columns.length > 0 && (
         <tr>

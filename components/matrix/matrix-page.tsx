@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { keptWhole } from '@/components/kept-whole';
 import { Empty } from '@/components/layout-parts';
 import { Link, permalinkOf } from '@/components/link';
 import type { PageRequest } from '@/components/shell/page';
@@ -34,7 +35,8 @@ export function matrixPage(
       <h1 className="hidden">etcd in {name}</h1>
       <ViewTabs project={id} current="Matrix">
         <p className="headline">
-          {matrix.headline.lead} <span>{matrix.headline.rest}</span>
+          {keptWhole(matrix.headline.lead)}{' '}
+          <span className="rest">{keptWhole(matrix.headline.rest)}</span>
         </p>
       </ViewTabs>
       {matrix.lines.length === 0 ? (
@@ -55,7 +57,7 @@ export function matrixPage(
           <Legend bases={matrix.bases} />
           <p className="legend">
             {!matrix.hasBranches &&
-              'This data has tags only: branches, and so what is merged but not yet released, appear once the repository has been read. '}
+              'This data has only tags. Fixes that are merged but not yet released appear once the repository has been read. '}
             {!matrix.hasSchedule && `There are no support dates for ${name} in the data. `}
             {hasBundled &&
               bundled &&

@@ -6,9 +6,9 @@ import { hrefFrom, momentQuery, withQuery, type LinkBase } from '@/lib/domain/li
 import { counted, listed } from '@/lib/domain/wording';
 import type { Matrix } from '@/lib/answers/matrix/matrix';
 import {
+  CLEARED_FILTERS,
   filterQuery,
   isCompactRow,
-  NO_FILTERS,
   selectRows,
   shownRuns,
   type MatrixFilters,
@@ -60,7 +60,10 @@ export function MatrixTable({
         runs={shownRuns(matrix, filters, row)}
         isCompact={isCompactRow(row, filters)}
         toggleHref={control.hrefWith(toggled) + anchor}
-        onToggle={() => control.change(toggled)}
+        onToggle={(event) => {
+          event.preventDefault();
+          control.change(toggled);
+        }}
         onCopyLink={() => copy(withQuery(permalink, filterQuery(filters)) + anchor)}
       />
     );
@@ -92,7 +95,7 @@ export function MatrixTable({
       {rows.length === 0 ? (
         <p className="empty">
           {noMatchText(leftOut)}{' '}
-          <FilterLink control={control} changes={NO_FILTERS} goesAway>
+          <FilterLink control={control} changes={CLEARED_FILTERS} goesAway>
             Show all lines
           </FilterLink>
         </p>
@@ -104,7 +107,9 @@ export function MatrixTable({
             <tbody>
               <tr className="divider">
                 <td colSpan={columnCount(matrix)}>
-                  {matrix.hasSchedule ? 'Ended' : 'No longer released'}
+                  {matrix.hasSchedule
+                    ? 'Lines past their end of life'
+                    : 'Lines that no longer get releases'}
                 </td>
               </tr>
             </tbody>

@@ -3,10 +3,16 @@ import { runsOf } from '@/lib/domain/collections';
 import { osOf, platformClass } from './cells';
 
 /** The upper of the two header rows, where each operating system spans its architectures. */
-export const SystemHeaders = ({ columns }: { columns: readonly string[] }): ReactNode =>
-  runsOf(columns, osOf).map((run) => (
+export const SystemHeaders = ({
+  columns,
+  lead = '',
+}: {
+  columns: readonly string[];
+  lead?: string;
+}): ReactNode =>
+  runsOf(columns, osOf).map((run, at) => (
     <th key={run[0]} colSpan={run.length} scope="colgroup" className="centred system edged">
-      {osOf(run[0])}
+      {(at === 0 ? lead : '') + osOf(run[0])}
     </th>
   ));
 

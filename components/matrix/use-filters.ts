@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useLayoutEffect, useRef, useState, type RefObject } from 'react';
 import type { MatrixFilters } from '@/lib/answers/matrix/rows';
 
 export interface FilterControl {
@@ -40,4 +40,26 @@ export function useFilters(
       setFilters({ ...filters, ...changes });
     },
   };
+}
+
+/** Applies what was chosen in a form before the scripts were ready, when no handler could hear it. */
+export function useEarlyChoices({
+  filters,
+  change,
+}: FilterControl): RefObject<HTMLFormElement | null> {
+  const form = useRef<HTMLFormElement>(null);
+  const [apply] = useState(() => (fields: NodeListOf<HTMLInputElement>) => {
+    const changes = [...fields]
+      .map(
+        ({ name, type, checked, value }) => [name, type === 'checkbox' ? checked : value] as const,
+      )
+      .filter(([name, value]) => filters[name as keyof MatrixFilters] !== value);
+    // The router starts to follow the address bar only after this effect.
+    if (changes.length > 0) setTimeout(() => change(Object.fromEntries(changes)));
+  });
+  // React resets the fields at its next render, so they are read before that.
+  useLayoutEffect(() => {
+    if (form.current) apply(form.current.querySelectorAll('select, [type=checkbox]'));
+  }, [apply]);
+  return form;
 }

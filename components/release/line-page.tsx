@@ -27,8 +27,8 @@ function BadgeSection({ project, name }: LineView): ReactNode {
       title="Badge"
       aside={
         isFrozen
-          ? `${hasPicture ? 'The picture is of this snapshot. ' : ''}The snippet gives the live badge, which follows the line.`
-          : 'for a README; it follows the line'
+          ? `${hasPicture ? 'The picture is of this snapshot. ' : ''}The snippet gives the live badge, which shows the line’s newest release.`
+          : 'for a README; it always shows the line’s newest release'
       }
     >
       {hasPicture && (
@@ -64,9 +64,7 @@ export function linePage(request: RequestContext, view: LineView): ReactNode {
         {project.name} {name}
       </h1>
       <p className="subtitle">
-        {capitalized(support.text.replace(/^until/, 'supported until')) ||
-          'No support dates in the data'}{' '}
-        ·{' '}
+        {capitalized(support.text) || 'No support dates in the data'} ·{' '}
         <a
           rel="nofollow"
           href={liveHrefOf(withQuery('/feed.atom', { project: project.id, line: name }))}

@@ -2,6 +2,7 @@
 
 import { useSearchParams } from 'next/navigation';
 import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { ScriptButton } from '@/components/script-button';
 import { AnswerLinks } from '@/components/share/answer-links';
 import {
   frozenPath,
@@ -55,14 +56,8 @@ export function ShareBar({
 
   return (
     <div className="share">
-      <button type="button" className="scripted" onClick={copyLink}>
-        Copy link
-      </button>
-      {report && (
-        <button type="button" className="scripted" onClick={openDialog}>
-          Copy Markdown
-        </button>
-      )}
+      <ScriptButton onClick={copyLink}>Copy link</ScriptButton>
+      {report && <ScriptButton onClick={openDialog}>Copy Markdown</ScriptButton>}
       <AnswerLinks
         api={api}
         report={report}

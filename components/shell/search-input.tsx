@@ -2,6 +2,7 @@
 
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { TextReading } from '@/components/read-text';
+import { useIsReady } from '@/components/script-button';
 import { TextInput } from '@/components/text-input';
 
 export function SearchInput({
@@ -12,6 +13,7 @@ export function SearchInput({
   reading: TextReading;
 }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
+  const isReady = useIsReady();
   useEffect(() => {
     const focusOnSlash = (event: KeyboardEvent): void => {
       const isTyping =
@@ -36,7 +38,7 @@ export function SearchInput({
         defaultValue={initial}
         reading={reading}
       />
-      <kbd aria-hidden>/</kbd>
+      {isReady && <kbd aria-hidden>/</kbd>}
     </>
   );
 }

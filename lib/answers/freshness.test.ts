@@ -32,7 +32,7 @@ describe('a live page', () => {
   it('does not call a failing registry skipped while it shows bundled data', () => {
     const health = [source(KUBERNETES, 'skipped'), source('registry.k8s.io', 'failing')];
     expect(ageOf(baseline, 'kubernetes', ...health).text).toMatch(
-      /^Showing bundled data from [^;]+; registry\.k8s\.io is failing$/,
+      /^Data bundled with etcd-skew on [^;]+; registry\.k8s\.io is failing$/,
     );
   });
 
@@ -105,7 +105,9 @@ describe('the age of a live page', () => {
       releases: read.index.facts.releases,
       images: context.index.facts.images,
     });
-    expect(liveFreshness(mixed, [kubernetes], []).text).toMatch(/; 1 image bundled$/);
+    expect(liveFreshness(mixed, [kubernetes], []).text).toMatch(
+      /; 1 image not re-read since this etcd-skew was built$/,
+    );
   });
 
   it('names a failing registry, and says when nothing has confirmed the data', () => {

@@ -67,15 +67,19 @@ const bundledPart = cachedBySnapshot(
       )
       .sort();
     const date = oldest ? formatDay(oldest) : '';
-    const notes = [
-      ...(bundled.length > 0 ? [`${counted(bundled.length, 'release')} bundled from ${date}`] : []),
-      ...(images.length > 0 ? [`${counted(images.length, 'image')} bundled`] : []),
+    const parts = [
+      ...(bundled.length > 0 ? [counted(bundled.length, 'release')] : []),
+      ...(images.length > 0 ? [counted(images.length, 'image')] : []),
     ];
+    const since = date ? `since ${date}` : 'since this etcd-skew was built';
+    const notes = parts.length > 0 ? [`${listed(parts)} not re-read ${since}`] : [];
     return { isAll: bundled.length > 0 && bundled.length === releases.length, date, notes };
   },
 );
 
-/** Says when etcd's releases were read, if that is not the day that a line gives anyway. */
+const bundledText = (date: string): string => `Data bundled with etcd-skew on ${date}`;
+
+/** Says when etcd's releases were read, unless that is the day already shown. */
 const readNote = ({ lastRead }: ViewContext, shownDay: string): string[] =>
   lastRead.isAssumed || dayRead(lastRead) === shownDay ? [] : [lastReadText(lastRead)];
 
@@ -91,7 +95,7 @@ export function snapshotFreshness(
     context.failingSources.includes(id),
   );
   const age = isAll
-    ? [`Bundled data from ${date}`, ...readNote(context, dayRead(lastReadOf(index.facts)))]
+    ? [bundledText(date), ...readNote(context, dayRead(lastReadOf(index.facts)))]
     : [
         `Data as of ${formatInstant(index.facts.takenAt)}`,
         ...readNote(context, dayTaken(index)),
@@ -140,7 +144,7 @@ export function liveFreshness(
   if (isAll || projects.every(({ id }) => context.index.lines(id).length === 0))
     return {
       tone: failing.length > 0 ? 'stale' : 'bundled',
-      text: `${isAll ? `Showing bundled data from ${date}` : 'No data yet'}; ${whyUnread(repositories, failing)}`,
+      text: `${isAll ? bundledText(date) : 'No data yet'}; ${whyUnread(repositories, failing)}`,
     };
 
   const oldest =

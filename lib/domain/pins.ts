@@ -25,7 +25,7 @@ export const BLANK_PIN: Omit<Pin, 'site' | 'role'> = {
 
 export const AUDIENCE_LABELS: Readonly<Record<Pin['audience'], string>> = {
   users: 'users',
-  fallback: 'fallback',
+  fallback: 'kubeadm as a last resort',
   ci: 'CI',
   tests: 'tests',
   example: 'example',

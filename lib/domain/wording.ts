@@ -39,6 +39,10 @@ export const formatInstant = (iso: string): string => `${formatDay(iso)}, ${iso.
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${count} ${count === 1 ? one : many}`;
 
+/** Follows the worst of several, such as ` (and 2 more hazards)`. Empty if there are no more. */
+export const andMore = (count: number, noun: string): string =>
+  count > 0 ? ` (and ${counted(count, `more ${noun}`)})` : '';
+
 export function listed(items: readonly string[], conjunction = 'and'): string {
   const last = items.at(-1) ?? '';
   return items.length < 2 ? last : `${items.slice(0, -1).join(', ')} ${conjunction} ${last}`;

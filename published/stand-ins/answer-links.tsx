@@ -1,5 +1,6 @@
 // Stands in for components/share/answer-links.tsx. No file has the answer, so the browser makes one.
 import { useState, type ReactNode } from 'react';
+import { ScriptButton } from '@/components/script-button';
 import type { AnswerLinksProps } from '@/components/share/answer-links';
 import { answerApi } from '../site-data';
 
@@ -20,14 +21,10 @@ function DownloadButton({ href, file, children }: DownloadProps): ReactNode {
     setFailed(false);
   };
   return (
-    <button
-      type="button"
-      className="scripted"
-      onClick={() => void answerApi(href).then(save, () => setFailed(true))}
-    >
+    <ScriptButton onClick={() => void answerApi(href).then(save, () => setFailed(true))}>
       {children}
       {hasFailed && ' failed'}
-    </button>
+    </ScriptButton>
   );
 }
 

@@ -42,7 +42,7 @@ export function badgeOf({ context, problem }: RequestContext, params: Params): B
   try {
     project = projectIn(context, params.project);
     const release = releaseIn(context.index, project, name);
-    const label = `${project.name} ${release.ref}${release.origin === 'baseline' ? ' (bundled)' : ''}`;
+    const label = `${project.name} ${release.ref}${release.origin === 'baseline' ? ' (bundled data)' : ''}`;
     const { verdict } = context.index.assessment(release);
     const day = formatDay(dayRead(context.lastRead));
     const age = context.index.stale ? `old data from ${day}` : day;

@@ -4,7 +4,7 @@ import { backportsDocument } from '@/lib/answers/backports/document';
 import { compare } from '@/lib/answers/compare/compare';
 import { compareDocument } from '@/lib/answers/compare/document';
 import { projectIn } from '@/lib/answers/context';
-import { pullDocument } from '@/lib/answers/pulls/document';
+import { pullDocument } from '@/lib/answers/pulls/pull-document';
 import { pullPage } from '@/lib/answers/pulls/pull-page';
 import { unknownIdsIn } from '@/lib/answers/search/faults';
 import { search } from '@/lib/answers/search/search';

@@ -1,3 +1,4 @@
+import { pullsTable } from '@/lib/answers/pulls/document';
 import { planLink } from '@/lib/answers/release/document';
 import { serversSection } from '@/lib/answers/release/server-blocks';
 import type { PinStep } from '@/lib/answers/shared/pin-changes';
@@ -16,6 +17,7 @@ import {
 import { inShort, onPage, slot } from '@/lib/document/content';
 import {
   code,
+  link,
   muted,
   outside,
   remark,
@@ -61,11 +63,11 @@ function changesTable(view: LineView): Blocks {
   const commitLink = (commit: string): Span =>
     outside(code(shortCommit(commit)), commitUrl(repository, commit));
   const madeBy = ({ commit, pullRequest, cherryPickOf }: PinStep): Inline => {
-    if (!commit) return unknown('not traced; dated by its release');
+    if (!commit) return unknown('commit not found; the date is the release’s');
     return [
       pullRequest
         ? pullLink(pullRequest)
-        : [onPage(muted('none named')), inShort(commitLink(commit))],
+        : [onPage(muted('none in the commit message')), inShort(commitLink(commit))],
       cherryPickOf !== null && onPage(', picked from ', pullLink(cherryPickOf)),
     ];
   };
@@ -79,15 +81,31 @@ function changesTable(view: LineView): Blocks {
   ]);
 }
 
-function lineFacts({ support }: LineView): Block {
+function lineFacts({ support, nextStep }: LineView): Block {
   const day = (date: string | null): Inline => support.endOfLife && dayOrUnknown(date);
   return facts({
+    'Next step': nextStep && [
+      link(nextStep.text, nextStep.path),
+      nextStep.detail && ` (${nextStep.detail})`,
+    ],
     Released: day(support.released),
     'Maintenance from': day(support.maintenanceFrom),
     'End of life': day(support.endOfLife),
     'Next cherry-pick deadline': support.state !== 'ended' && day(support.nextDeadline),
     Releases: slot('releases'),
   });
+}
+
+/** Its own open pull requests, then those of the other lines if it is still maintained. */
+function pullSections({ project, name, nextStep, pulls }: LineView): Blocks {
+  const listOf = (title: string, some: LineView['pulls']): Block =>
+    section(title, pullsTable({ project: project.id, pulls: some }, title));
+  const own = pulls.filter(({ line }) => line === name);
+  const others = pulls.filter(({ line }) => line !== name);
+  return [
+    listOf('Open pull requests', own),
+    nextStep && onPage(listOf('Open pull requests on other lines', others)),
+  ];
 }
 
 export function lineDocument(index: FactIndex, view: LineView): AnswerDocument {
@@ -102,10 +120,15 @@ export function lineDocument(index: FactIndex, view: LineView): AnswerDocument {
     blocks: [
       verdict(newest.verdict, answer),
       onPage(lineFacts(view)),
+      pullSections(view),
       serversSection(index, `The servers of ${newest.ref}`, view.servers),
       section(
         'Client and server over time',
-        [slot('chart'), changesTable(view) || empty('Neither pin has moved on this line.')],
+        [
+          slot('chart'),
+          changesTable(view) ||
+            empty('Neither the client nor the server has changed on this line.'),
+        ],
         {
           aside:
             basis === 'commits'

@@ -6,6 +6,8 @@ import { compareVersions } from '@/lib/domain/version';
 import { membersOf, type FactIndex, type Line } from '@/lib/rules/fact-index';
 import { describeRange, inRange, knownBadRanges } from '@/lib/rules/ranges';
 import type { ViewContext } from '@/lib/answers/context';
+import { nextStepsOf, type NextStep } from '@/lib/answers/matrix/next-step';
+import { pullsView, type PullObject } from '@/lib/answers/pulls/pulls';
 import { riskOf, type Risk } from '@/lib/answers/shared/risk';
 import { minorsText, shippedServers, type ShippedServer } from '@/lib/answers/shared/servers';
 import { stepsOf, type LineSteps, type PinStep } from '@/lib/answers/shared/pin-changes';
@@ -36,6 +38,10 @@ export interface LineView extends LineSteps {
   servers: ShippedServer[];
   releases: { ref: string; risk: Risk }[];
   chart: StepChart;
+  /** What its maintainers should do. */
+  nextStep: NextStep | null;
+  /** The project's open pull requests, on this line and on others. */
+  pulls: PullObject[];
 }
 
 function chartOf(index: FactIndex, line: Line, { steps, otherServers }: LineSteps): StepChart {
@@ -87,6 +93,7 @@ export function lineView(context: ViewContext, project: Project, line: Line): Li
   const { index } = context;
   const steps = stepsOf(index, line);
   const assessment = index.assessment(line.newest);
+  const nextStep = nextStepsOf(context, project).get(line.name) ?? null;
   return {
     project,
     name: line.name,
@@ -103,5 +110,8 @@ export function lineView(context: ViewContext, project: Project, line: Line): Li
     })),
     ...steps,
     chart: chartOf(index, line, steps),
+    // The headline already has an upgrade's plan.
+    nextStep: nextStep?.action === 'upgrade' ? null : nextStep,
+    pulls: pullsView(context, project).pulls,
   };
 }

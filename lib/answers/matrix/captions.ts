@@ -5,20 +5,18 @@ import type { Cells } from '@/lib/answers/shared/cells';
 
 /** A row's cells with their small print, which is worded once for a snapshot. */
 export interface CaptionedCells extends Cells {
-  /** Such as `server +5`. */
+  /** The server against the client, such as `5 patches ahead`. */
   skewText: string;
-  /** The finding behind the harm, and the worst one that is about no etcd version. */
+  /** The worst advisory's name, and the worst finding that marks no cell, such as a lost platform. */
   reasons: string;
   /** The clients of kube-apiserver that have a fault, or else the range of them all. */
   apiserverNotes: { text: string; level: Level | null }[];
 }
 
-/** Patches are the usual unit, so they go unnamed. */
 function skewText({ skew, client }: Cells): string {
-  if (!skew) return client ? 'unknown' : 'n/a';
-  if (!skew.ahead) return skew.size;
-  const size = skew.size.replace(/ patch(?:es)?$/, '');
-  return `${skew.ahead} ${/^\d/.test(size) ? `+${size}` : 'ahead'}`;
+  if (!skew) return client ? 'unknown' : 'no client';
+  if (!skew.ahead) return 'same version';
+  return `${skew.size} ${skew.ahead === 'server' ? 'ahead' : 'behind'}`;
 }
 
 function apiserverNotes({ apiserverClients }: Cells): CaptionedCells['apiserverNotes'] {

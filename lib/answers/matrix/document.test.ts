@@ -43,7 +43,7 @@ it.each(PROJECTS)('prints %s in 120 columns, with every line open too', (project
 
 it('puts what a row has no room for below the table', () => {
   const text = answer({ project: 'kubernetes', lines: '1.34,1.27,1.26' }).text?.();
-  expect(text).toContain('\nBump to 3.6.14: clears 3 of 3 (1.34)\n');
+  expect(text).toContain('\nBump to 3.6.14: fixes all 3 problems (1.34)\n');
   expect(text).toContain('\nKnown-bad server in 3.5.0–3.5.12 (1.27 and 1.26)\n');
   expect(text).toContain('\nArch A lost: amd64, arm64, ppc64le, s390x; lost arm, windows/amd64\n');
 });
@@ -64,7 +64,7 @@ it('says that a branch waits for a release only if its pins differ, on a line th
       .answer({ ...asker, context }, { project: 'kubernetes', ...query })
       .table?.()
       .rows.map(({ cells }) => plainText(cells[1]));
-  expect(releases({})).toEqual(['v1.36.0-rc.0', 'master (same etcd)', 'v1.35.0']);
+  expect(releases({})).toEqual(['v1.36.0-rc.0', 'master (same etcd as the release)', 'v1.35.0']);
   expect(releases({ open: '1.35' })).toContain('release-1.35 (not yet released)');
 });
 

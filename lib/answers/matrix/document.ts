@@ -1,13 +1,6 @@
 import type { Cells, PlatformCells, VersionCell } from '@/lib/answers/shared/cells';
 import type { ReleaseObject } from '@/lib/answers/shared/release-object';
-import {
-  code,
-  outside,
-  sharedLink,
-  strong,
-  verdictBadge,
-  type Inline,
-} from '@/lib/document/inline';
+import { badge, code, outside, sharedLink, strong, type Inline } from '@/lib/document/inline';
 import type { Permalinker, Phrase, Signature, TableReport } from '@/lib/document/report';
 import { phraseOf } from '@/lib/document/shorten';
 import { unique } from '@/lib/domain/collections';
@@ -15,7 +8,7 @@ import { BASIS_LABELS } from '@/lib/domain/images';
 import { paths } from '@/lib/domain/links';
 import { isShippedServer } from '@/lib/domain/pins';
 import { platformFamily } from '@/lib/domain/platform';
-import { LEVEL_LABELS, listed } from '@/lib/domain/wording';
+import { andMore, LEVEL_LABELS, listed } from '@/lib/domain/wording';
 import type { CaptionedCells } from './captions';
 import { headlineText } from './headline';
 import type { Matrix } from './matrix';
@@ -28,7 +21,7 @@ import {
   type MatrixRow,
   type Selection,
 } from './rows';
-import { harmText, headText, leftOutText, noMatchText } from './wording';
+import { harmText, headText, leftOutText, noMatchText, riskLabel } from './wording';
 
 /** One row of the table: a line's newest release, its branch, or a run of its patches. */
 export interface ShownRelease {
@@ -55,18 +48,18 @@ export const shownReleases = (
       kind: 'run' as const,
       row,
       ref: last,
-      label: count > 1 ? `${first}–${last}` : last,
+      label: count > 1 ? `${first} to ${last}` : last,
       cells,
     })),
   ]);
 
-/** A line's name, which on its first row says if it is not an ordinary one. */
+/** A line's name. Its first row adds whether it has ended or is still in development. */
 export function lineLabel(
   { kind, row: { line, over, support } }: ShownRelease,
   development = 'in development',
 ): string {
   if (kind !== 'newest') return line;
-  if (over) return `${line} (${support.state === 'ended' ? 'ended' : 'dormant'})`;
+  if (over) return `${line} (${support.state === 'ended' ? 'ended' : 'inactive'})`;
   return support.state === 'development' ? `${line} (${development})` : line;
 }
 
@@ -89,14 +82,12 @@ const versionWords = ({ version, text }: VersionCell, href: string | null | unde
 export const apiserverRemarks = ({ apiserverNotes }: CaptionedCells): string[] =>
   apiserverNotes.flatMap(({ text, level }) => (level ? text : []));
 
-function skewWords({ skew, client }: Cells): string {
-  if (!skew) return client ? 'unknown' : 'n/a';
-  return skew.size + (skew.ahead ? `, ${skew.ahead} ahead` : '');
-}
+const skewWords = ({ skew, skewText }: CaptionedCells): string =>
+  skew?.ahead ? `server ${skewText}` : skewText;
 
 const riskWords = (cells: Cells): Inline => [
-  verdictBadge(cells.verdict),
-  harmText(cells) && `: ${harmText(cells)}`,
+  badge(cells.verdict, riskLabel(cells)),
+  harmText(cells) && `, ${harmText(cells)}`,
   cells.worst?.harm && ` (${cells.worst.label})`,
 ];
 
@@ -122,7 +113,7 @@ function hazardNote({ project }: Matrix, { line, hazard }: MatrixRow): Inline {
   if (!hazard) return null;
   const { from, to, fromLine, level, reason, more } = hazard;
   const step = sharedLink(`${fromLine} → ${line}`, paths.upgrade(project.id, from, to));
-  return ['Upgrade ', step, `: ${LEVEL_LABELS[level]}: ${reason}${more > 0 ? ` (+${more})` : ''}`];
+  return ['Upgrade ', step, `: ${LEVEL_LABELS[level]}: ${reason}${andMore(more, 'hazard')}`];
 }
 
 function basisNote(shown: readonly ShownRelease[]): Inline {

@@ -41,13 +41,13 @@ const matrixRowSchema = z.object({
   hazard: hazardSchema.nullable(),
   runs: z
     .array(z.object({ first: z.string(), last: z.string(), count: z.int(), cells: cellsSchema }))
-    .describe('Patches with equal pins, newest first'),
+    .describe('Patches with equal cells, newest first'),
   patches: z.array(
     z.object({ ref: z.string(), verdict: verdictSchema, open: cellsSchema.shape.open }),
   ),
 });
 
-/** A filter on findings may match no row and pass, but the lines that are asked for must include a supported one. */
+/** A gate passes if its filters match no row, but not if it asked only for unsupported lines. */
 function objectionsToMatrix(
   matrix: Matrix,
   filters: MatrixFilters,

@@ -6,11 +6,13 @@ import type { Line } from '@/lib/rules/fact-index';
 import { gapSentence } from '@/lib/rules/gaps';
 import { gapsIn } from '@/lib/rules/judge-state';
 import { stateOf } from '@/lib/rules/state';
-import { hasSchedule, maintainedLines, unseenLines } from '@/lib/rules/support';
+import { hasSchedule, maintainedLines } from '@/lib/rules/support';
 import type { ViewContext } from '@/lib/answers/context';
 import { cachedBySnapshot } from '@/lib/answers/snapshot-cache';
 import { unknownSince, supportOf } from '@/lib/answers/shared/support';
 import { bumpTargets, nextStepsOf, type NextStep } from './next-step';
+
+const UNJUDGED = 'could not be fully checked';
 
 type Task = Line & { step: NextStep };
 
@@ -31,39 +33,42 @@ function bumpSentence({ index }: ViewContext, bumps: readonly Task[]): string {
   return `${needs.join('; ')}${needs.length > 1 ? ',' : ''} for ${reason}.`;
 }
 
+/** Such as `3 of the 4 newest lines are known-bad: 1.5, 1.4 and 1.3.` */
 function stateSentence(context: ViewContext, project: Project, lines: readonly Line[]): string {
   const { index } = context;
   if (index.lines(project.id).length === 0) return `There is no data for ${project.name} yet.`;
   if (lines.length === 0) return 'None of the releases in the data is supported on this date.';
 
+  const kind = hasSchedule(index, project.id) ? 'supported line' : 'newest line';
+  const isOne = lines.length === 1;
+  const scope =
+    (isOne ? kind : counted(lines.length, kind)) +
+    (unknownSince(context, project) && ' in the data');
   const withVerdict = (verdict: string): Line[] =>
     lines.filter(({ newest }) => index.assessment(newest).verdict === verdict);
-  const [bad, unread] = [withVerdict('known-bad'), withVerdict('unknown')];
-  const unseen = unseenLines(index, project.id, context.day).length;
-  const kind = hasSchedule(index, project.id)
-    ? `${unseen > 0 ? `${lines.length} of ` : ''}${counted(lines.length + unseen, 'supported line')}`
-    : `The ${lines.length === 1 ? 'newest released line' : `${lines.length} newest released lines`}`;
-  const where = unseen === 0 ? ' in the data' : ` ${lines.length === 1 ? 'is' : 'are'} in the data`;
-  const scope = kind + (unknownSince(context, project) && where);
-  const problems = [
-    ...(bad.length > 0 ? [`${names(bad)} ${bad.length === 1 ? 'is' : 'are'} known-bad`] : []),
-    ...(unread.length > 0 ? [`${names(unread)} could not be judged in full`] : []),
-  ];
-  const calm = ['not', 'neither'][lines.length - 1] ?? 'none';
-  return `${scope}${problems.length > 0 ? `: ${problems.join(', and ')}` : `, ${calm} known-bad`}.`;
+  const [bad, unknown] = [withVerdict('known-bad'), withVerdict('unknown')];
+  const share = (some: readonly Line[]): string =>
+    isOne
+      ? `The ${scope}`
+      : `${some.length === lines.length ? 'All' : some.length} of the ${scope}`;
+  if (bad.length > 0)
+    return `${share(bad)} ${bad.length === 1 ? 'is' : 'are'} known-bad: ${names(bad)}${unknown.length > 0 ? `; ${names(unknown)} ${UNJUDGED}` : ''}.`;
+  if (unknown.length > 0) return `${share(unknown)} ${UNJUDGED}: ${names(unknown)}.`;
+  return isOne ? `The ${scope} is not known-bad.` : `None of the ${scope} is known-bad.`;
 }
 
-/** Said only if every line that takes patches is clear, and then with what was not checked. */
+/** Empty unless every maintained line is clear. It names any side check that was not made. */
 function allClearSentence({ index }: ViewContext, live: readonly Line[]): string {
   const isClear = ({ newest }: Line): boolean => index.assessment(newest).verdict === 'ok';
   if (live.length === 0 || !live.every(isClear)) return '';
   const gaps = live.flatMap(({ newest }) => gapsIn(index, stateOf(index, newest)));
-  return sentences('No line that takes patches needs a bump.', gapSentence(gaps));
+  return sentences('No maintained line needs an etcd bump.', gapSentence(gaps));
 }
 
 export interface Headline {
-  /** What the released lines need, and how they stand if that is bad or there is no more to say. */
+  /** What the released lines need, and which of them are known-bad or unknown. */
   lead: string;
+  /** The small print after it. */
   rest: string;
 }
 
@@ -82,19 +87,19 @@ export const headlineParts = cachedBySnapshot(
       .filter(isPresent)
       .sort();
     const behind = unknownSince(context, project);
-    const action = sentences(
-      bumpSentence(context, bumps),
-      merged.length > 0 && `The fix is merged but not yet released on ${names(merged)}.`,
-      !behind && allClearSentence(context, live),
-    );
+    const bump = bumpSentence(context, bumps);
+    const release =
+      merged.length > 0 && `The fix is merged but not yet released on ${names(merged)}.`;
+    const action = bump || release || (behind ? '' : allClearSentence(context, live));
+    const alsoMerged = bump && release;
     const state = stateSentence(context, project, live);
     const due = deadline && `Next cherry-pick deadline: ${formatDay(deadline)}.`;
     const isCalm = live.every(({ newest }) =>
       ['ok', 'caution'].includes(context.index.assessment(newest).verdict),
     );
     return action && isCalm
-      ? { lead: action, rest: sentences(state, behind, due) }
-      : { lead: sentences(action, state), rest: sentences(behind, due) };
+      ? { lead: action, rest: sentences(alsoMerged, state, behind, due) }
+      : { lead: sentences(action, state), rest: sentences(alsoMerged, behind, due) };
   },
 );
 

@@ -9,7 +9,7 @@ import { upgradeView } from '@/lib/answers/upgrade/upgrade';
 import { baselineContext, contextOf, kubernetesRelease } from '@/test/support/contexts';
 import { headlineOf } from './headline';
 import { matrixOf, packedMatrixOf, type MatrixLine } from './matrix';
-import { NO_FILTERS, selectRows, type MatrixFilters } from './rows';
+import { NO_FILTERS, runsIn, selectRows, type MatrixFilters } from './rows';
 import { leftOutText, riskText } from './wording';
 
 const baseline = baselineContext();
@@ -26,7 +26,7 @@ const withReleases = (...releases: Release[]): ViewContext => contextOf({ releas
 describe('the headline', () => {
   it('leads with what the lines need on the day it is read', () => {
     expect(headlineIn('kubernetes', { ...baseline, day: '2026-12-25' })).toBe(
-      '1.36 and 1.35 need etcd 3.6.14 for CVE-2026-73500. 2 of 4 supported lines are in the data, neither known-bad. 1.37 and 1.38 have come out, but the data has no stable release of them. Releases after 23 Aug 2026 are not in the bundled data. Next cherry-pick deadline: 8 Jan 2027.',
+      '1.36 and 1.35 need etcd 3.6.14 for CVE-2026-73500. None of the 2 supported lines in the data is known-bad. 1.37 and 1.38 have come out, but the data has no stable release of them. Releases after 23 Aug 2026 are not in the bundled data. Next cherry-pick deadline: 8 Jan 2027.',
     );
     expect(headlineIn('kubernetes')).toMatch(
       /^1\.36, 1\.35 and 1\.34 need etcd 3\.6\.14 .* Next cherry-pick deadline: \d+ Sep 2026\.$/,
@@ -34,12 +34,14 @@ describe('the headline', () => {
   });
 
   it('keeps every known-bad line that takes patches in its lead', () => {
-    expect(matrixIn('cozystack').headline.lead).toContain('1.5, 1.4 and 1.3 are known-bad');
+    expect(matrixIn('cozystack').headline.lead).toContain(
+      '3 of the 4 newest lines are known-bad: 1.5, 1.4 and 1.3.',
+    );
   });
 
   it('says that no bump is needed only with what was not checked', () => {
-    expect(headlineIn('rke2')).toMatch(/needs a bump\. Not checked: .*image platforms/);
-    expect(headlineIn('k3s')).not.toContain('needs a bump');
+    expect(headlineIn('rke2')).toMatch(/needs an etcd bump\. Not checked: .*image platforms/);
+    expect(headlineIn('k3s')).not.toContain('needs an etcd bump');
   });
 
   it('invents no support dates for a project that publishes none', () => {
@@ -48,7 +50,7 @@ describe('the headline', () => {
         ({ support }) => support.endOfLife !== null || support.state === 'ended',
       ),
     ).toEqual([]);
-    expect(headlineIn('talos')).toContain('The 3 newest released lines');
+    expect(headlineIn('talos')).toContain('of the 3 newest lines');
   });
 });
 
@@ -82,9 +84,9 @@ describe('the next step', () => {
     const context = withReleases(kubernetesRelease('v1.36.0', '3.6.12-0', { client: 'banana' }));
     expect(lineIn('kubernetes', '1.36', context).nextStep).toMatchObject({
       text: 'Bump to 3.6.14',
-      detail: 'clears 1 of 2',
+      detail: 'fixes 1 of 2 problems',
       clears: ['cve-2026-73500'],
-      path: '/backports?project=kubernetes',
+      path: '/backports?project=kubernetes#line-1.36',
     });
   });
 
@@ -94,7 +96,7 @@ describe('the next step', () => {
       kubernetesRelease('release-1.36', '3.6.12-0'),
     );
     const { cells, nextStep } = lineIn('kubernetes', '1.36', context);
-    expect([cells.open, nextStep?.detail]).toEqual([3, 'clears 1 of 1 on the branch']);
+    expect([cells.open, nextStep?.detail]).toEqual([3, 'fixes the problem left on the branch']);
   });
 
   it('leads to no warning where the fix is merged on the line in development', () => {
@@ -103,7 +105,10 @@ describe('the next step', () => {
       kubernetesRelease('release-1.37', '3.7.1-0'),
     );
     const { action, path } = lineIn('kubernetes', '1.37', context).nextStep ?? {};
-    expect([action, path]).toEqual(['release', '/backports?project=kubernetes&lines=1.37']);
+    expect([action, path]).toEqual([
+      'release',
+      '/backports?project=kubernetes&lines=1.37#line-1.37',
+    ]);
     expect(backportsView(context, { lines: '1.37' }).lines[0].warnings).toEqual([]);
   });
 
@@ -133,8 +138,8 @@ describe('the next step', () => {
 
   it.each([
     [{}, 'No bump needed'],
-    [{ client: 'banana' }, 'Check the pin'],
-    [{ others: '3.6.8-0' }, 'No bump clears it'],
+    [{ client: 'banana' }, 'Check the etcd pin'],
+    [{ others: '3.6.8-0' }, 'No etcd bump fixes it'],
   ])('on the newest etcd with %o is "%s"', (pins, text) => {
     const context = withReleases(kubernetesRelease('v1.36.0', '3.6.14-0', pins));
     expect(lineIn('kubernetes', '1.36', context).nextStep?.text).toBe(text);
@@ -147,7 +152,7 @@ describe('the next step', () => {
 
   it('does not vouch for a client that the bundled data lacks', () => {
     const { cells, nextStep } = matrixIn('k3s').lines[0];
-    expect(riskText(cells)).toBe('Unknown');
+    expect(riskText(cells)).toBe('Unknown (client not read, server clear)');
     expect(cells.client?.text).toBe('not in the bundled data');
     expect(nextStep).toMatchObject({ text: 'No server bump needed', detail: 'client not checked' });
   });
@@ -170,7 +175,7 @@ describe('the rows', () => {
 
   it('tell a line that took a fix from one that did not, as History does', () => {
     const texts = ['1.32', '1.30'].map((line) => riskText(lineIn('kubernetes', line).cells));
-    expect(texts).toEqual(['Caution: security +1', 'Caution: security +8']);
+    expect(texts).toEqual(['2 cautions (worst: security)', '9 cautions (worst: security)']);
     const { stretches } = historyView(baseline, projectIn(baseline, 'kubernetes'));
     expect(stretches.filter(({ line }) => line === '1.32').map(({ risk }) => risk.open)).toEqual([
       8, 4, 2,
@@ -199,8 +204,29 @@ describe('the rows', () => {
   });
 
   it('keep the size and direction of a skew', () => {
-    expect(lineIn('kubernetes', '1.27').cells.skewText).toBe('server +5');
-    expect(lineIn('cozystack', '1.5').cells.skewText).toBe('client +1 minor');
+    expect(lineIn('kubernetes', '1.27').cells.skewText).toBe('5 patches ahead');
+    expect(lineIn('cozystack', '1.5').cells.skewText).toBe('1 minor behind');
+  });
+
+  it('group only patches that have the same findings', () => {
+    const releases = [
+      kubernetesRelease('v1.36.0', '3.6.12-0', { others: '3.6.8-0' }),
+      kubernetesRelease('v1.36.1', '3.6.12-0'),
+      kubernetesRelease('v1.36.2', '3.6.12-0'),
+    ];
+    const matrix = matrixIn('kubernetes', withReleases(...releases));
+    const runs = runsIn(matrix, NO_FILTERS, selectRows(matrix, NO_FILTERS).rows[0]);
+    expect(runs.map(({ first, last, cells }) => [first, last, cells.open])).toEqual([
+      ['v1.36.1', 'v1.36.2', 1],
+      ['v1.36.0', 'v1.36.0', 2],
+    ]);
+  });
+
+  it('say which current lines have each advisory open', () => {
+    const { advisories } = matrixIn('kubernetes');
+    const openOn = (wanted: string) => advisories.find(({ id }) => id === wanted)?.openOn;
+    expect(openOn('cve-2026-73500')).toEqual(['1.37', '1.36', '1.35', '1.34']);
+    expect(advisories.filter(({ openOn }) => openOn.length > 0)).toHaveLength(3);
   });
 
   it('reach the browser whole', () => {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isPresent, remembered, runsOf, unique } from '@/lib/domain/collections';
+import { isPresent, runsOf, unique } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
 import { levelSchema } from '@/lib/domain/finding';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
@@ -17,8 +17,10 @@ import { affectsVerdict } from '@/lib/rules/verdict';
 import { captioned, type CaptionedCells } from './captions';
 import { cellsOf, type Cells, type PlatformCells } from '@/lib/answers/shared/cells';
 import { headlineParts, type Headline } from './headline';
+import { pinnedIn } from './pinned-in';
 import { nextStepsOf, type NextStep } from './next-step';
 import type { ViewContext } from '@/lib/answers/context';
+import { listingOf } from '@/lib/answers/pulls/listing';
 import { cachedBySnapshot } from '@/lib/answers/snapshot-cache';
 import { pack, type Packed } from '@/lib/domain/packed';
 import { storedRelease, type ReleaseObject } from '@/lib/answers/shared/release-object';
@@ -42,8 +44,6 @@ export interface Batch {
   refs: string[];
   cells: CaptionedCells;
   isPrerelease: boolean;
-  /** Batches of one line have the same key if their pins, platforms and verdict are the same. */
-  runKey: string;
 }
 
 export interface MatrixLine {
@@ -55,7 +55,7 @@ export interface MatrixLine {
   newest: { ref: string; isPrerelease: boolean };
   /** What is said under the newest release's name, such as how long it is supported. */
   remarks: string[];
-  /** It is still the bundled one, though other lines have been read. */
+  /** Its newest release comes from the bundled data, though other lines were read from the source. */
   isBundledAmongRead: boolean;
   cells: CaptionedCells;
   /** The branch head. It is ahead if it pins something that no release of the line has yet. */
@@ -79,11 +79,14 @@ export interface Matrix {
   headline: Headline;
   hasSchedule: boolean;
   hasBranches: boolean;
+  /** Only then does a line with no chip have no open pull request. */
+  arePullsRead: boolean;
   platformColumns: string[];
   /** The same, or none if no image was read: one column then says so. */
   shownPlatforms: string[];
   ranges: VersionFilter[];
-  advisories: VersionFilter[];
+  /** `openOn` names the current lines whose newest release has it. */
+  advisories: (VersionFilter & { openOn: string[] })[];
   /** Where the platforms of its images were read from. */
   bases: PlatformCells['basis'][];
   /** Newest first, with the lines that are over after all the others. */
@@ -108,18 +111,15 @@ function hazardOf({ index }: ViewContext, { previous, newest }: Line): MatrixLin
   };
 }
 
+const versionsIn = (cells: readonly Cells[], role: Role): string[] =>
+  unique(cells.flatMap((each) => pinnedIn(each, role)));
+
 function versionFilters(
   { index }: ViewContext,
   cells: readonly Cells[],
+  current: readonly MatrixLine[],
 ): Pick<Matrix, 'ranges' | 'advisories'> {
-  const inUse = {
-    server: unique(cells.flatMap(({ servers }) => servers.flatMap(({ version }) => version ?? []))),
-    client: unique(
-      cells.flatMap(({ client, apiserverClients }) =>
-        [client, ...apiserverClients].flatMap((cell) => cell?.version ?? []),
-      ),
-    ),
-  };
+  const inUse = { server: versionsIn(cells, 'server'), client: versionsIn(cells, 'client') };
   const ranges = (['server', 'client'] as const).flatMap((role) =>
     knownBadRanges(index.advisories, role).map((range) => ({
       id: `${role}-${describeRange(range).replace(/[ –]/g, '-')}`,
@@ -130,14 +130,18 @@ function versionFilters(
   );
   const advisories = index.advisories.flatMap((advisory) => {
     const { id, appliesTo: role } = advisory;
-    return role === 'upgrade'
-      ? []
-      : {
-          id,
-          label: advisoryLabel(advisory),
-          role,
-          versions: inUse[role].filter((version) => affects(advisory, version)),
-        };
+    if (role === 'upgrade') return [];
+    const versions = inUse[role].filter((version) => affects(advisory, version));
+    const openOn = current
+      .filter((each) => pinnedIn(each.cells, role).some((version) => versions.includes(version)))
+      .map(({ line }) => line);
+    return {
+      id,
+      label: advisoryLabel(advisory),
+      role,
+      versions,
+      openOn: affectsVerdict(advisory) ? openOn : [],
+    };
   });
   return { ranges, advisories };
 }
@@ -160,19 +164,11 @@ function batchesOf(context: ViewContext, project: Project, line: Line): Batch[] 
     if (isStableTag(release)) earlier = unique([...earlier, ...cells.platforms.present]);
     return { release, cells, isPrerelease: isPrereleaseTag(release) };
   });
-  const runKeys = new Map<string, string>();
-  const runKeyOf = ({ verdict, client, servers, platforms }: Cells): string =>
-    remembered(
-      runKeys,
-      JSON.stringify([verdict, client?.text, servers.map(({ text }) => text), platforms]),
-      () => String(runKeys.size),
-    );
   return runsOf(members, ({ release, ...shown }) => release.kind + JSON.stringify(shown)).map(
     (run) => ({
       refs: run.map(({ release }) => release.ref),
       cells: captioned(run[0].cells),
       isPrerelease: run[0].isPrerelease,
-      runKey: runKeyOf(run[0].cells),
     }),
   );
 }
@@ -226,10 +222,15 @@ export const matrixOf = cachedBySnapshot((context: ViewContext, project: Project
     project: { id, name, clientIsApiserver },
     headline: headlineParts(context, project),
     hasSchedule: hasSchedule(index, id),
+    arePullsRead: listingOf(context, project.repository).state === 'read',
     hasBranches: index.lines(id).some(({ branch }) => branch),
     platformColumns: platformColumns(present),
     shownPlatforms: present.length > 0 ? platformColumns(present) : [],
-    ...versionFilters(context, cells),
+    ...versionFilters(
+      context,
+      cells,
+      lines.filter(({ over }) => !over),
+    ),
     bases: unique(cells.flatMap(({ platforms }) => platforms.basis ?? [])),
     lines,
   };

@@ -6,7 +6,7 @@ import { paths, withQuery } from '@/lib/domain/links';
 import { clientPin, serverVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
 import { whyUnknown } from '@/lib/domain/stored-codes';
-import { listed, NOT_BUNDLED } from '@/lib/domain/wording';
+import { counted, listed, NOT_BUNDLED } from '@/lib/domain/wording';
 import type { Line } from '@/lib/rules/fact-index';
 import { isOver, unseenLines } from '@/lib/rules/support';
 import { isKnownBad } from '@/lib/rules/verdict';
@@ -53,18 +53,24 @@ export const bumpTargets = ({ servers, client }: Pick<NextStep, 'servers' | 'cli
     .filter(Boolean)
     .join(', ');
 
+/** Such as `fixes all 3 problems`. */
+function fixesText(fixed: number, open: number): string {
+  if (fixed < open || open === 0) return `fixes ${fixed} of ${counted(open, 'problem')}`;
+  return ['fixes the problem', 'fixes both problems'][open - 1] ?? `fixes all ${open} problems`;
+}
+
 function bumpStep({ index }: ViewContext, line: Line, plan: BumpPlan, path: string): NextStep {
   // A plan starts from the branch, which may have cleared some of the release's findings already.
   const openIn = (release: Release): Finding[] => openFindings(index.assessment(release).findings);
   const open = openIn(line.branch ?? line.newest);
-  const where = open.length === openIn(line.newest).length ? '' : ' on the branch';
+  const where = open.length === openIn(line.newest).length ? '' : ' left on the branch';
   const { servers, client } = plan;
   const isCleared = ({ id }: Finding): boolean => plan.clears.some((each) => each.id === id);
   const clears = open.filter(isCleared).map(({ id }) => id);
   const added = openFindings(plan.introduces).length;
   const detail = [
-    `clears ${clears.length} of ${open.length}${where}`,
-    added > 0 && `adds ${added}`,
+    fixesText(clears.length, open.length) + where,
+    added > 0 && `adds ${counted(added, 'new one')}`,
     open.some((finding) => isKnownBad(finding) && !isCleared(finding)) && 'stays known-bad',
     plan.availability === 'missing' && 'image not published',
   ];
@@ -77,7 +83,7 @@ function bumpStep({ index }: ViewContext, line: Line, plan: BumpPlan, path: stri
   });
 }
 
-/** The way off a known-bad release that no patch will mend. */
+/** For a known-bad line that gets no more patches: the release that its users should move to. */
 function upgradeStep(context: ViewContext, { newest }: Line): NextStep | null {
   const plan = releasePlanOf(context, newest);
   if (!plan) return null;
@@ -92,10 +98,10 @@ function upgradeStep(context: ViewContext, { newest }: Line): NextStep | null {
 function unknownStep({ project, newest }: Line, findings: readonly Finding[]): NextStep {
   const path = paths.release(project, newest.ref);
   const unchecked = findings.find(({ id }) => id === NOT_CHECKED);
-  if (unchecked) return step('unknown', 'Ingest Kubernetes', { detail: unchecked.label, path });
+  if (unchecked) return step('unknown', 'Read Kubernetes too', { detail: unchecked.label, path });
   return newest.pins.map(whyUnknown).includes('kubernetes-missing')
-    ? step('unknown', 'Ingest Kubernetes', { detail: `its release is ${NOT_BUNDLED}`, path })
-    : step('unknown', 'Check the pin', { detail: 'it could not be read', path });
+    ? step('unknown', 'Read Kubernetes too', { detail: `its release is ${NOT_BUNDLED}`, path })
+    : step('unknown', 'Check the etcd pin', { detail: 'its version could not be read', path });
 }
 
 /** Puts a line's entry in Backports into a few words. It judges nothing again. */
@@ -103,9 +109,9 @@ function stepFrom(context: ViewContext, line: Line, backport: BackportLine): Nex
   const { verdict, findings } = context.index.assessment(line.newest);
   // Backports lists a line in development only when it is asked for.
   const lines = backport.support.state === 'development' ? line.name : null;
-  const path = withQuery('/backports', { project: line.project, lines });
+  const path = `${withQuery('/backports', { project: line.project, lines })}#line-${line.name}`;
   if (unseenLines(context.index, line.project, context.day).includes(line.name))
-    return step('unknown', 'Refresh the data', { detail: 'it has only pre-releases' });
+    return step('unknown', 'Refresh the data', { detail: 'it has only pre-releases of this line' });
   if (backport.plan) return bumpStep(context, line, backport.plan, path);
   if (backport.state === 'merged')
     return step('release', 'Release the fix', {
@@ -117,16 +123,16 @@ function stepFrom(context: ViewContext, line: Line, backport: BackportLine): Nex
   if (backport.state === 'unknown' || (verdict === 'unknown' && !lacksOnlyClient))
     return unknownStep(line, findings);
   if (findings.some(({ id }) => id === DATA_STALE))
-    return step('unknown', 'Refresh the data', { detail: 'too old to call it clear' });
+    return step('unknown', 'Refresh the data', { detail: 'it is too old to rule out a problem' });
   if (openFindings(findings).length === 0)
     return verdict === 'ok'
       ? step('none', 'No bump needed')
       : step('none', 'No server bump needed', { detail: 'client not checked' });
-  const text = backport.state === 'needed' ? 'No bump can be planned' : 'No bump clears it';
+  const text = backport.state === 'needed' ? 'No bump can be planned' : 'No etcd bump fixes it';
   return upgradeStep(context, line) ?? step('no-fix', text, { path });
 }
 
-/** By line. One that is over has a step only if it has a way out of known-bad, or a pull request. */
+/** By line. An ended line has a step only if it is known-bad or has an open pull request. */
 export const nextStepsOf = cachedBySnapshot(
   (context: ViewContext, project: Project): ReadonlyMap<string, NextStep | null> => {
     const lines = context.index.lines(project.id);

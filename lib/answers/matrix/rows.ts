@@ -7,6 +7,7 @@ import { platformFamily } from '@/lib/domain/platform';
 import { NOT_BUNDLED } from '@/lib/domain/wording';
 import type { CaptionedCells } from './captions';
 import type { Batch, Matrix, MatrixLine, VersionFilter } from './matrix';
+import { pinnedIn } from './pinned-in';
 
 /** Each field is named after its URL parameter. An empty value means no filter. */
 export interface MatrixFilters {
@@ -23,17 +24,18 @@ export interface MatrixFilters {
   open: string[];
 }
 
-export const NO_FILTERS: MatrixFilters = {
+/** What "Clear filters" resets. It leaves open rows and pre-releases, which hide no line. */
+export const CLEARED_FILTERS: Omit<MatrixFilters, 'prereleases' | 'open'> = {
   support: '',
   verdict: '',
   advisory: '',
   range: '',
   platform: '',
-  prereleases: false,
   earlier: false,
   lines: [],
-  open: [],
 };
+
+export const NO_FILTERS: MatrixFilters = { ...CLEARED_FILTERS, prereleases: false, open: [] };
 
 export const filterQuery = ({
   prereleases,
@@ -49,7 +51,7 @@ export const filterQuery = ({
   open: open.join(),
 });
 
-/** Consecutive patches that have the same pins and verdict. */
+/** Consecutive patches for which every cell is the same, so that one row is true of each. */
 export interface PatchRun {
   first: string;
   last: string;
@@ -65,7 +67,7 @@ export interface MatrixRow extends MatrixLine {
   matchesEarlier: boolean;
 }
 
-/** A line that a platform filter can neither take nor refuse. */
+/** A line whose platforms are not known, so that a platform filter cannot judge it. */
 export interface LeftOut {
   line: string;
   reason: Exclude<PlatformCells['state'], 'read'>;
@@ -96,9 +98,7 @@ export function unreadLabel({ state, notBundled }: PlatformCells): string {
 function isCovered(cells: Cells, filters: readonly VersionFilter[], id: string): boolean {
   const filter = filters.find((each) => each.id === id);
   if (!filter) return id === '';
-  const pinned =
-    filter.role === 'server' ? cells.servers : [cells.client, ...cells.apiserverClients];
-  return pinned.some((cell) => filter.versions.includes(cell?.version ?? ''));
+  return pinnedIn(cells, filter.role).some((version) => filter.versions.includes(version));
 }
 
 function hasPlatform({ platforms }: Cells, wanted: string): boolean {
@@ -151,7 +151,7 @@ export function selectRows(matrix: Matrix, filters: MatrixFilters): Selection {
 
 /** A row's patches, newest first. Where only earlier patches match, it is only those. */
 export const runsIn = (matrix: Matrix, filters: MatrixFilters, row: MatrixRow): PatchRun[] =>
-  runsOf(row.tags.toReversed(), ({ runKey }) => runKey)
+  runsOf(row.tags.toReversed(), ({ cells }) => JSON.stringify(cells))
     .filter(([{ cells }]) => !row.matchesEarlier || matches(matrix, filters, cells))
     .map((newestFirst) => {
       const tags = newestFirst.toReversed();

@@ -8,14 +8,23 @@ import { apiserverRemarks, lineLabel, platformsWords, type ShownRelease } from '
 import { riskText } from './wording';
 
 const WIDTH = 120;
-const COLUMNS = ['Line', 'Release', 'Client', 'Server', 'Skew', 'Arch', 'Verdict', 'Next step'];
+const COLUMNS = [
+  'Line',
+  'Release',
+  'Client',
+  'Server',
+  'Server is',
+  'Arch',
+  'Verdict',
+  'Next step',
+];
 
 const UNREAD_KEYS = { 'not-read': '?', missing: '404', 'not-an-image': '-', 'no-image': '-' };
 
 const platformsText = ({ cells }: ShownRelease): string =>
   plainText(phraseOf(platformsWords(cells.platforms), String));
 
-/** A short key for each way in which the platforms stand: a letter for each list that was read. */
+/** A row has no room for its platforms, so each distinct list gets a letter, explained below the table. */
 function platformKeys(shown: readonly ShownRelease[]): Map<string, string> {
   const keys = new Map<string, string>();
   let letters = 0;
@@ -74,7 +83,7 @@ export function matrixText(report: TableReport, shown: readonly ShownRelease[]):
     const steps = { newest: row.nextStep?.text ?? '', head, run: '' };
     const texts = [
       lineLabel(release, 'dev'),
-      label.replace('–', ' to '),
+      label,
       client ? ((client.version && client.text) ?? 'unknown') : 'none',
       servers.map((cell) => serverText(cell, servers.length === 1)).join('\n'),
       cells.skewText,

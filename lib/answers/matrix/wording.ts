@@ -1,19 +1,38 @@
 // The browser runs this too, so it imports no schema.
 import { groupBy } from '@/lib/domain/collections';
+import type { Advisory } from '@/lib/domain/advisory';
 import { counted, listed, VERDICT_LABELS } from '@/lib/domain/wording';
 import type { Risk } from '@/lib/answers/shared/risk';
 import type { LeftOut, MatrixRow } from './rows';
 
-/** The worst harm and how many more findings are open, such as `security +2`. */
-export function harmText({ verdict, worst, open }: Risk): string {
-  // Snapshots of release 0.2.0 gave a caution where the bundled data lacked the client.
-  if (!worst) return verdict === 'caution' ? 'server only' : '';
-  return (worst.harm?.replace('-', ' ') ?? worst.label) + (open > 1 ? ` +${open - 1}` : '');
+export const HARM_LABELS: Readonly<Record<NonNullable<Advisory['harm']>, string>> = {
+  security: 'security',
+  'data-loss': 'data loss',
+  corruption: 'corruption',
+  crash: 'crashes',
+  hang: 'hangs',
+  regression: 'regression',
+  'wrong-results': 'wrong results',
+};
+
+/** Nearly every release has some caution, so its label counts them. */
+export const riskLabel = ({ verdict, open }: Risk): string =>
+  verdict === 'caution' && open > 0 ? counted(open, 'caution') : VERDICT_LABELS[verdict];
+
+/** The words after the label: the worst harm, or what could not be judged. */
+export function harmText({ verdict, worst, open, unknownPart }: Risk): string {
+  // Snapshots of release 0.2.0 give a caution, and not unknown, where only the client is missing.
+  if (unknownPart && (verdict === 'unknown' || open === 0)) return unknownPart;
+  if (!worst) return '';
+  const harm = worst.harm ? HARM_LABELS[worst.harm] : worst.label;
+  return verdict !== 'known-bad' && open > 1 ? `worst: ${harm}` : harm;
 }
 
-/** Such as `Caution: security +2`. */
-export const riskText = (risk: Risk): string =>
-  [VERDICT_LABELS[risk.verdict], harmText(risk)].filter(Boolean).join(': ');
+/** Such as `3 cautions (worst: security)`. */
+export function riskText(risk: Risk): string {
+  const harm = harmText(risk);
+  return riskLabel(risk) + (harm && ` (${harm})`);
+}
 
 const LEFT_OUT_REASONS: Readonly<Record<LeftOut['reason'], string>> = {
   'not-read': 'the image has not been read',
@@ -36,10 +55,10 @@ export const noMatchText = (leftOut: readonly LeftOut[]): string =>
     ? 'No line is known to match these filters.'
     : 'No line’s newest release matches these filters.';
 
-/** What is said beside a branch. It is "merged" only if a release is all that the line still needs. */
+/** How a branch stands beside its newest release. "Merged" means that only a release is missing. */
 export function headText({ head, nextStep }: MatrixRow): string {
-  if (!head?.isAhead) return 'same etcd';
+  if (!head?.isAhead) return 'same etcd as the release';
   if (nextStep?.action === 'bump' || head.cells.verdict === 'known-bad')
-    return 'not yet released, and not enough';
+    return 'changed since the release, but still needs a fix';
   return nextStep?.action === 'release' ? 'merged, not yet released' : 'not yet released';
 }

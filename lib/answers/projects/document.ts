@@ -17,6 +17,7 @@ const projectColumn = (
       sharedLink(code(cell.server), paths.release(id, cell.ref)),
       ' ',
       verdictBadge(cell.verdict),
+      cell.fault && ` (${cell.fault})`,
     ];
   },
 ];

@@ -16,3 +16,9 @@ it('gives each Kubernetes minor the server that a release picks for that minor',
     verdict: 'known-bad',
   });
 });
+
+it('says in a known-bad cell which part is at fault, and in no other cell', () => {
+  const cells = overviewOf(context).rows.flatMap((row) => row.cells.filter(Boolean));
+  expect(cells.find((cell) => cell?.ref === 'v1.27.16')?.fault).toBe('server: wrong results');
+  expect(cells.filter((cell) => (cell?.verdict === 'known-bad') === !cell?.fault)).toEqual([]);
+});

@@ -1,10 +1,13 @@
 import { unique } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
+import type { Finding } from '@/lib/domain/finding';
 import { isInherited } from '@/lib/domain/inheritance';
 import { serverPinFor, serverPins } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
+import { roleName } from '@/lib/domain/stored-codes';
 import { compareVersions, minorOf } from '@/lib/domain/version';
-import { assess } from '@/lib/rules/verdict';
+import { assess, isKnownBad } from '@/lib/rules/verdict';
+import { HARM_LABELS } from '@/lib/answers/matrix/wording';
 import { versionText } from '@/lib/answers/shared/cells';
 import { riskOf, type Risk } from '@/lib/answers/shared/risk';
 import type { ViewContext } from '@/lib/answers/context';
@@ -14,6 +17,8 @@ export interface OverviewCell extends Risk {
   ref: string;
   server: string;
   inherited: boolean;
+  /** Why it is known-bad, such as `server: data loss`. */
+  fault: string | null;
 }
 
 export interface Overview {
@@ -25,7 +30,16 @@ export interface Overview {
 const minorsRunBy = (release: Release): string[] =>
   [...release.kubernetes, ...serverPins(release).flatMap((pin) => pin.kubernetes)].map(minorOf);
 
-function cellOf({ index }: ViewContext, release: Release, minor: string): OverviewCell | null {
+/** The cell shows only the server, so any other part that is at fault is named with its version. */
+function faultText({ index }: ViewContext, finding: Finding): string {
+  const harm = index.advisory(finding.id)?.harm;
+  const part =
+    finding.about === 'server' ? 'server' : `${roleName(finding)} ${finding.version ?? ''}`;
+  return harm ? `${part}: ${HARM_LABELS[harm]}` : finding.label;
+}
+
+function cellOf(context: ViewContext, release: Release, minor: string): OverviewCell | null {
+  const { index } = context;
   const pin = serverPinFor(release, minor);
   if (!pin) return null;
   // The servers that a release picks for other Kubernetes minors do not count in this row.
@@ -33,14 +47,14 @@ function cellOf({ index }: ViewContext, release: Release, minor: string): Overvi
   const own = findings.filter(
     ({ about, version }) => about !== 'server' || version === null || version === pin.version,
   );
+  const assessment = assess(index, own, verdict === 'unknown' || pin.version === null);
+  const bad = assessment.findings.find(isKnownBad);
   return {
     ref: release.ref,
     server: versionText(pin),
     inherited: isInherited(pin),
-    ...riskOf(
-      index,
-      rowWithAge(index, assess(index, own, verdict === 'unknown' || pin.version === null)),
-    ),
+    fault: bad ? faultText(context, bad) : null,
+    ...riskOf(index, rowWithAge(index, assessment)),
   };
 }
 

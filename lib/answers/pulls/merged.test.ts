@@ -83,6 +83,9 @@ describe('a branch that is ahead of its release', () => {
     ["lacks the client's fix", ['3.5.21', '3.5.0'], ['3.5.33', '3.5.0']],
     ['trades its faults for others', ['3.5.32', '3.6.14'], ['3.6.1', '3.6.14']],
   ])('is not enough if it %s', (_, released, merged) => {
-    expect(standing(released, merged)).toEqual(['bump', 'not yet released, and not enough']);
+    expect(standing(released, merged)).toEqual([
+      'bump',
+      'changed since the release, but still needs a fix',
+    ]);
   });
 });

@@ -18,7 +18,7 @@ import { quoted, type ViewContext } from '@/lib/answers/context';
 import { bumpsOf, bumpsOfEdit, type BumpSummary } from '@/lib/answers/shared/bump-contents';
 import { PINS, releasesWith } from '@/lib/answers/shared/pin-changes';
 import { listingOf, type Listing } from './listing';
-import { deadlineText, pullObject, type PullObject } from './pulls';
+import { deadlineText, pullObject, pullsView, type PullObject } from './pulls';
 
 export interface OpenPullView extends PullObject {
   remaining: PullObject['introduced'];
@@ -36,6 +36,8 @@ export interface PullPage {
   listing: Listing;
   bumps: BumpSummary[];
   open: OpenPullView | null;
+  /** The project's other open pull requests that move a pin. */
+  others: PullObject[];
   /** For a pull request that has merged, so that a link to its page goes on answering. */
   merged: PinChange[];
 }
@@ -67,13 +69,12 @@ function openView(context: ViewContext, project: Project, pull: Pull): OpenPullV
 }
 
 function openSummary(view: OpenPullView): string {
-  const [added, cleared] = [view.introduced, view.resolved].map(
+  const [added = 0, fixed = 0] = [view.introduced, view.resolved].map(
     (all) => all.filter(affectsVerdict).length,
   );
-  const findings = (count = 0): string => (count > 0 ? counted(count, 'finding') : 'nothing');
   return sentences(
     `On ${view.line} it moves the ${view.moves}.`,
-    `It introduces ${findings(added)}, resolves ${findings(cleared)} and leaves ${findings(view.remaining.length)}.`,
+    `That fixes ${fixed > 0 ? counted(fixed, 'problem') : 'no problem'}, adds ${added || 'none'} and leaves ${view.remaining.length || 'none'} open.`,
     view.introduced.find(({ id }) => id === MINIMUM_RAISED)?.message,
     view.notChecked && `Not checked: ${view.notChecked}.`,
   );
@@ -90,7 +91,7 @@ export function changesBy({ index }: ViewContext, project: Project, number: numb
   return changes.filter(({ line }) => line === changes[0]?.line);
 }
 
-/** Names the first later change that went below what a pull request had brought. */
+/** Says so if a later change moved the pin back down. */
 function undoingText({ index }: ViewContext, changes: readonly PinChange[]): string | undefined {
   const undoes = (later: PinChange, change: PinChange): boolean =>
     (['project', 'line', 'role'] as const).every((field) => later[field] === change[field]) &&
@@ -140,7 +141,14 @@ export function pullPage(context: ViewContext, project: Project, asked: string):
   const number = Number(asked);
   const listing = listingOf(context, project.repository);
   const pull = pullsOn(index, project.id).find((each) => each.number === number);
-  const page = { project, number, url: pullRequestUrl(project.repository, number), listing };
+  const others = pullsView(context, project).pulls.filter((each) => each.number !== number);
+  const page = {
+    project,
+    number,
+    url: pullRequestUrl(project.repository, number),
+    listing,
+    others,
+  };
   if (pull) {
     const open = openView(context, project, pull);
     return {

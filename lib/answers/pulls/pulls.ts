@@ -52,6 +52,7 @@ export const pullObjectSchema = z.object({
   resolved: z.array(findingSchema),
   notChecked: z.string().describe('The side checks that could not be made; empty if all were'),
   warnings: z.array(z.string()),
+  worstWarning: z.string().nullable().describe('In a few words, such as `stops short at 3.6.12`'),
 });
 export type PullObject = z.infer<typeof pullObjectSchema>;
 
@@ -79,11 +80,12 @@ function waitingText({ index }: ViewContext, pull: Pull, waits: readonly Wait[])
     image: `its image ${listed(awaitedImages(index, pull))} to become pullable`,
     review: 'review',
     approval: 'approval',
-    'release-managers': `the release managers’ label (${LABELS.pickApproved})`,
+    'release-managers': `a release manager to add the label ${LABELS.pickApproved}`,
   };
   const waitingFor = (known: readonly Wait[]): string | false =>
     known.length > 0 && `It waits for ${listed(known.map((wait) => words[wait]))}.`;
-  if (usesProw(index, pull)) return waitingFor(waits) || 'It has every label that it needs.';
+  if (usesProw(index, pull))
+    return waitingFor(waits) || 'It has every label that it needs to merge.';
   return sentences(
     waitingFor(waits.filter((wait) => wait !== 'review')) || 'It is open.',
     'Whether it has been approved is not known, as GitHub’s reviews are not read.',
@@ -113,6 +115,14 @@ export function pullObject(
   const { introduced, notReviewed, resolved, gaps } = judgePull(index, pull);
   const waitsFor = waitsOf(index, pull);
   const needed = wanted ?? (line ? movesOn(context, line, fixableGoals(context, line)) : []);
+  const blocking = introduced.filter((each) => !notReviewed.includes(each));
+  const warnings = [
+    ...pullWarnings(index, pull, needed, blocking),
+    ...(line ? endWarning(index, line, day) : []).map((text) => ({
+      brief: 'may be too late for a patch',
+      text,
+    })),
+  ];
   return {
     number,
     url: pullRequestUrl(project.repository, number),
@@ -132,15 +142,8 @@ export function pullObject(
     introduced,
     resolved,
     notChecked: nameGaps(gaps),
-    warnings: [
-      ...pullWarnings(
-        index,
-        pull,
-        needed,
-        introduced.filter((each) => !notReviewed.includes(each)),
-      ),
-      ...(line ? endWarning(index, line, day) : []),
-    ],
+    warnings: warnings.map(({ text }) => text),
+    worstWarning: warnings[0]?.brief ?? null,
   };
 }
 

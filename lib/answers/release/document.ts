@@ -60,15 +60,15 @@ export const planLink = (planPath: string | null): Inline =>
 function provenance({ project, release, support, next }: ReleaseView): Blocks {
   const { kind, date, commit, line, origin } = release;
   const parts = [
-    link(`Line ${line}`, paths.line(project.id, line)),
+    link(`All of ${line}`, paths.line(project.id, line)),
     support?.text,
     date &&
       (kind === 'tag'
         ? `tagged ${formatDay(date)}`
         : `branch, with these pins at a commit of ${formatDay(date)}`),
     commit && outside(code(shortCommit(commit)), commitUrl(project.repository, commit)),
-    origin === 'baseline' && 'bundled',
-    next && ['next: ', releaseLink(project.id, next)],
+    origin === 'baseline' && 'from the data bundled with etcd-skew',
+    next && ['next release: ', releaseLink(project.id, next)],
   ];
   return subtitle(joined(parts, ' · '));
 }
@@ -78,10 +78,10 @@ function releaseFacts(index: FactIndex, { project, release, servers }: ReleaseVi
   const { apiserverClient, kubernetes } = release;
   const [only] = servers.length === 1 ? servers : [];
   return facts({
-    Server: only
+    'etcd server': only
       ? [pinnedVersion(only.pin), isInherited(only.pin) && ' (inherited default)']
       : servers.length === 0 && unknown('none was found'),
-    [project.clientIsApiserver ? 'Client' : `${project.name}’s own client`]: client
+    [project.clientIsApiserver ? 'etcd client' : `${project.name}’s own etcd client`]: client
       ? pinnedVersion(client)
       : 'none',
     'kube-apiserver’s client':
@@ -96,7 +96,7 @@ function releaseFacts(index: FactIndex, { project, release, servers }: ReleaseVi
     Kubernetes: project.id !== DEFAULT_PROJECT && (kubernetes.join(', ') || unknown('not known')),
     Image: only && imageOf(index, only),
     Platforms: only && platformsOfServer(only),
-    Shell: only && shellOfServer(only),
+    'Shell in the image': only && shellOfServer(only),
   });
 }
 
@@ -135,7 +135,7 @@ function leftOutNotes(notes: readonly Finding[]): Blocks {
   const rest = notes.length - told.length;
   return [
     told.map(({ message }) => paragraph(message)),
-    rest > 0 && paragraph(`Left out: ${counted(rest, 'note')}.`),
+    rest > 0 && paragraph(`Not shown: ${counted(rest, 'note')}, which the verdict does not count.`),
   ];
 }
 
@@ -147,17 +147,17 @@ function changeSection(index: FactIndex, project: string, change: Comparison): B
   return section(
     `What changed from ${from.ref}`,
     moved.length === 0
-      ? empty('No pin changed.')
+      ? empty('No etcd version changed.')
       : [
           facts({
             Pins: stacked(moved),
-            Introduces: findingNames(introduced),
-            Clears: findingNames(resolved),
+            'New problems': findingNames(introduced),
+            Fixed: findingNames(resolved),
             ...changeFacts(change),
           }),
           bumpFolds(index, change.bumps),
         ],
-    { aside: link('full comparison →', paths.compare(project, from.ref, to.ref)) },
+    { aside: link('compare them in full →', paths.compare(project, from.ref, to.ref)) },
   );
 }
 
@@ -197,9 +197,9 @@ export function inspectionDocument(
       verdict(release.verdict, sentence),
       pinsSentenceOf(release),
       table('Pins', release.pins, [
-        ['Site', pinName],
+        ['Pin', pinName],
         [
-          'Affects',
+          'Used by',
           (pin) => (pin.role === 'other-line' ? 'another line' : AUDIENCE_LABELS[pin.audience]),
         ],
         ['Value', (pin) => (pin.problem ? unknownText(pin) : codeOrUnknown(pin.raw))],

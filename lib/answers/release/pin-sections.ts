@@ -1,5 +1,6 @@
 import type { ReleaseObject } from '@/lib/answers/shared/release-object';
 import { minorsText } from '@/lib/answers/shared/servers';
+import { siteName } from '@/lib/answers/shared/site-name';
 import { drawing, section, table, type Block, type Blocks } from '@/lib/document/blocks';
 import {
   code,
@@ -38,7 +39,7 @@ function pinValue(pin: ShownPin, fault?: string | false): Inline {
   const details = [
     isEtcd &&
       !raw?.includes(version) &&
-      `${version}${commitsAhead > 0 ? ` and ${counted(commitsAhead, 'commit')}` : ''}, by commit`,
+      `${version}${commitsAhead > 0 ? ` and ${counted(commitsAhead, 'commit')}` : ''}, worked out from the commit`,
     role === 'server' && kubernetes.length > 0 && `for Kubernetes ${minorsText(kubernetes)}`,
     note,
   ].filter(Boolean);
@@ -57,11 +58,12 @@ export function pinsSection({ pins }: ReleaseObject): Block {
   return section(
     'Pins',
     table('Pins', own, [
-      ['Site', ({ site }) => site],
-      ['Affects', ({ audience }) => AUDIENCE_LABELS[audience]],
-      ['Value', (pin) => pinValue(pin, differs(pin) && 'differs')],
+      ['What', ({ site }) => siteName(site)],
+      ['Used by', ({ audience }) => AUDIENCE_LABELS[audience]],
+      ['Value', (pin) => pinValue(pin, differs(pin) && 'not the shipped server')],
       ['Where', (pin) => evidence(pin, pins)],
     ]),
+    { aside: 'each place in its source that fixes the etcd version' },
   );
 }
 
@@ -89,16 +91,15 @@ export function otherLinesSection({ project, otherLines }: ReleaseView): Block {
     older === 'line' && [' ', flag('older')],
   ];
   return section(
-    'What its kubeadm gives other lines',
+    'The etcd that its kubeadm installs for other Kubernetes versions',
     table('Other lines', otherLines, [
       ['Kubernetes', ({ line }) => line],
-      ['This kubeadm’s map', ({ pin, older }) => pinValue(pin, older === 'map' && 'older')],
-      ['That line’s own pin', ownPin],
+      ['This kubeadm installs', ({ pin, older }) => pinValue(pin, older === 'map' && 'older')],
+      ['That line’s own kubeadm, at the time', ownPin],
       ['Where', ({ pin }) => evidence(pin)],
     ]),
     {
-      aside:
-        'against what each line pinned itself at the time; it installs none before the previous minor',
+      aside: 'kubeadm goes back only one minor, so older entries are unused',
     },
   );
 }

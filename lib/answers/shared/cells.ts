@@ -11,6 +11,7 @@ import { isInherited } from '@/lib/domain/inheritance';
 import { clientPin, pinLocation, serverPin, serverPins, unknownText } from '@/lib/domain/pins';
 import { platformsMissingFrom } from '@/lib/domain/platform';
 import type { Pin, Release } from '@/lib/domain/release';
+import { counted } from '@/lib/domain/wording';
 import { apiserverClientsOf } from '@/lib/rules/apiserver';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { describeRange, knownBadRanges, rangeHolding } from '@/lib/rules/ranges';
@@ -73,7 +74,7 @@ export function versionText({
   problem = null,
 }: Pick<Pin, 'raw' | 'version' | 'commitsAhead'> & Partial<Pick<Pin, 'problem'>>): string {
   if (version === null) return unknownText({ problem });
-  if (commitsAhead > 0) return `${version} +${commitsAhead}`;
+  if (commitsAhead > 0) return `${version} + ${counted(commitsAhead, 'commit')}`;
   const suffix = parseEtcdSpelling(raw ?? '')?.suffix ?? '';
   return suffix.startsWith('-') ? version + suffix : version;
 }
@@ -86,10 +87,10 @@ function detailOf(pin: Pin, isOneOfSeveral: boolean): string | null {
   if (!isOneOfSeveral) return null;
   if (pin.kubernetes.length === 0) return pin.site;
   const [first = '', last] = unique([pin.kubernetes.at(0), pin.kubernetes.at(-1)]);
-  return `for ${first}${last ? `–${last}` : ''}`;
+  return `for Kubernetes ${first}${last ? `–${last}` : ''}`;
 }
 
-/** How a version stands, by those of the findings that are about it. */
+/** Marks a version with the findings that are about it. */
 function judged(
   index: FactIndex,
   role: 'client' | 'server',

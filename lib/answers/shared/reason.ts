@@ -7,7 +7,7 @@ import {
   type Finding,
 } from '@/lib/domain/finding';
 import { isOfApiserver, roleName } from '@/lib/domain/stored-codes';
-import { sentences } from '@/lib/domain/wording';
+import { andMore, sentences } from '@/lib/domain/wording';
 import { TOO_OLD } from '@/lib/rules/age';
 import { isAboutVersion } from '@/lib/rules/better-versions';
 import type { FactIndex } from '@/lib/rules/fact-index';
@@ -39,9 +39,9 @@ export function reasonFor(index: FactIndex, state: State, finding: Finding): str
     isKnownBad(finding) && rangeHolding(version, knownBadRanges(index.advisories, about));
   const stretch = range ? describeRange(range) : null;
   const bad = stretch === version ? 'is known-bad' : `is in the known-bad range ${stretch ?? ''}`;
-  const where = stretch ? bad : 'has an advisory';
+  const fault = label.startsWith('CVE-') ? 'has a vulnerability' : 'has a known bug';
   const name = isOfApiserver(finding) ? apiserverClientName(state, version) : `The ${about}`;
-  return `${name}, ${version}, ${where}: ${label}.`;
+  return `${name}, ${version}, ${stretch ? bad : fault}: ${label}.`;
 }
 
 /** Why a state has its verdict: the worst finding, and the worst of each other known-bad version. */
@@ -54,22 +54,20 @@ export function reasonSentence(
   const worst = (verdict === 'unknown' && counting.find(explainsUnknown)) || counting[0];
   // The headline ends with the client that was not checked, so it is not told here as well.
   if (!worst && findings.some(({ id }) => id === PIN_NOT_BUNDLED))
-    return 'No advisory or check counts against its server.';
+    return 'Its server has no known issues.';
   if (!worst)
     return verdict === 'unknown'
       ? 'The client or the server could not be read.'
       : sentences(
-          'No advisory or check counts against it.',
+          'It has no known issues.',
           findings.some(({ id }) => id === DATA_STALE) && TOO_OLD,
         );
   const told = new Set([worst, ...faultsIn(index, counting.filter(isKnownBad))]);
   const others = uniqueBy(counting, ({ id }) => id).filter(
     ({ id }) => ![...told].some((each) => each.id === id),
   );
-  const [next] = others;
-  return sentences(
-    ...[...told].map((finding) => reasonFor(index, state, finding)),
-    next &&
-      (others.length > 1 ? `There are ${others.length} more findings.` : `Also: ${next.label}.`),
+  return sentences(...[...told].map((finding) => reasonFor(index, state, finding))).replace(
+    /\.?$/,
+    `${andMore(others.length, 'problem')}.`,
   );
 }

@@ -3,11 +3,14 @@ import { harmSchema } from '@/lib/domain/advisory';
 import { uniqueBy } from '@/lib/domain/collections';
 import {
   DATA_STALE,
+  explainsUnknown,
   NOT_CHECKED,
+  PIN_NOT_BUNDLED,
   verdictSchema,
   type Assessment,
   type Finding,
 } from '@/lib/domain/finding';
+import { counted } from '@/lib/domain/wording';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { countsAgainst } from '@/lib/rules/verdict';
 
@@ -22,6 +25,7 @@ export const riskSchema = z.object({
     })
     .nullable()
     .describe('The worst of them'),
+  unknownPart: z.string().optional().describe('What could not be judged, in a few words'),
 });
 export type Risk = z.infer<typeof riskSchema>;
 
@@ -32,12 +36,23 @@ export const openFindings = (findings: readonly Finding[]): Finding[] =>
     ({ id }) => id,
   );
 
+function unknownPart(findings: readonly Finding[]): string | undefined {
+  const causes = findings.filter(explainsUnknown);
+  if (causes.length === 0) return undefined;
+  const cautions = openFindings(findings).filter((finding) => !explainsUnknown(finding)).length;
+  const rest = cautions > 0 ? `, ${counted(cautions, 'caution')}` : '';
+  const cause = causes.find(({ id }) => id !== PIN_NOT_BUNDLED);
+  return cause ? cause.label + rest : `client not read${rest || ', server clear'}`;
+}
+
 export function riskOf(index: FactIndex, { verdict, findings }: Assessment): Risk {
   const open = openFindings(findings);
   const worst = open[0] ?? findings.find(({ id }) => id === DATA_STALE);
+  const unknown = verdict === 'known-bad' ? undefined : unknownPart(findings);
   return {
     verdict,
     open: open.length,
     worst: worst ? { label: worst.label, harm: index.advisory(worst.id)?.harm ?? null } : null,
+    ...(unknown && { unknownPart: unknown }),
   };
 }

@@ -32,7 +32,7 @@ export function supportOf({ index, day }: ViewContext, line: Line): Support {
       : null;
   const texts = {
     development: bundled ? `in development as of ${formatDay(bundled.date)}` : 'in development',
-    supported: `until${end}`,
+    supported: `supported until${end}`,
     maintenance: `maintenance until${end}`,
     ended: `ended${end}`,
     unknown: hasSchedule(index, line.project) ? 'support dates not read' : '',
@@ -47,7 +47,7 @@ export function supportOf({ index, day }: ViewContext, line: Line): Support {
   };
 }
 
-/** What the data cannot know on this day. */
+/** Says which releases are too new to be in the data. Empty if it is up to date. */
 export function unknownSince({ index, day }: ViewContext, project: Project): string {
   const unseen = index.lines(project.id).length > 0 ? unseenLines(index, project.id, day) : [];
   return sentences(

@@ -67,7 +67,7 @@ test('does not blame the pin for a Kubernetes that is newer than the data', () =
   });
   const context = contextOf({ projects: [projectFact(kind, 0)], releases: [release] });
   expect(matrixOf(context, projectIn(context, 'kind')).lines[0]?.nextStep?.text).toBe(
-    'Ingest Kubernetes',
+    'Read Kubernetes too',
   );
 });
 

@@ -7,8 +7,15 @@ import { formatDay, listed } from '@/lib/domain/wording';
 import { pinnedVersions, type PatchMove } from '@/lib/rules/backport';
 import type { FactIndex, Line } from '@/lib/rules/fact-index';
 import { datesOf, nextDeadline } from '@/lib/rules/support';
-import { affectsVerdict } from '@/lib/rules/verdict';
-import { movesOf } from './moves';
+import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
+import { movesOf, movesText } from './moves';
+import { STAGE_LABELS, stageOf, waitsOf } from './stage';
+
+export interface PullWarning {
+  /** A few words, for a chip. */
+  brief: string;
+  text: string;
+}
 
 export const numbered = (pulls: readonly { number: number }[]): string =>
   listed(pulls.map(({ number }) => `#${number}`));
@@ -37,25 +44,37 @@ export function bringsFix(pull: Pull, wanted: PatchMove): boolean {
   return version !== null && !isOlder(version, wanted.lowest);
 }
 
-function duplicateWarning(index: FactIndex, pull: Pull): string[] {
+function duplicateWarning(index: FactIndex, pull: Pull): PullWarning[] {
   const pinsOf = (each: Pull): string[] =>
     movesOf(each).map(({ role, from }) => `${role} ${minorOf(from?.version ?? '0')}`);
   const rivals = pullsOn(index, pull.project, pull.line).filter((other) =>
     pinsOf(other).some((pin) => pinsOf(pull).includes(pin)),
   );
-  return rivals.length > 1 ? [`${numbered(rivals)} move the same pin on ${pull.line}.`] : [];
+  if (rivals.length < 2) return [];
+  // Only a later copy of the same change is the duplicate. Otherwise either may be the one to keep.
+  const original = rivals.find(
+    (other) => other.number < pull.number && movesText(other) === movesText(pull),
+  );
+  const others = numbered(rivals.filter(({ number }) => number !== pull.number));
+  const brief = original
+    ? `duplicate of #${original.number}`
+    : `${STAGE_LABELS[stageOf(waitsOf(index, pull))]}, overlaps ${others}`;
+  return [{ brief, text: `${numbered(rivals)} move the same pin on ${pull.line}.` }];
 }
 
-const shortWarnings = (pull: Pull, wanted: readonly PatchMove[]): string[] =>
+const shortWarnings = (pull: Pull, wanted: readonly PatchMove[]): PullWarning[] =>
   wanted.flatMap((move) => {
     const version = versionBrought(pull, move);
     return version !== null && isOlder(version, move.to)
-      ? `#${pull.number} stops short: it takes the ${move.role} to ${version}, and ${pull.line} needs ${move.to}.`
+      ? {
+          brief: `stops short at ${version}`,
+          text: `#${pull.number} stops short: it takes the ${move.role} to ${version}, and ${pull.line} needs ${move.to}.`,
+        }
       : [];
   });
 
-/** It is judged from its fork point, so it still seems to fix what its branch has since had fixed. */
-function overtakenWarning(index: FactIndex, pull: Pull): string[] {
+/** A pull request is judged from its fork point, so it cannot see that its branch already has the fix. */
+function overtakenWarning(index: FactIndex, pull: Pull): PullWarning[] {
   const branch = index.line(pull.project, pull.line)?.branch;
   if (!branch) return [];
   const reached = movesOf(pull).map(({ role, from, to, entryFor }) => {
@@ -71,11 +90,16 @@ function overtakenWarning(index: FactIndex, pull: Pull): string[] {
     return same && !isOlder(same, target) ? `${role} ${same}` : null;
   });
   return reached.length > 0 && reached.every(isPresent)
-    ? [`#${pull.number} is overtaken: ${branch.ref} already has the ${listed(unique(reached))}.`]
+    ? [
+        {
+          brief: 'no longer needed',
+          text: `#${pull.number} is no longer needed: ${branch.ref} already has the ${listed(unique(reached))}.`,
+        },
+      ]
     : [];
 }
 
-/** A line has no deadline after its last patch, while the project's other lines still have. */
+/** Warns that a line has ended, or will end before the project's next cherry-pick deadline. */
 export function endWarning(index: FactIndex, line: Line, day: string): string[] {
   const dates = datesOf(index, line);
   if (!dates?.endOfLife || nextDeadline(dates, day)) return [];
@@ -91,20 +115,22 @@ export function endWarning(index: FactIndex, line: Line, day: string): string[] 
     : [];
 }
 
-/** What a reviewer should know. `wanted` is what its line needs, and `introduced` what it brings. */
+/** What a reviewer should know, worst first. `wanted` is what its line needs, and `introduced` what it brings. */
 export function pullWarnings(
   index: FactIndex,
   pull: Pull,
   wanted: readonly PatchMove[],
   introduced: readonly Finding[],
-): string[] {
+): PullWarning[] {
   const blocking = unique(introduced.filter(affectsVerdict).map(({ label }) => `"${label}"`));
+  const failure = {
+    brief: introduced.some(isKnownBad) ? 'known-bad' : 'adds a new problem',
+    text: `etcd-skew check would fail #${pull.number}, which introduces ${listed(blocking)}.`,
+  };
   return [
-    ...duplicateWarning(index, pull),
+    ...(blocking.length > 0 ? [failure] : []),
     ...overtakenWarning(index, pull),
     ...shortWarnings(pull, wanted),
-    ...(blocking.length > 0
-      ? [`etcd-skew check would fail #${pull.number}, which introduces ${listed(blocking)}.`]
-      : []),
+    ...duplicateWarning(index, pull),
   ];
 }

@@ -3,7 +3,7 @@ import { ListingNote } from '@/components/listing-note';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
 import { projectIn } from '@/lib/answers/context';
-import { pullDocument } from '@/lib/answers/pulls/document';
+import { pullDocument } from '@/lib/answers/pulls/pull-document';
 import { pullSummary } from '@/lib/answers/pulls/page-summary';
 import { pullPage } from '@/lib/answers/pulls/pull-page';
 import { withProvenance } from '@/lib/answers/sharing';
@@ -23,7 +23,7 @@ export default page<'project' | 'number'>((request) => {
       report={withProvenance(request, document, path, [project])}
     >
       <h1>
-        {project.name} #{number}
+        {project.name} pull request #{number}
       </h1>
       <Printed blocks={document.blocks} slots={{ listing: <ListingNote listing={listing} /> }} />
     </Shell>
