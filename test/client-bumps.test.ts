@@ -90,7 +90,7 @@ describe('check', () => {
     const { code, stdout } = await check(BEFORE, WHOLE);
     expect(code).toBe(0);
     expect(stdout).toMatch(/client 3.6.4 → 3.6.14: .*; client code changed/);
-    expect(stdout).toContain('The go line moves from 1.24.0 to 1.25.0');
+    expect(stdout).toContain('The Go version in go.mod moves from 1.24.0 to 1.25.0');
     expect(stdout).toContain(`moves with the client: ${GRPC} 1.72.1 → 1.82.1`);
   });
 

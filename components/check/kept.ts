@@ -43,10 +43,3 @@ export function useKept<Part extends keyof Kept>(part: Part): Kept[Part] {
   );
   return useMemo(() => JSON.parse(stored ?? '[]') as Kept[Part], [stored]);
 }
-
-export const useIsReady = (): boolean =>
-  useSyncExternalStore(
-    never,
-    () => true,
-    () => false,
-  );

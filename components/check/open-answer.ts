@@ -39,7 +39,14 @@ export async function openAnswer(
   given: string | readonly DroppedFile[],
   earlier: readonly Group[] = [],
 ): Promise<void> {
-  const query = new URLSearchParams(earlier.length === 1 ? location.search : '');
-  const said = { members: query.get('members'), installer: query.get('installer') };
+  const query = new URLSearchParams(location.search);
+  // The form below an answer is about that answer, so a new check does not take it.
+  const isSame = earlier.length === 1 || !query.has('clusters');
+  const installer =
+    document.querySelector<HTMLOptionElement>('select[name=installer] :checked:not([value=""])')
+      ?.value ?? null;
+  const said = isSame
+    ? { members: earlier.length > 0 ? query.get('members') : null, installer }
+    : {};
   openGroups(checkHref, await withInputs(earlier, given), said);
 }

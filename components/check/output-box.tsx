@@ -1,9 +1,10 @@
 'use client';
 
 import { useCallback, useEffect, useId, useRef, useState, type ReactNode } from 'react';
+import { useIsReady } from '@/components/script-button';
 import { errorMessage } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
-import { useIsReady, useKept } from './kept';
+import { useKept } from './kept';
 
 /** A browser takes seconds to lay out a text box with more than this. */
 const LARGEST_SHOWN = 200_000;

@@ -1,4 +1,4 @@
-import { headlineOf, oncePerFault } from '@/lib/answers/verdict/presentation';
+import { headlineOf, oncePerFault, verdictBlocks } from '@/lib/answers/verdict/presentation';
 import { CLEAR_STEP } from '@/lib/answers/upgrade/document';
 import {
   commands,
@@ -9,7 +9,6 @@ import {
   section,
   steps,
   table,
-  verdict,
   type AnswerDocument,
   type Blocks,
 } from '@/lib/document/blocks';
@@ -189,7 +188,7 @@ function pageSections(clusters: readonly ScannedCluster[]): Blocks {
     section(
       nameOf(cluster),
       [
-        verdict(cluster.verdict, ...headlineOf(cluster.summary)),
+        verdictBlocks(cluster),
         slot(SCAN_SLOTS.caveats(cluster)),
         scannerAnswers(cluster),
         advice(cluster),
@@ -201,7 +200,7 @@ function pageSections(clusters: readonly ScannedCluster[]): Blocks {
   return [sections, slot(SCAN_SLOTS.more)];
 }
 
-/** What to do, told once for clusters that need the same, under their names. */
+/** What to do, said once for clusters that need the same, under their names. */
 function shortSections(clusters: readonly ScannedCluster[]): Blocks {
   const told = (cluster: ScannedCluster): Blocks => [
     headlineOf(cluster.summary).map((part) => paragraph(part)),
@@ -219,7 +218,7 @@ function shortSections(clusters: readonly ScannedCluster[]): Blocks {
 /** One row for each cluster, and the advice below them. */
 export function scanDocument(scan: Scan): AnswerDocument {
   const { clusters } = scan;
-  const overall = verdict(scan.verdict, ...headlineOf(scan.summary));
+  const overall = verdictBlocks(scan);
   return {
     title: 'What the clusters run',
     blocks: [

@@ -75,7 +75,7 @@ export const TO_SEE = 'To see it, scan the output of: ';
 
 const MOVES = {
   'known-bad': 'is known-bad',
-  unknown: 'could not be judged',
+  unknown: 'could not be checked',
   caution: 'needs care',
   ok: 'has no known obstacle',
 } as const;

@@ -19,7 +19,7 @@ export interface Hint {
   text: string;
 }
 
-/** The etcd that a cluster would have by default. It is told as that, and never judged as the cluster's. */
+/** The etcd that a cluster would have by default. It is only a hint, and never enters the verdict. */
 export function hintFor(index: FactIndex, { seen, release, state }: Running): Hint | null {
   const version =
     seen.configured ?? (release && seen.manager !== 'external' ? serverVersion(release) : null);

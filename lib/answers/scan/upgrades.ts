@@ -35,7 +35,7 @@ export const clusterUpgradeSchema = z.object({
 });
 export type ClusterUpgrade = z.infer<typeof clusterUpgradeSchema>;
 
-/** With the upgrade's own plan, which `advice` sums up and `obstacle` leaves out. */
+/** `own` has the upgrade's plan and its obstacle apart. `advice` words both together. */
 export type AdvisedUpgrade = ClusterUpgrade & {
   own?: { plan: PlanStep[]; obstacle: string | null };
 };
@@ -49,8 +49,8 @@ const unjudged = (to: string, advice: string): Judged => ({
   path: null,
 });
 
-/** Asks the upgrade check for each version that a member runs and each thing that may become of it, and keeps the worst answer. */
-function asked(
+/** The worst answer of the upgrade check, over the members' versions, with and without an etcd override. */
+function worstUpgrade(
   context: ViewContext,
   { seen, state, cluster }: Running,
   to: string,
@@ -112,7 +112,7 @@ function plannedUpgrade(context: ViewContext, running: Running, plan: PlannedUpg
   const { etcd: brought } = plan;
   if (brought === null || isAsPinned) {
     const external = state.installer === 'external' ? '1' : undefined;
-    return asked(context, running, to, (etcd) => ({
+    return worstUpgrade(context, running, to, (etcd) => ({
       project: DEFAULT_PROJECT,
       from,
       to,
@@ -123,7 +123,7 @@ function plannedUpgrade(context: ViewContext, running: Running, plan: PlannedUpg
   // The plan knows better than the data, which may lack the release.
   return versionsRun(state).every((each) => each === brought)
     ? { ...keepingEtcd(context, running, plan.kubernetes), to }
-    : asked(context, running, to, (etcd) => ({
+    : worstUpgrade(context, running, to, (etcd) => ({
         project: DEFAULT_PROJECT,
         from:
           etcd === brought ? (versionsRun(state).find((each) => each !== brought) ?? etcd) : etcd,
@@ -164,7 +164,13 @@ function nextMinor(context: ViewContext, running: Running, minor: string): Judge
   const from = release?.ref ?? seen.release ?? `v${seen.kubernetes ?? ''}`;
   const to = line.newest.ref;
   const external = isExternal ? '1' : undefined;
-  const move = asked(context, running, to, (etcd) => ({ project, from, to, etcd, external }));
+  const move = worstUpgrade(context, running, to, (etcd) => ({
+    project,
+    from,
+    to,
+    etcd,
+    external,
+  }));
   return cluster.installer === 'unknown' ? eitherWay(context, running, move, minor) : move;
 }
 

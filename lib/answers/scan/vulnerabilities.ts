@@ -75,7 +75,7 @@ function ofRecord(index: FactIndex, state: State, record: Vulnerability): Answer
     return {
       status: 'affected',
       answer: sentences(
-        `etcd ${listed(affected)} is built with an affected version of ${modules}.`,
+        `An affected version of ${modules} is built into etcd ${listed(affected)}.`,
         ...unique(
           affected.map((each) => fixSentence(each, firstPatchWithout(index, each, record))),
         ),

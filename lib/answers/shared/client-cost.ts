@@ -91,7 +91,7 @@ export function clientMoveBlocks(move: ClientMove | null): Blocks {
     '.',
   ];
   return [
-    go && paragraph(`The go line moves from ${go.from} to ${go.to}.`),
+    go && paragraph(`The Go version in go.mod moves from ${go.from} to ${go.to}.`),
     modules.length > 0 &&
       fold(summary, modulesTable('Modules that move', modules), { isIndented: true }),
     problem

@@ -1,9 +1,9 @@
-import { facts, section, steps, verdict, type AnswerDocument } from '@/lib/document/blocks';
+import { facts, section, steps, type AnswerDocument } from '@/lib/document/blocks';
 import { onPage } from '@/lib/document/content';
 import { gapsSection, groupedFindings, worthTelling } from '@/lib/document/findings';
 import { joined } from '@/lib/document/inline';
 import type { OwnVerdict } from './own-versions';
-import { headlineOf, oncePerFault } from './presentation';
+import { oncePerFault, verdictBlocks } from './presentation';
 
 export function verdictDocument(view: OwnVerdict): AnswerDocument {
   const { server, image, client, kubernetes, externalMinimum: minimum } = view;
@@ -23,7 +23,7 @@ export function verdictDocument(view: OwnVerdict): AnswerDocument {
   return {
     title: [...given.filter(Boolean), ...others].join(', '),
     blocks: [
-      verdict(view.verdict, ...headlineOf(view.summary)),
+      verdictBlocks(view),
       onPage(
         facts({
           'Read as': readAs,

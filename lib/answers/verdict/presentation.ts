@@ -1,11 +1,17 @@
+import { paragraph, verdict, type Blocks } from '@/lib/document/blocks';
 import { groupBy, unique } from '@/lib/domain/collections';
-import type { Finding } from '@/lib/domain/finding';
+import type { Finding, Verdict } from '@/lib/domain/finding';
 import { listed, sentences } from '@/lib/domain/wording';
 
 /** A summary as its headline, which is its first two sentences, and then the rest if there is any. */
 export function headlineOf(summary: string): string[] {
   const all = summary.split(/(?<=\.) /);
   return [all.slice(0, 2), all.slice(2)].map((part) => part.join(' ')).filter(Boolean);
+}
+
+export function verdictBlocks(answer: { verdict: Verdict; summary: string }): Blocks {
+  const [headline, rest] = headlineOf(answer.summary);
+  return [verdict(answer.verdict, headline), rest && paragraph(rest)];
 }
 
 function alsoSentence(first: Finding, alike: readonly Finding[]): string {

@@ -122,7 +122,7 @@ function listChange({ base, head }: CheckOutcome): Inline {
 
 const findingItem = (finding: Finding, isAccepted: boolean): Block =>
   section(
-    [strong(LEVEL_LABELS[finding.level]), ' ', findingTitle(finding), isAccepted && ' (accepted)'],
+    [strong(LEVEL_LABELS[finding.level]), ': ', findingTitle(finding), isAccepted && ' (accepted)'],
     paragraph(detailOf(finding)),
     { short: isAccepted ? 'done' : 'to-do' },
   );
@@ -131,7 +131,7 @@ const minimumRise = ({ introduced, accepted }: CheckOutcome): Finding | undefine
   [...introduced, ...accepted].find(({ id }) => id === MINIMUM_RAISED);
 
 const firstItem = (step: ManualStep): Block =>
-  section([strong('Do first'), ' ', code(fileLocation(step))], paragraph(step.what), {
+  section([strong('Do first'), ': ', code(fileLocation(step))], paragraph(step.what), {
     short: 'to-do',
   });
 

@@ -123,7 +123,7 @@ async function checkImages(
       couldNotCheck: [],
       skipped: read.map(
         (image) =>
-          `${image}: not read (--no-registry), ${bundled.image(image) ? 'so what the data says of it is used' : 'and not in the data'}`,
+          `${image}: not read (--no-registry), ${bundled.image(image) ? 'so the stored facts about it are used' : 'and not in the data'}`,
       ),
       hasFailed: false,
     };
