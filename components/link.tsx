@@ -7,7 +7,8 @@ export const hrefOf = (path: string): string => hrefFrom(currentRequest(), path)
 
 export const liveHrefOf = (path: string): string => liveHref(currentRequest().origin, path);
 
-export const permalinkOf = (path: string): string => permalinker(currentRequest())(path);
+export const permalinkOf = (path: string, moment = currentRequest().moment): string =>
+  permalinker({ ...currentRequest(), moment })(path);
 
 /** Filters and questions can be combined without end, so crawlers follow no query but a project. */
 const relOf = (path: string): 'nofollow' | undefined =>

@@ -86,6 +86,12 @@ test.describe('the links of a published site', { tag: '@published' }, () => {
         await expect(page.locator('main .problem'), link).toHaveCount(0);
       }
       expect(await copied(page, 'Copy link')).toBe(merged);
+
+      // A plan counts days, so its link names the day on which it was read.
+      const later = new Date(Date.now() + 2 * 86_400_000);
+      await page.clock.setFixedTime(later);
+      const plan = await linkOf('/backports?advisory=CVE-2026-73500');
+      expect(new URL(plan).searchParams.get('on')).toBe(later.toISOString().slice(0, 10));
     } finally {
       await page.close();
       await Promise.all([site.stop(), flight.close()]);

@@ -172,7 +172,7 @@ export function Shell({
               <ShareBar
                 origin={origin}
                 moment={moment}
-                permalink={permalinkOf(sharedPath)}
+                permalink={permalinkOf(sharedPath, sharing.moment)}
                 project={impliedProject}
                 {...sharing}
               />
