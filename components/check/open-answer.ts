@@ -45,8 +45,6 @@ export async function openAnswer(
   const installer =
     document.querySelector<HTMLOptionElement>('select[name=installer] :checked:not([value=""])')
       ?.value ?? null;
-  const said = isSame
-    ? { members: earlier.length > 0 ? query.get('members') : null, installer }
-    : {};
-  openGroups(checkHref, await withInputs(earlier, given), said);
+  const members = earlier.length > 0 ? query.get('members') : null;
+  openGroups(checkHref, await withInputs(earlier, given), isSame ? { members, installer } : {});
 }
