@@ -114,6 +114,24 @@ test('the next paste is about the same cluster, until it is separated or removed
   expect(sent.join()).not.toMatch(new RegExp(`${SECRET}|192\\.0\\.2|Paste`));
 });
 
+test('the header has six links, on one line of a phone', async ({ page, bundled }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await open(page, `${bundled}/check`);
+  const links = page.getByRole('navigation', { name: 'Sections' }).getByRole('link');
+  await expect(links).toHaveText([
+    'Matrix',
+    'Backports',
+    'Upgrade',
+    'Check',
+    'Advisories',
+    'Images',
+  ]);
+  const tops = await links.evaluateAll((all) =>
+    all.map((link) => link.getBoundingClientRect().top),
+  );
+  expect(new Set(tops).size).toBe(1);
+});
+
 test('the box is disabled until the scripts have loaded', async ({ context, bundled }) => {
   const page = await context.newPage();
   await page.route(/\.js(?:\?|$)/, (route) => route.abort());
@@ -136,11 +154,15 @@ test('a doubt about the members is settled on the page, and the names stay', asy
   await expect(rows(page)).toHaveText([/192\.0\.2\.12:2379No known issues/]);
 });
 
-test('a file that cannot be read has its own row, and the reason', async ({ page, bundled }) => {
+test('a file that cannot be read is named, and keeps its cluster from being green', async ({
+  page,
+  bundled,
+}) => {
   await open(page, `${bundled}/check`);
-  await page.getByLabel('Choose files').setInputFiles([file('a.txt', MIXED), file('b.txt', '')]);
-  await expect(rows(page)).toHaveText([/a\.txt.*Known bad/, /b\.txt.*unknown/]);
-  await expect(page.locator('#cluster-2')).toContainText('It is empty.');
+  const sound = endpointStatus(['3.6.14', '3.6.14', '3.6.14']);
+  await page.getByLabel('Choose files').setInputFiles([file('a.txt', sound), file('b.txt', '')]);
+  await expect(rows(page)).toHaveText([/a\.txt and b\.txt.*Unknown/]);
+  await expect(page.locator('main')).toContainText('b.txt: It is empty.');
   expect(page.url()).not.toContain('b.txt');
 });
 

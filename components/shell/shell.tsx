@@ -165,7 +165,11 @@ export function Shell({
           />
         )}
         <div className="bar bounded">
-          <ProjectTabs section={section} project={project} tabPath={tabPath} />
+          <ProjectTabs
+            section={section ?? (route?.perProject ? route : undefined)}
+            project={project}
+            tabPath={tabPath}
+          />
           <div className="about">
             <Age {...(shows ?? { projects: project ? [project] : context.projects })} />
             {!isProblem && (

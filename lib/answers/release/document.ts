@@ -1,4 +1,5 @@
 import type { Comparison } from '@/lib/answers/compare/compare';
+import { verdictBlocks } from '@/lib/answers/verdict/presentation';
 import { changeFacts } from '@/lib/answers/compare/document';
 import { bumpFolds } from '@/lib/answers/shared/bump-blocks';
 import type { ReleaseObject } from '@/lib/answers/shared/release-object';
@@ -194,7 +195,7 @@ export function inspectionDocument(
   return {
     title: `etcd in ${name}`,
     blocks: [
-      verdict(release.verdict, sentence),
+      verdictBlocks({ verdict: release.verdict, summary: sentence }),
       pinsSentenceOf(release),
       table('Pins', release.pins, [
         ['Pin', pinName],
