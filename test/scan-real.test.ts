@@ -103,10 +103,10 @@ test.skipIf(
 });
 
 test.skipIf(skipsWithout('etcd', 'etcdctl', 'sh'))(
-  "the manual's first command does not pass a real cluster that has lost a member",
+  "the manual's etcdctl command does not pass a real cluster that has lost a member",
   async () => {
     const etcd = await startEtcd(['etcd', 'etcd', 'etcd']);
-    const manual = readFileSync(join(PACKAGE_ROOT, 'docs/scan.md'), 'utf8');
+    const manual = readFileSync(join(PACKAGE_ROOT, 'docs/operators.md'), 'utf8');
     const [command = '', withList = ''] = manual.match(/(?<=^```sh\n).+$/gm) ?? [];
     const [asked, , lost] = etcd.members;
     // The packaged versions of etcd are known-bad, which would decide the answer by itself.

@@ -1,4 +1,4 @@
-# Publishes the dashboard to GitHub Pages. docs/publishing.md says how to turn it on.
+# Publishes the dashboard to GitHub Pages. docs/hosting.md says how to turn it on.
 name: publish
 
 on:

@@ -2,7 +2,7 @@ const KIB = 1024;
 const MIB = 1024 * KIB;
 const GIB = 1024 * MIB;
 
-/** Limits on outside input, each well above anything real. `docs/operations.md` lists them. */
+/** Limits on outside input, each well above anything real. `docs/hosting.md` lists the main ones. */
 export const LIMITS = {
   fileBytes: 4 * MIB,
   configBytes: MIB,
