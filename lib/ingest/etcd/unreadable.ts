@@ -7,8 +7,12 @@ const MOST_NAMED = 50;
 /** Collects the files of a source that do not parse, so that they stop nothing else. */
 export class UnreadableFiles {
   private readonly files: Reading['unreadable'] = [];
+  private readonly paths = new Set<string>();
 
+  /** A file that two readers refuse is named once. */
   add(path: string, problem: string): void {
+    if (this.paths.has(path)) return;
+    this.paths.add(path);
     this.files.push({ path: printable(path, 200), problem });
   }
 
