@@ -5,6 +5,7 @@ import './styles/parts.css';
 import './styles/matrix.css';
 import './styles/matrix-narrow.css';
 import './styles/tables.css';
+import './styles/images.css';
 import './styles/figures.css';
 import './styles/chain.css';
 import './styles/check.css';

@@ -1,14 +1,16 @@
 import type { ReactNode } from 'react';
 import { printInline } from '@/components/document/inline';
 import { ImageLink } from '@/components/link';
-import { PlatformColumns } from '@/components/matrix/cells';
+import { BASIS_MARKS, PlatformColumns } from '@/components/matrix/cells';
 import { ArchitectureHeaders, SystemHeaders } from '@/components/matrix/platform-header';
 import { Unknown } from '@/components/verdict';
 import { tierText } from '@/lib/answers/images/image-document';
 import type { ImageRow } from '@/lib/answers/images/images';
 import { shellFact } from '@/lib/answers/shared/image-words';
+import { unique } from '@/lib/domain/collections';
 import { platformsOf } from '@/lib/domain/images';
-import { formatDay, missingText, shortDigest } from '@/lib/domain/wording';
+import { platformFamily } from '@/lib/domain/platform';
+import { missingText, shortDigest } from '@/lib/domain/wording';
 
 function Row({
   image,
@@ -26,7 +28,7 @@ function Row({
   return (
     <tr>
       <th scope="row">
-        <span className="whole">
+        <span>
           <ImageLink reference={reference}>
             {name.includes(':') ? shortDigest(name) : name}
           </ImageLink>
@@ -36,25 +38,28 @@ function Row({
             {label}
           </span>
         ))}
+        {sightings.length > 1 && <span className="platform lost own-line">tag moved</span>}
       </th>
+      <td className="platform-list">
+        {present ? (
+          <>
+            {unique(present.map(platformFamily)).join(', ')}
+            <sup>{BASIS_MARKS[basis ?? '']}</sup>
+          </>
+        ) : state === 'missing' ? (
+          <span className="platform lost">missing</span>
+        ) : (
+          <Unknown>not read</Unknown>
+        )}
+      </td>
       <PlatformColumns
         platforms={{ state: present ? 'read' : unread, basis, present: present ?? [], lost: [] }}
         columns={columns}
       />
-      <td className="edged whole">
-        {state === 'found' && printInline(shellFact(image, origin), {})}
-      </td>
-      <td className="mono whole">
+      <td className="edged">{state === 'found' && printInline(shellFact(image, origin), {})}</td>
+      <td className="mono digest">
         {state === 'found' &&
-          (digest ? (
-            shortDigest(digest)
-          ) : (
-            <Unknown>{missingText(origin, 'not read')}</Unknown>
-          ))}{' '}
-        {sightings.length > 1 && <span className="platform lost">moved</span>}
-      </td>
-      <td className="whole muted">
-        {origin === 'baseline' ? 'bundled' : sightings[0] && formatDay(sightings[0].firstSeen)}
+          (digest ? shortDigest(digest) : <Unknown>{missingText(origin, 'not read')}</Unknown>)}
       </td>
     </tr>
   );
@@ -76,12 +81,16 @@ export const RepositoryTable = ({
           <th rowSpan={2} scope="col">
             Tag
           </th>
+          <th rowSpan={2} scope="col" className="platform-list">
+            Platforms
+          </th>
           <SystemHeaders columns={columns} />
-          {['Shell', 'Digest', 'First seen'].map((title, at) => (
-            <th key={title} rowSpan={2} scope="col" className={at === 0 ? 'edged' : undefined}>
-              {title}
-            </th>
-          ))}
+          <th rowSpan={2} scope="col" className="edged">
+            Shell
+          </th>
+          <th rowSpan={2} scope="col" className="digest">
+            Digest
+          </th>
         </tr>
         <tr>
           <ArchitectureHeaders columns={columns} detail={tierText} />

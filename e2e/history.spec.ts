@@ -30,3 +30,15 @@ test('its tables are there without JavaScript', async ({ browser, bundled }) => 
   );
   await page.close();
 });
+
+test('it can be narrowed to one fix, and names the lines that lack it', async ({
+  page,
+  bundled,
+}) => {
+  await open(page, `${bundled}/kubernetes/history`);
+  await page.getByRole('combobox', { name: 'Fix', exact: true }).selectOption('cve-2026-73500');
+  await page.getByRole('button', { name: 'Show' }).click();
+  await expect(page.getByText('1.36, 1.35 and 1.34 still lack the fix.')).toBeVisible();
+  await page.getByRole('navigation', { name: 'Projects' }).getByText('k3s').click();
+  await expect(page.getByText('No current line in the data lacks the fix.')).toBeVisible();
+});

@@ -87,6 +87,20 @@ test('no table scrolls sideways at 1280 px, with eleven projects @served @slow',
   }
 });
 
+test('no table of Images scrolls sideways on a tablet or a phone', async ({
+  page,
+  bundled,
+  ingested,
+}) => {
+  for (const url of [`${bundled}/images?project=kops`, `${ingested}/images`]) {
+    await page.goto(url);
+    for (const width of [1024, 390]) {
+      await page.setViewportSize({ width, height: 800 });
+      expect.soft(await scrollers(page), `${url} at ${width}`).toEqual([]);
+    }
+  }
+});
+
 test('on a phone the first row is on the first screen, and the page keeps its place', async ({
   page,
   bundled,

@@ -58,10 +58,11 @@ test('comparing two images names the platforms, the shell and the files', async 
   await page.getByLabel('From').fill('registry.k8s.io/etcd:3.6.4-0');
   await page.getByLabel('To', { exact: true }).fill('3.6.5-0');
   await page.getByRole('button', { name: 'Compare' }).click();
-  await expect(page.locator('.facts')).toContainText(
-    'lost linux/arm/v7, windows/amd64:10.0.17763, windows/amd64:10.0.20348',
+  const problems = page.locator('section', { hasText: 'New problems' });
+  await expect(problems).toContainText(
+    'lacks linux/arm/v7, windows/amd64:10.0.17763 and windows/amd64:10.0.20348',
   );
-  await expect(page.locator('.facts')).toContainText('lost /bin/sh');
+  await expect(problems).toContainText('Lost /bin/sh');
   await expect(page.getByRole('row', { name: /^Kind/ })).toContainText('A list of images');
   await expect(page.getByRole('row', { name: /\/usr\/local\/bin\/migrate/ })).toContainText(
     'absent',
@@ -134,10 +135,12 @@ test('the backport planner gives the edits, the command and a checklist', async 
   await page.getByLabel('Pull request on master').fill('#4242');
   await page.getByRole('button', { name: 'Plan' }).click();
   const plan = page.locator('section', { hasText: '1.34: move the server to 3.6.14' });
+  await plan.getByText('file by file').click();
   await expect(plan.getByRole('row', { name: /hack\/lib\/etcd\.sh:2/ })).toContainText('3.6.14');
   await expect(plan).toContainText('hack/cherry_pick_pull.sh upstream/release-1.34 4242');
-  await expect(plan).toContainText('1.34 would overtake 1.35');
-  await expect(page.locator('pre').last()).toContainText('- [ ] [`1.34`]');
+  await expect(page.locator('main').getByText('1.34 would overtake 1.35')).toHaveCount(1);
+  await page.getByRole('button', { name: 'Copy Markdown' }).click();
+  await expect.poll(() => clipboard(page)).toContain('- [ ] [`1.34`]');
 
   await plan.getByRole('button', { name: 'Copy pull request' }).click();
   const text = await clipboard(page);
@@ -196,11 +199,11 @@ test('an advisory that is opened from Talos opens on Talos', async ({ page, bund
   for (const from of ['/advisories?project=talos', '/talos/v1.12.0']) {
     await page.goto(bundled + from);
     await page.getByRole('link', { name: 'Stalled TLS handshakes can exhaust the server' }).click();
-    await expect(page.locator('main details[open] summary')).toHaveText(/^Talos: /);
+    await expect(page.locator('main tbody th').first()).toHaveText('Talos');
     await expect(page.locator('.tabs [aria-current]')).toHaveText('Talos');
   }
   await page.locator('.tabs').getByText('k0s').click();
-  await expect(page.locator('main details[open] summary')).toHaveText(/^k0s: /);
+  await expect(page.locator('main tbody th').first()).toHaveText('k0s');
 });
 
 test(

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Printed } from '@/components/document/document';
+import { keptWhole } from '@/components/kept-whole';
 import { Section, Table } from '@/components/layout-parts';
 import { AdvisoryLink } from '@/components/link';
 import { page } from '@/components/shell/page';
@@ -7,20 +8,24 @@ import { Shell } from '@/components/shell/shell';
 import { LevelLabel, Unknown } from '@/components/verdict';
 import {
   advisoryRows,
+  currentLineNames,
   outstandingRecords,
   type AdvisoryRow,
 } from '@/lib/answers/advisories/advisory';
 import { projectAsked } from '@/lib/answers/context';
 import { reportedSection } from '@/lib/answers/etcd/document';
+import { unknownSince } from '@/lib/answers/shared/support';
 import { formatDay, listed } from '@/lib/domain/wording';
 
 function Lines({ advisory, affectedLines, unknownLines }: AdvisoryRow): ReactNode {
-  if (advisory.ranges.length === 0) return <span className="muted">any, on such a move</span>;
-  if (affectedLines.length + unknownLines.length === 0) return <span className="muted">none</span>;
+  if (advisory.ranges.length === 0)
+    return <span className="muted">any line that makes such a move</span>;
+  if (affectedLines.length + unknownLines.length === 0)
+    return <span className="muted">none in the data</span>;
   return (
     <>
       <strong>{affectedLines.join(', ')}</strong>{' '}
-      {unknownLines.length > 0 && <Unknown>not known for {unknownLines.join(', ')}</Unknown>}
+      {unknownLines.length > 0 && <Unknown>unknown for {unknownLines.join(', ')}</Unknown>}
     </>
   );
 }
@@ -43,8 +48,8 @@ function AdvisoryRowItem(row: AdvisoryRow): ReactNode {
         )}
       </td>
       <td className="wide">
-        {row.scope}{' '}
-        {confidence === 'partial' && <span className="detail whole">a bound is inferred</span>}
+        {keptWhole(row.scope)}{' '}
+        {confidence === 'partial' && <span className="detail whole">one end is inferred</span>}
       </td>
       <td>
         <Lines {...row} />
@@ -63,7 +68,7 @@ const AdvisoryTable = ({
   <Table
     label={label}
     onPhone="stack"
-    columns={['Advisory', 'Applies to', 'etcd versions', 'Affected lines']}
+    columns={['Advisory', 'Applies to', 'etcd versions', 'Current lines affected']}
   >
     {rows.map((row) => (
       <AdvisoryRowItem key={row.advisory.id} {...row} />
@@ -74,6 +79,8 @@ const AdvisoryTable = ({
 export default page(({ context, searchParams }) => {
   const project = projectAsked(context, searchParams);
   const rows = advisoryRows(context, project);
+  const current = currentLineNames(context, project);
+  const gap = unknownSince(context, project);
   const { reviews } = context.index.facts;
   const about = (level: string): AdvisoryRow[] =>
     rows.filter(
@@ -87,7 +94,7 @@ export default page(({ context, searchParams }) => {
     'Upgrade rules': rows.filter(
       ({ advisory }) => advisory.appliesTo === 'upgrade' && !advisory.needsEtcdAuth,
     ),
-    Notes: about('note'),
+    'Notes, which change no verdict': about('note'),
   };
   return (
     <Shell project={project} api={{ path: '/api/v1/advisories', name: 'advisories' }}>
@@ -96,8 +103,14 @@ export default page(({ context, searchParams }) => {
         {rows.length} advisories and upgrade rules
         {reviews[0] &&
           `, reviewed on ${formatDay(reviews[0].date)} through etcd ${listed(reviews.map(({ through }) => through))}`}
-        . Ranges were traced to etcd’s tags, not reproduced. Levels, severities and summaries are
-        model-labelled. The lines are the current ones of {project.name}.
+        . The versions were traced in etcd’s history, and no fault was reproduced. Levels,
+        severities and summaries are model-labelled.
+      </p>
+      <p>
+        {current.length > 0
+          ? `The current ${project.name} lines in the data: ${listed(current)}.`
+          : `The data has no current ${project.name} line.`}{' '}
+        {gap && <span className="warning">{gap}</span>}
       </p>
       <Printed blocks={reportedSection(outstandingRecords(context.index))} />
       {Object.entries(groups).map(
@@ -110,7 +123,8 @@ export default page(({ context, searchParams }) => {
       )}
       <details>
         <summary>
-          {needingAuth.length} notes that need etcd’s own auth, which Kubernetes does not rely on
+          {needingAuth.length} advisories that apply only if etcd’s own auth is on, which Kubernetes
+          does not need
         </summary>
         <AdvisoryTable label="Auth notes" rows={needingAuth} />
       </details>

@@ -1,22 +1,20 @@
 import { Printed } from '@/components/document/document';
 import { Choices, Field, QueryForm } from '@/components/form';
-import { Commands, Section } from '@/components/layout-parts';
 import { ListingNote } from '@/components/listing-note';
 import { PullRequest } from '@/components/share/pull-request-text';
 import { page } from '@/components/shell/page';
 import { ProblemNotice } from '@/components/shell/problem-notice';
 import { Shell } from '@/components/shell/shell';
-import { backportsDocument, pullRequestSlot } from '@/lib/answers/backports/document';
+import { backportsDocument } from '@/lib/answers/backports/document';
 import { backportsEndpoint } from '@/lib/answers/backports/endpoint';
 import { backportsSummary } from '@/lib/answers/backports/page-summary';
+import { pullRequestSlot } from '@/lib/answers/backports/plan-blocks';
 import { pullRequestsOf } from '@/lib/answers/backports/pull-request/of-plan';
 import { onItsDay } from '@/lib/answers/backports/timing';
 import { projectAsked } from '@/lib/answers/context';
 import { pullsDocument } from '@/lib/answers/pulls/document';
 import { pullsView } from '@/lib/answers/pulls/pulls';
 import { askForPage } from '@/lib/api/ask-for-page';
-import { toMarkdown } from '@/lib/document/markdown';
-import { optionalRows } from '@/lib/document/report';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 
 export default page(async (request) => {
@@ -64,11 +62,6 @@ export default page(async (request) => {
             ...Object.fromEntries(pullRequests),
           }}
         />
-      )}
-      {report && optionalRows(report).length > 0 && (
-        <Section title="Checklist for a tracking issue" aside="“Copy Markdown” above copies it">
-          <Commands lines={[toMarkdown(report)]} />
-        </Section>
       )}
     </Shell>
   );

@@ -11,6 +11,7 @@ import { imagesEndpoint } from '@/lib/answers/images/endpoint';
 import { imagesView } from '@/lib/answers/images/images';
 import { storedImages } from '@/lib/answers/sources';
 import { askForPage } from '@/lib/api/ask-for-page';
+import { withQuery } from '@/lib/domain/links';
 
 export default page(async (request) => {
   const { context, searchParams } = request;
@@ -25,6 +26,10 @@ export default page(async (request) => {
     >
       <h1>Images</h1>
       <Printed blocks={imagesDocument(context.index, project, view).blocks} />
+      <p>
+        To see what changes between two images,{' '}
+        <Link to={withQuery('/compare', { project: project.id })}>compare them</Link>.
+      </p>
       {view.repositories.length === 0 && (
         <Empty>
           No image has been read yet. <Link to="/status">Status</Link> shows whether the registries
@@ -37,6 +42,10 @@ export default page(async (request) => {
         </Section>
       ))}
       <div className="legend">
+        <p>
+          An image’s etcd version is taken from its tag. The tiers are etcd’s own levels of support
+          for a platform, and 1 is the highest.
+        </p>
         <p>
           <BasisFootnotes bases={context.index.facts.images.map(({ basis }) => basis)} />
         </p>

@@ -27,19 +27,19 @@ export default page(({ context, searchParams }) => {
       {text.trim() && (
         <p className="subtitle">
           {best?.exact
-            ? `${quoted(text)} ${isExplained ? 'is a known error message' : 'names more than one thing'}.`
-            : `Nothing is named ${quoted(text)}.${best ? ' Did you mean one of these?' : ''}`}
+            ? `${quoted(text)} ${isExplained ? 'is a known error message' : 'matches more than one thing'}.`
+            : `Nothing matches ${quoted(text)} exactly.${best ? ' Did you mean one of these?' : ''}`}
         </p>
       )}
       {unknownIds.length > 0 && (
         <p>
-          The data has no record with the id {listed(unknownIds, 'or')}, which does not clear etcd.
-          A scanner also reports other parts of an image, and what is newer than the data or is only
-          in other databases. {recordsCredit(context.index)}
+          The data has no record with the id {listed(unknownIds, 'or')}. That does not mean that
+          etcd is free of it: it may be newer than the data, only in another database, or about
+          another part of the image. {recordsCredit(context.index)}
         </p>
       )}
       {best ? (
-        <Table label="Results" columns={['Name', 'What it is', 'Verdict']}>
+        <Table label="Results" onPhone="stack" columns={['Name', 'What it is', 'Verdict']}>
           {results.map(({ kind, value, url: path, description, verdict }) => (
             <tr key={path}>
               <th scope="row">

@@ -20,7 +20,7 @@ const STATES: Readonly<
   skipped: ['note', 'Skipped (offline)'],
   'never-read': ['unknown', 'Never read'],
   running: ['note', 'Running…'],
-  clean: ['ok', 'Clean'],
+  clean: ['ok', 'No failures'],
   partial: ['caution', 'Some sources failed'],
   failed: ['known-bad', 'Failed'],
   interrupted: ['unknown', 'Interrupted'],
@@ -42,7 +42,7 @@ const RunLog = ({
       {formatInstant(startedAt)} <State state={outcome} />{' '}
       <span className="detail">
         {finishedAt &&
-          `${((Date.parse(finishedAt) - Date.parse(startedAt)) / 1000).toFixed(1)} s, ${snapshot ? 'made a snapshot' : 'no snapshot'}`}
+          `${((Date.parse(finishedAt) - Date.parse(startedAt)) / 1000).toFixed(1)} s, ${snapshot ? 'new snapshot' : 'no new snapshot'}`}
       </span>
     </summary>
     <Commands lines={log.length > 0 ? log : ['No output yet.']} />
@@ -85,14 +85,14 @@ export default page(async (request) => {
             <>
               <code>{id}</code>,{' '}
               {origin === 'baseline'
-                ? `the bundled baseline of ${formatDay(takenAt)}`
-                : `taken ${formatInstant(takenAt)}. A run that changes nothing makes no new one.`}
+                ? `the data that came with etcd-skew, from ${formatDay(takenAt)}`
+                : `taken ${formatInstant(takenAt)}. A new snapshot is taken only when the data changes.`}
             </>
           ),
           'Next run':
             !isFrozen &&
             !publishedAt &&
-            (nextRun ? formatInstant(nextRun) : 'This server does not ingest.'),
+            (nextRun ? formatInstant(nextRun) : 'None. This server does not read the sources.'),
           'Last published': !isFrozen && publishedAt !== undefined && formatInstant(publishedAt),
         }}
       />
@@ -106,7 +106,7 @@ export default page(async (request) => {
           <Table
             label="Sources"
             onPhone="stack"
-            columns={['Source', 'State', 'Last success', 'Error']}
+            columns={['Source', 'State', 'Last read', 'Error']}
           >
             {sources.map(({ id: source, state, lastSuccess, error }) => (
               <tr key={source}>
@@ -120,7 +120,7 @@ export default page(async (request) => {
                   {lastSuccess ? (
                     formatInstant(lastSuccess)
                   ) : (
-                    <Unknown>{isFrozen ? 'not kept' : 'never'}</Unknown>
+                    <Unknown>{isFrozen ? 'not recorded' : 'never'}</Unknown>
                   )}
                 </td>
                 <td className="wide small breakable">{error}</td>
@@ -146,7 +146,10 @@ export default page(async (request) => {
         </Section>
       ))}
       {bundled.length > 0 && (
-        <Section title="Bundled data" aside="shown until the same release has been read">
+        <Section
+          title="Bundled data"
+          aside="it came with etcd-skew, and is used until a release is read from its source"
+        >
           <p>{HOW_TO_REFRESH}</p>
           <Facts
             items={Object.fromEntries(
@@ -159,7 +162,7 @@ export default page(async (request) => {
         </Section>
       )}
       {database === 'ok' && (
-        <Section title="Runs">
+        <Section title="Runs" aside="each run reads the sources once">
           {runs.length === 0 && (
             <Empty>
               There has been no run yet. <code>{RUN_COMMAND}</code> makes one now.

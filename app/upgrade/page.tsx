@@ -22,26 +22,30 @@ export default page(async (request) => {
       <h1>Upgrade check</h1>
       <p className="subtitle">
         Whether etcd survives an upgrade or a rollback, between two {project.name} releases or two
-        etcd versions. Staying put? <Link to="/check">Check my versions</Link>.
+        etcd versions. Not upgrading? <Link to="/check">Check my versions</Link>.
       </p>
       <QueryForm to="/upgrade" project={project}>
         <Field
           name="from"
           label="From"
-          placeholder="a release, a line or an etcd"
+          placeholder="release, line or etcd version"
           list="releases"
           required
         />
         <Field
           name="to"
           label="To"
-          placeholder="a release, a line or an etcd"
+          placeholder="release, line or etcd version"
           list="releases"
           required
         />
-        <Field name="etcd" label="The etcd you run now (optional)" placeholder="as pinned" />
-        <Checkbox name="override" label="I set it in the installer’s config" />
-        <Checkbox name="external" label="It is external" />
+        <Field
+          name="etcd"
+          label="The etcd you run now (optional)"
+          placeholder="the release’s default"
+        />
+        <Checkbox name="override" label="That etcd is set in my installer’s config" />
+        <Checkbox name="external" label="That etcd is external" />
         {searchParams.get('toEtcd') && (
           <Field name="toEtcd" label="The etcd to end on (optional)" placeholder="any" />
         )}

@@ -79,7 +79,7 @@ function printBlock(block: Block, slots: Slots): ReactNode {
               <strong>{title}.</strong> {words(withCode(details.join(' ')))}{' '}
               {path && (
                 <Link to={path} className="small">
-                  Done? Ask again from here
+                  Once done, plan from here
                 </Link>
               )}
             </li>

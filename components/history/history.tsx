@@ -44,7 +44,7 @@ function FixDelays({ view: { project, delays }, href }: TableProps): ReactNode {
   const longest = Math.max(1, ...delays.map(({ days }) => days));
   return (
     <table className="history delays" aria-label="Fix delays">
-      {header(['Line', 'etcd fix', 'Released in', 'Days', 'It fixed'])}
+      {header(['Line', 'etcd fix', 'Released in', 'Days', 'What it fixed'])}
       <tbody>
         {delays.map(({ line, fix, fixedOn, release, releasedOn, days, advisories }) => (
           <tr key={`${line} ${fix} ${release}`}>
@@ -59,7 +59,7 @@ function FixDelays({ view: { project, delays }, href }: TableProps): ReactNode {
               {advisories.map(({ id, label }, at) => (
                 <Fragment key={id}>
                   {at > 0 && '; '}
-                  <a href={href(paths.advisory(id, project.id))}>{label}</a>
+                  <a href={href(paths.fixHistory(project.id, id))}>{label}</a>
                 </Fragment>
               ))}
             </td>
@@ -94,8 +94,9 @@ const Verdicts = ({ view: { project, stretches }, href }: TableProps): ReactNode
 /** The chart and the tables share one packed view, so the page carries its data once. */
 export function History({
   packed,
+  children,
   ...base
-}: LinkBase & { packed: Packed<HistoryView> }): ReactNode {
+}: LinkBase & { packed: Packed<HistoryView>; children: ReactNode }): ReactNode {
   const view = useMemo(() => unpack(packed), [packed]);
   const href = (path: string): string => hrefFrom(base, path);
   const { project, lines, stretches, delays } = view;
@@ -106,6 +107,7 @@ export function History({
       ) : (
         <TimelineChart {...{ lines, stretches }} />
       )}
+      {children}
       <Section
         title="How long each fix took"
         aside="from the etcd release to the first release on the line that had it"

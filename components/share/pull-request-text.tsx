@@ -5,11 +5,9 @@ import { CopyButton } from './copy-button';
 
 export const PullRequest = ({ text }: { text: PullRequestText }): ReactNode => (
   <div className="pull-request">
-    <CopyButton text={asFile(text)}>Copy pull request</CopyButton>
+    <CopyButton text={asFile(text)}>Copy pull request text</CopyButton>
     <details>
-      <summary>
-        Its text: <strong>{text.title}</strong>
-      </summary>
+      <summary>Preview: {text.title}</summary>
       <Commands lines={[asFile(text)]} />
       <p className="small">The first line is the title. {text.toAdd}</p>
     </details>

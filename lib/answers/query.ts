@@ -38,21 +38,26 @@ export const keepingQuestion = (
   page: string | undefined,
   query: URLSearchParams,
 ): Suggestion[] =>
-  suggestions.map(({ label, path, replaces }) => {
+  suggestions.map(({ label, path, replaces, elsewhere }) => {
     const fields = replaces ? [...query] : [];
     const [name, value] =
       fields.find(([, text]) => text === replaces) ??
       fields.find(([, text]) => text.endsWith(`:${replaces ?? ''}`)) ??
       [];
     if (!page || !name || !value || !replaces) return { label, path };
-    const corrected = value.slice(0, -replaces.length) + label;
+    // Only Compare takes a project for each side.
+    const corrected = !elsewhere
+      ? { [name]: value.slice(0, -replaces.length) + label }
+      : page === '/compare'
+        ? { [name]: `${elsewhere.project}:${elsewhere.ref}` }
+        : { [name]: elsewhere.ref, project: elsewhere.project };
     return {
       label,
       path: withQuery(page, {
         ...Object.fromEntries(query),
         ...NO_MOMENT,
         format: null,
-        [name]: corrected,
+        ...corrected,
       }),
     };
   });

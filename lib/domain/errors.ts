@@ -4,6 +4,8 @@ export interface Suggestion {
   path: string | null;
   /** The mistaken text that the label can stand in for, in the question that was asked. */
   replaces?: string | undefined;
+  /** Set for another project's release, which cannot simply take that text's place. */
+  elsewhere?: { project: string; ref: string };
 }
 
 const STATUS = { 'bad-request': 400, 'not-found': 404, unavailable: 503 } as const;

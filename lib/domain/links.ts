@@ -36,6 +36,8 @@ export const paths = {
   badge: (project: string, line: string): string => `/badge/${project}/${line}.svg`,
   pull: (project: string, number: number): string => `/${project}/pull/${number}`,
   history: (project: string): string => `/${project}/history`,
+  fixHistory: (project: string, advisory: string): string =>
+    withQuery(`/${project}/history`, { advisory }),
   advisory: (id: string, project?: string): string =>
     withQuery(`/advisories/${id}`, { project: project === DEFAULT_PROJECT ? null : project }),
   etcd: (version: string): string => `/etcd/${version}`,

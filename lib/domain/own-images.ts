@@ -27,6 +27,10 @@ function isPromotedOwnBuild(reference: string): boolean {
   return !isOlder(version, minorOf(version) === '3.5' ? '3.5.23' : '3.6.5');
 }
 
+/** Whether etcd's own release process compiled the image's binaries. */
+export const isOwnBuild = (reference: string): boolean =>
+  OWN_REPOSITORIES.includes(imageRepository(reference)) || isPromotedOwnBuild(reference);
+
 /** Those of the platforms that an image is known to lack by its recipe: Windows and 32-bit Arm. */
 export const lackedByRecipe = (reference: string, platforms: readonly string[]): string[] =>
   isPromotedOwnBuild(reference)

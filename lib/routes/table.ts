@@ -11,6 +11,7 @@ import type { Endpoint } from '@/lib/answers/endpoint';
 import { etcdEndpoint } from '@/lib/answers/etcd/endpoint';
 import { summarizeEtcd } from '@/lib/answers/etcd/page-summary';
 import { historyEndpoint } from '@/lib/answers/history/endpoint';
+import { historyQuerySchema } from '@/lib/answers/history/history';
 import { summarizeHistory } from '@/lib/answers/history/page-summary';
 import { imagesEndpoint } from '@/lib/answers/images/endpoint';
 import { summarizeImage } from '@/lib/answers/images/page-summary';
@@ -123,7 +124,12 @@ export const ROUTES: readonly Route[] = [
   { path: '/readyz' },
   { path: '/metrics' },
   { path: '/[project]', section: 'Matrix', summarize: summarizeMatrix, hasOwnPreview: true },
-  { path: '/[project]/history', section: 'Matrix', summarize: summarizeHistory },
+  {
+    path: '/[project]/history',
+    section: 'Matrix',
+    summarize: summarizeHistory,
+    question: historyQuerySchema,
+  },
   {
     path: '/[project]/pull/[number]',
     section: 'Backports',

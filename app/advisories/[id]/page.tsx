@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Printed } from '@/components/document/document';
+import { Link } from '@/components/link';
 import { ListingNote } from '@/components/listing-note';
 import { page } from '@/components/shell/page';
 import { Shell } from '@/components/shell/shell';
@@ -42,6 +43,16 @@ export default page<'id'>((request) => {
         blocks={document.blocks}
         slots={{ progress: <Progress project={project} id={id} /> }}
       />
+      {view.advisory.appliesTo !== 'upgrade' && (
+        <p>
+          <Link to={paths.backports(project.id, id)}>Plan the {project.name} backports</Link>, or
+          see{' '}
+          <Link to={paths.fixHistory(project.id, id)}>
+            how long the fix took to reach each line
+          </Link>
+          .
+        </p>
+      )}
     </Shell>
   );
 });

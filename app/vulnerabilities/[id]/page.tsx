@@ -11,10 +11,11 @@ export default page<'id'>((request) => {
   const { context, params } = request;
   const view = vulnerabilityView(context.index, recordIn(context.index, params.id));
   const { record, name } = view;
-  const document = vulnerabilityDocument(context.index, view);
+  const document = vulnerabilityDocument(context, view);
   const path = paths.vulnerability(record.id);
   return (
     <Shell
+      shows={{ projects: context.projects }}
       summary={vulnerabilitySummary(view)}
       report={withProvenance(request, document, path, context.projects)}
     >

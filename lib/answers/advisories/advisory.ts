@@ -12,8 +12,9 @@ import {
 import type { Line } from '@/lib/rules/fact-index';
 import { upgradeRules } from '@/lib/rules/checks/upgrade-rules';
 import { describeRange } from '@/lib/rules/ranges';
-import { maintainedLines, supportState } from '@/lib/rules/support';
+import { isMaintained, isOver, maintainedLines, supportState } from '@/lib/rules/support';
 import type { ViewContext } from '@/lib/answers/context';
+import { unknownSince } from '@/lib/answers/shared/support';
 
 export type { BackportState };
 export { outstandingRecords } from '@/lib/rules/reported';
@@ -28,7 +29,7 @@ export function describeStanding(
     merged: 'Fix merged, not yet released',
     released: `Fixed in ${releasedIn ?? 'a release'}`,
     ended: 'Ended without the fix',
-    unknown: notBundled ? 'Not in the bundled data' : 'Could not read',
+    unknown: notBundled ? 'Unknown (not in the bundled data)' : 'Unknown (could not be read)',
   }[state];
 }
 
@@ -54,6 +55,11 @@ export interface AdvisoryRow {
   unknownLines: string[];
 }
 
+export const currentLineNames = ({ index, day }: ViewContext, project: Project): string[] =>
+  maintainedLines(index, project.id, day)
+    .map(({ name }) => name)
+    .reverse();
+
 export function advisoryRows({ index, day }: ViewContext, project: Project): AdvisoryRow[] {
   const lines = maintainedLines(index, project.id, day).toReversed();
   return index.advisories.map((advisory) => {
@@ -72,17 +78,52 @@ export function advisoryRows({ index, day }: ViewContext, project: Project): Adv
   });
 }
 
+export interface LineStanding extends Standing {
+  line: string;
+  ref: string;
+  /** Only a `current` line counts. An `unreleased` one has no stable release in the data yet. */
+  stage: 'current' | 'unreleased' | 'over';
+}
+
+/** Each line of a project that pins what the advisory is about, newest first. */
+export function standingsIn(
+  { index, day }: ViewContext,
+  project: Project,
+  advisory: Advisory,
+): LineStanding[] {
+  const goal = advisoryGoal(advisory);
+  return index
+    .lines(project.id)
+    .toReversed()
+    .filter(({ newest }) => goalVersions(index, newest, goal).length > 0)
+    .map((line) => ({
+      ...standingOf(index, line, goal, supportState(index, line, day) === 'ended'),
+      line: line.name,
+      ref: line.newest.ref,
+      stage: isOver(index, line, day)
+        ? 'over'
+        : isMaintained(index, line, day)
+          ? 'current'
+          : 'unreleased',
+    }));
+}
+
+/** Whether the line's newest release is affected, even if its branch has the fix. */
+export const lacksFix = ({ state }: Pick<Standing, 'state'>): boolean =>
+  state === 'needed' || state === 'merged' || state === 'ended';
+
 export interface AdvisoryView {
   advisory: Advisory;
   scope: string;
   ranges: { text: string; fixed: string | null; fixedOn: string | null }[];
   effects: { kubernetes: string; effect: string }[];
-  projects: { project: Project; lines: (Standing & { line: string; ref: string })[] }[];
-  /** For an upgrade rule: where it fires. */
+  /** `gap` says which of a project's releases the data lacks. */
+  projects: { project: Project; lines: LineStanding[]; gap: string }[];
+  /** For an upgrade rule: the moves that break it. */
   steps: Firing[];
 }
 
-/** A stretch of releases, `first` to `from`, from each of which a move straight to `to` fires a rule. */
+/** Moving straight to `to` from any release between `first` and `from` breaks the rule. */
 export interface Firing {
   project: Project;
   first: string;
@@ -130,20 +171,9 @@ export function advisoryView(
   advisory: Advisory,
   first?: Project,
 ): AdvisoryView {
-  const { index, day } = context;
+  const { index } = context;
   const projects = unique([...(first ? [first] : []), ...context.projects]);
-  const goal = advisoryGoal(advisory);
   const isRule = advisory.appliesTo === 'upgrade';
-  const linesOf = (project: Project): AdvisoryView['projects'][number]['lines'] =>
-    index
-      .lines(project.id)
-      .toReversed()
-      .filter(({ newest }) => goalVersions(index, newest, goal).length > 0)
-      .map((line) => ({
-        ...standingOf(index, line, goal, supportState(index, line, day) === 'ended'),
-        line: line.name,
-        ref: line.newest.ref,
-      }));
   return {
     advisory,
     scope: describeScope(advisory),
@@ -156,7 +186,13 @@ export function advisoryView(
       kubernetes: describeRange(kubernetes).replace(/^(1\.\d+)\.0–\1\.x$/, '$1'),
       effect,
     })),
-    projects: isRule ? [] : projects.map((project) => ({ project, lines: linesOf(project) })),
+    projects: isRule
+      ? []
+      : projects.map((project) => ({
+          project,
+          lines: standingsIn(context, project, advisory),
+          gap: unknownSince(context, project),
+        })),
     steps: isRule ? stepsFiring({ ...context, projects }, advisory) : [],
   };
 }

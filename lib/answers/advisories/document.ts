@@ -1,10 +1,10 @@
+import { projectTable, type ProjectRow } from '@/lib/answers/shared/project-table';
 import {
   empty,
   facts,
   fold,
-  paragraph,
+  headline,
   section,
-  smallPrint,
   subtitle,
   table,
   verdict,
@@ -25,21 +25,25 @@ import {
   ownLine,
   remark,
   stacked,
+  unbroken,
   strong,
   unknown,
   type Inline,
   type Span,
   type Tone,
 } from '@/lib/document/inline';
-import { etcdLink, etcdOrUnknown, releaseLink } from '@/lib/document/values';
+import { etcdLink } from '@/lib/document/values';
 import { uniqueBy } from '@/lib/domain/collections';
 import { paths } from '@/lib/domain/links';
-import { counted, formatDay, NOT_BUNDLED } from '@/lib/domain/wording';
+import { counted, formatDay, sentences } from '@/lib/domain/wording';
 import type { BackportState } from '@/lib/rules/backport';
-import { describeStanding, startsText, type AdvisoryView } from './advisory';
-
-type ProjectLines = AdvisoryView['projects'][number];
-type LineStanding = ProjectLines['lines'][number];
+import {
+  describeStanding,
+  lacksFix,
+  startsText,
+  type AdvisoryView,
+  type LineStanding,
+} from './advisory';
 
 const TONES: Readonly<Record<BackportState, Tone>> = {
   'not-affected': 'note',
@@ -61,10 +65,14 @@ function advisoryFacts({ advisory, scope, ranges, effects }: AdvisoryView): Bloc
   ]);
   const sources = references.map((href) => outside(sourceName(href), href));
   return facts({
-    [appliesTo === 'upgrade' ? 'Fires on' : `Affected ${appliesTo}s`]: [
+    [appliesTo === 'upgrade' ? 'Applies to' : `Affected ${appliesTo}s`]: [
       appliesTo === 'upgrade' ? scope : [onPage(stacked(affected)), inShort(scope)],
       advisory.confidence === 'partial' &&
-        onPage(ownLine(unknown('A bound of these ranges is inferred, not traced.'))),
+        onPage(
+          ownLine(
+            unknown('One end of these ranges is inferred, and was not traced in etcd’s history.'),
+          ),
+        ),
     ],
     When: onPage(condition),
     Symptoms:
@@ -82,63 +90,51 @@ function advisoryFacts({ advisory, scope, ranges, effects }: AdvisoryView): Bloc
   });
 }
 
-function standingsTable(label: string, projects: readonly ProjectLines[]): Blocks {
-  const rows = projects.flatMap(({ project, lines }) =>
-    lines.map((line) => ({ ...line, project })),
-  );
-  const pinned = ({ current, notBundled }: LineStanding): Inline =>
-    etcdOrUnknown(current, notBundled ? NOT_BUNDLED : 'could not read');
-  return table(
-    label,
-    rows,
-    [
-      [
-        'Line',
-        ({ project, line }) => [
-          inShort(`${project.name} `),
-          link(line, paths.line(project.id, line)),
-        ],
-      ],
-      ['Newest release', ({ project, ref }) => releaseLink(project.id, ref)],
-      ['It pins', pinned],
-      ['State', (line) => standingBadge(line)],
+function lineItem(project: string, standing: LineStanding): ProjectRow['items'][number] {
+  const { line, stage, state, current, releasedIn } = standing;
+  const details = [
+    stage === 'unreleased' && 'pre-release',
+    releasedIn ? `since ${releasedIn}` : lacksFix(standing) && current && `etcd ${current}`,
+  ].filter(Boolean);
+  return {
+    label: state === 'released' ? badge('ok', 'Fixed') : standingBadge(standing),
+    name: [
+      link(line, paths.line(project, line)),
+      details.length > 0 && [' ', muted('(', joined(details.map((each) => unbroken(each))), ')')],
     ],
-    { fitsPhone: true, isDetail: ({ state }) => state === 'not-affected' },
-  );
+  };
 }
 
-function projectFold(id: string, standings: ProjectLines, isOpen: boolean): Block {
-  const { project, lines } = standings;
-  if (lines.length === 0)
-    return paragraph(muted(strong(project.name), ': no such pin in the data.'));
-  const unfixed = lines.filter(({ state }) => state === 'needed' || state === 'ended').length;
-  const notKnown = lines.filter(({ state }) => state === 'unknown').length;
-  return fold(
-    [
-      strong(project.name),
-      `: ${unfixed} of ${counted(lines.length, 'line')} without the fix`,
-      notKnown > 0 && `, ${notKnown} not known`,
-    ],
-    [
-      smallPrint(link('Plan the backports →', paths.backports(project.id, id))),
-      standingsTable(project.name, [standings]),
-    ],
-    { isOpen },
-  );
+function linesTable(label: string, { advisory, projects }: AdvisoryView, areOver: boolean): Blocks {
+  const rows = projects.flatMap(({ project, lines, gap }) => {
+    const items = lines
+      .filter(({ stage }) => (stage === 'over') === areOver)
+      .map((line) => lineItem(project.id, line));
+    const path = paths.backports(project.id, advisory.id);
+    if (areOver) return items.length > 0 ? { project, path, items, gap: '' } : [];
+    const none = `The data has no current line that pins an etcd ${advisory.appliesTo}.`;
+    return { project, path, items, gap: sentences(items.length === 0 && none, gap) };
+  });
+  return projectTable(label, rows);
 }
 
-const standingsSection = ({ advisory, projects }: AdvisoryView): Block =>
-  section('The state of each line', [
-    onPage(projects.map((each, at) => projectFold(advisory.id, each, at === 0))),
-    inShort(
-      standingsTable('Lines', projects),
-      paragraph('Lines that were never affected are left out.'),
-    ),
-  ]);
+function countSentence({ projects }: AdvisoryView): string {
+  const lines = projects.flatMap((each) => each.lines);
+  const current = lines.filter(({ stage }) => stage === 'current');
+  const hasUnreleased = lines.some(({ stage }) => stage === 'unreleased');
+  if (current.length === 0) return 'The data has no current line to check.';
+  const affected = current.filter(lacksFix).length;
+  const notKnown = current.filter(({ state }) => state === 'unknown').length;
+  const all = `of the ${counted(current.length, 'current line')} in the data${hasUnreleased ? ', not counting pre-releases' : ''}`;
+  if (notKnown === 0) return `It affects ${affected || 'none'} ${all}.`;
+  return affected > 0
+    ? `It affects ${affected} ${all}, and is unknown for ${notKnown} more.`
+    : `It is unknown for ${notKnown} ${all}, and affects no other.`;
+}
 
 const firingSection = (view: AdvisoryView): Block =>
   section(
-    'Where it fires',
+    'Moves that it applies to',
     table('Steps', view.steps, [
       ['Project', ({ project }) => project.name],
       ['From', (step) => code(startsText(step))],
@@ -149,7 +145,7 @@ const firingSection = (view: AdvisoryView): Block =>
       ['etcd', ({ before, after }) => code(`${before} → ${after}`)],
     ]) ||
       empty(
-        'It fires on no move to a line’s newest release. ',
+        'It applies to no move to a line’s newest release. ',
         link('Check an upgrade of your own.', '/upgrade'),
       ),
   );
@@ -157,13 +153,21 @@ const firingSection = (view: AdvisoryView): Block =>
 export function advisoryDocument(view: AdvisoryView): AnswerDocument {
   const { id, title, level, severity, aliases, summary, appliesTo } = view.advisory;
   const names = uniqueBy([...aliases, id], (name) => name.toLowerCase());
+  const ended = linesTable('Ended lines', view, true);
   return {
     title,
     blocks: [
       subtitle([...names, `${severity} severity`].join(' · ')),
       verdict(levelBadge(level), summary),
-      advisoryFacts(view),
-      appliesTo === 'upgrade' ? firingSection(view) : [slot('progress'), standingsSection(view)],
+      appliesTo === 'upgrade'
+        ? [advisoryFacts(view), firingSection(view)]
+        : [
+            headline(countSentence(view)),
+            linesTable('Current lines', view, false),
+            ended && onPage(fold('Lines that get no more releases', ended)),
+            advisoryFacts(view),
+            slot('progress'),
+          ],
     ],
   };
 }

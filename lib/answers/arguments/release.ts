@@ -1,10 +1,10 @@
 import { quoted } from '@/lib/answers/context';
 import { oneOf } from '@/lib/answers/query';
 import { unique } from '@/lib/domain/collections';
-import { UserError } from '@/lib/domain/errors';
+import { UserError, type Suggestion } from '@/lib/domain/errors';
 import type { Project } from '@/lib/domain/facts';
 import { parseKubernetesBuild } from '@/lib/domain/kubernetes-build';
-import { paths } from '@/lib/domain/links';
+import { DEFAULT_PROJECT, paths } from '@/lib/domain/links';
 import { nearest } from '@/lib/domain/nearest';
 import type { Release } from '@/lib/domain/release';
 import { parseKubernetesVersion, parseReleaseTag } from '@/lib/domain/release-tag';
@@ -95,6 +95,45 @@ function bundledEnd(index: FactIndex, { id, bundled }: Project, word: string): s
     : '';
 }
 
+interface Owned {
+  owner: Project;
+  release: Release;
+}
+
+/** The release that a text gives to another project: `talos 1.10.3`, `talos/v1.10.3` or `v1.33.4-k3s`. */
+function claimedElsewhere(index: FactIndex, project: Project, words: string[]): Owned | undefined {
+  const parts = words.flatMap((word) => word.split(/[:/@]/));
+  const word = refWord(parts.at(-1) ?? '');
+  // A tool's output names Kubernetes, or a node's system, beside any version.
+  const isNamed = (id: string): boolean =>
+    (parts.length === 2 && parts[0] === id && id !== DEFAULT_PROJECT) ||
+    (parts.length === 1 && [`+${id}`, `-${id}`].some((suffix) => word.includes(suffix)));
+  const owner = index.projects.find(({ id }) => id !== project.id && isNamed(id));
+  const release =
+    owner &&
+    (releaseNamed(index, owner.id, word) ??
+      lineNamed(index, owner.id, word)?.newest ??
+      releasesLike(index, owner.id, word)[0]);
+  return release && { owner, release };
+}
+
+/** The first project that has a release of exactly this name. */
+function namesake(index: FactIndex, words: readonly string[]): Owned | undefined {
+  const versions = words.filter((word) => /\d/.test(word));
+  return index.projects.flatMap((owner) =>
+    versions
+      .flatMap((word) => releaseNamed(index, owner.id, word) ?? [])
+      .map((release) => ({ owner, release })),
+  )[0];
+}
+
+const offer = ({ owner, release: { ref } }: Owned, text: string): Suggestion => ({
+  label: `${owner.name} ${ref}`,
+  path: paths.release(owner.id, ref),
+  replaces: text,
+  elsewhere: { project: owner.id, ref },
+});
+
 /** The release that a field names. A line stands for its newest release. */
 export function releaseIn(index: FactIndex, project: Project, text: string): Release {
   const exact = index.release(project.id, text);
@@ -106,7 +145,8 @@ export function releaseIn(index: FactIndex, project: Project, text: string): Rel
         releaseNamed(index, project.id, word) ?? lineNamed(index, project.id, word)?.newest ?? [],
     ),
   );
-  if (named[0] && named.length === 1) return named[0];
+  const claimed = claimedElsewhere(index, project, words);
+  if (named[0] && named.length === 1 && !claimed) return named[0];
 
   const similar = named.length > 1 ? named : releasesLike(index, project.id, words.at(-1) ?? '');
   const newest = index
@@ -116,15 +156,24 @@ export function releaseIn(index: FactIndex, project: Project, text: string): Rel
   const suggestions = (similar.length > 0 ? similar : newest)
     .slice(0, 5)
     .map(({ ref }) => ({ label: ref, path: paths.release(project.id, ref), replaces: text }));
-  const owner = index.projects.find(({ id }) =>
-    words.some((word) => /\d/.test(word) && releaseNamed(index, id, word)),
+  if (named.length > 1)
+    throw new UserError(
+      `${quoted(text)} names several releases of ${project.name}.`,
+      'bad-request',
+      suggestions,
+    );
+  const other = claimed ?? namesake(index, words);
+  const remark = other
+    ? ` ${other.owner.name} has ${other.release.ref} (project ${other.owner.id}).`
+    : bundledEnd(index, project, words.at(-1) ?? '');
+  const offers = other ? [offer(other, text)] : [];
+  // A bare version on one of the project's own lines is most likely meant for that project.
+  const isOwnLine = !claimed && other && index.line(project.id, other.release.line);
+  throw new UserError(
+    `The data has no ${project.name} release ${quoted(text)}.${remark}`,
+    'not-found',
+    isOwnLine ? [...suggestions, ...offers] : [...offers, ...suggestions],
   );
-  const elsewhere = owner ? ` ${owner.name} has one of that name (project ${owner.id}).` : '';
-  const problem =
-    named.length > 1
-      ? `${quoted(text)} names several releases of ${project.name}.`
-      : `The data has no ${project.name} release ${quoted(text)}.${elsewhere || bundledEnd(index, project, words.at(-1) ?? '')}`;
-  throw new UserError(problem, named.length > 1 ? 'bad-request' : 'not-found', suggestions);
 }
 
 export const linesIn = (

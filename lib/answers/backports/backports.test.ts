@@ -99,7 +99,7 @@ test("Kubernetes' client is moved by its scripts, not by an edit of go.mod", () 
 
 test('a lowest fix that is known-bad is passed over, and the answer says so', () => {
   const view = backportsView(linesPinning({ 'v1.25.0': '3.5.1' }, '2022-10-17'), { etcd: '3.5.5' });
-  expect(view.summary).toBe('1.25 needs 3.5.13. 3.5.5 is not enough, being known-bad.');
+  expect(view.summary).toBe('1.25 needs etcd 3.5.13.');
   expect(view.lines[0]).toMatchObject({ target: '3.5.5', recommended: '3.5.13' });
   expect(view.lines[0].plan.servers).toEqual(['3.5.13']);
   expect(view.lines[0].plan.notes[0]).toMatch(
@@ -109,7 +109,7 @@ test('a lowest fix that is known-bad is passed over, and the answer says so', ()
 
 test('lines that no longer get releases are not work, unless they are asked for', () => {
   const view = backportsView(baseline, { project: 'kubespray', advisory: CVE });
-  expect(view.summary).toBe('2.31 needs 3.6.14 and 3.5.33; 2.30 and 2.29 need 3.5.33.');
+  expect(view.summary).toBe('2.31 needs etcd 3.6.14 and 3.5.33; 2.30 and 2.29 need etcd 3.5.33.');
   for (const line of view.lines.slice(3))
     expect(line).toMatchObject({ state: 'needed', dormant: true, plan: null, warnings: [] });
   expect(textsOf(view)[0].match(/^\[ \]/gm)).toHaveLength(3);

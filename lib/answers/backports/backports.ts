@@ -39,7 +39,7 @@ import { inFlightOf } from './in-flight';
 import { summaryOf } from './summary';
 import type { BackportsQuery, BackportLine, Backports } from './schema';
 
-/** What was asked for. With no advisory or version, a line's goal is all that a patch would clear. */
+/** What was asked for. With no advisory or version, it is everything that a patch can fix. */
 interface Aim extends Pick<Backports, 'advisory' | 'etcd' | 'subject'> {
   goalsOf(line: Line, isOver: boolean): Goal[];
 }
@@ -60,7 +60,7 @@ function aimOf(context: ViewContext, query: BackportsQuery): Aim {
       advisory: id,
       etcd: null,
       subject: advisoryLabel(advisory),
-      // A line that is over is told as on the advisory's page, by what it shipped itself.
+      // An ended line is judged by its own server alone, as on the advisory's page.
       goalsOf: (_, isOver) => [
         { ...advisoryGoal(advisory), ...(!isOver && { entries: 'installed' }) },
       ],
@@ -70,7 +70,7 @@ function aimOf(context: ViewContext, query: BackportsQuery): Aim {
     return {
       advisory: null,
       etcd: null,
-      subject: 'what a patch bump would clear',
+      subject: 'everything that an etcd patch can fix',
       goalsOf: (line) => fixableGoals(context, line),
     };
 
@@ -136,7 +136,8 @@ function reasonFor(context: ViewContext, aim: Aim, entry: Entry): string | null 
   if (picked) return null;
   const inherited = apiserverNote(context, entry);
   if (inherited && moves.length === 0) return inherited;
-  if (dormant && state === 'needed') return 'It gets no releases. Propose it to get a plan.';
+  if (dormant && state === 'needed')
+    return 'It gets no more releases, so it is planned for only if you name it.';
   if (state === 'needed' && target !== null && moves.length === 0)
     return `The etcd on ${line.branch?.ref ?? line.name} could not be read, or no patch fixes it.`;
   if (state === 'unknown' && mapped !== line.newest)
@@ -259,11 +260,10 @@ export function backportsView(context: ViewContext, query: BackportsQuery): Back
   const work = summaryOf(
     project.name,
     lines,
-    entries.flatMap(({ picked, moves }) => (picked ? moves : [])),
     entries.find(({ standing }) => standing.notBundled)?.goal.role ?? 'client',
     behind || index.stale
       ? 'The data shows no line that needs a bump.'
-      : 'No line that takes patches needs a bump.',
+      : 'No current line needs a bump.',
   );
   const summary = sentences(work, behind);
   const listing = listingOf(context, project.repository);

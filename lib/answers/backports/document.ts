@@ -1,21 +1,17 @@
 import { describeStanding } from '@/lib/answers/advisories/advisory';
 import { standingBadge } from '@/lib/answers/advisories/document';
 import type { ViewContext } from '@/lib/answers/context';
-import { availabilityBadge } from '@/lib/answers/images/document';
 import { progressBlocks } from '@/lib/answers/pulls/progress';
-import { bumpFolds } from '@/lib/answers/shared/bump-blocks';
-import { platformChangeWords } from '@/lib/answers/shared/image-words';
 import {
   commands,
-  facts,
+  fold,
   headline,
   leadIn,
-  list,
   paragraph,
   section,
+  smallPrint,
   subheading,
   table,
-  warning,
   type AnswerDocument,
   type Blocks,
 } from '@/lib/document/blocks';
@@ -23,39 +19,28 @@ import { inShort, onPage, slot } from '@/lib/document/content';
 import {
   code,
   codeList,
-  joined,
   link,
   muted,
-  outside,
   ownLine,
   remark,
   sharedLink,
   stacked,
-  unknown,
+  strong,
   type Inline,
-  type Span,
 } from '@/lib/document/inline';
-import { dayOrUnknown, etcdLink, etcdOrUnknown, releaseLink } from '@/lib/document/values';
-import { unique, uniqueBy } from '@/lib/domain/collections';
-import type { Finding } from '@/lib/domain/finding';
+import { etcdLink, etcdOrUnknown, releaseLink } from '@/lib/document/values';
+import { groupBy, unique } from '@/lib/domain/collections';
 import { entriesText } from '@/lib/domain/kubeadm-map';
 import { paths } from '@/lib/domain/links';
-import { fileLocation } from '@/lib/domain/pins';
-import { listed } from '@/lib/domain/wording';
+import { counted, listed } from '@/lib/domain/wording';
 import type { BumpPlan } from './bump-plan';
-import { clientPlanBlocks } from './client-plan';
+import { planBlocks } from './plan-blocks';
 import type { BackportLine, Backports } from './schema';
 import { daysOutText } from './timing';
 
-const SHELL_CHANGES: Readonly<Record<BumpPlan['shell'], Inline>> = {
-  kept: 'keeps /bin/sh',
-  lost: 'loses /bin/sh',
-  gained: 'gains /bin/sh',
-  none: 'none before or after',
-  'not-inspected': unknown('not inspected'),
-};
+const NEEDED = 'Needs the fix';
 
-/** Whether a line is over, by its support dates or by its silence, and nothing is asked of it. */
+/** Whether a line gets no more releases, and there is nothing to do or say about it. */
 const isPast = ({ support, dormant, picked, state, warnings }: BackportLine): boolean =>
   (support.state === 'ended' ? state !== 'merged' : dormant) && !picked && warnings.length === 0;
 
@@ -71,90 +56,64 @@ function movesText({ servers, entries, client }: BumpPlan): string {
     .join(' and ');
 }
 
-/** Every finding, with the notes apart. A page has their labels, and the short forms their ids. */
-function everyFinding(all: readonly Finding[]): Inline {
-  const names = (areNotes: boolean): Inline => {
-    const some = uniqueBy(
-      all.filter(({ level }) => (level === 'note') === areNotes),
-      ({ id }) => id,
-    );
-    const labels = some.map(({ id, label }) => (areNotes ? label : { text: label, advisory: id }));
-    const ids = codeList(some.map(({ id }) => id));
-    return some.length > 0 && [onPage(joined(labels, '; ')), inShort(ids)];
-  };
-  const [counting, notes] = [names(false), names(true)];
-  if (!notes) return counting || 'nothing';
-  return counting ? [counting, remark('notes: ', notes)] : ['only notes: ', notes];
+const hasSection = ({ plan, chain }: BackportLine): boolean => plan !== null || chain.length > 0;
+
+interface Note {
+  line: string;
+  text: string;
+  /** A line to paste, if the text gives one. */
+  toPaste?: string | null;
 }
 
-const placeLink = (place: BumpPlan['byHand' | 'edits'][number]): Span =>
-  outside(code(fileLocation(place)), place.url);
+/** What to know before a line's steps. */
+const notesOn = ({ line, waiting, promotion, plan }: BackportLine, day: string): Note[] =>
+  [
+    { text: waiting },
+    { text: promotion?.advice ?? '', toPaste: promotion?.line ?? null },
+    ...(plan ? [daysOutText(plan.timing, day), ...plan.notes] : []).map((text) => ({ text })),
+  ].flatMap((note) => (note.text ? { line, ...note } : []));
 
-const manualSteps = (title: string, prefix: string, all: BumpPlan['byHand']): Blocks =>
-  all.length > 0 && [
-    onPage(leadIn(title)),
-    list(all.map((step) => [inShort(`${prefix}, `), placeLink(step), `: ${step.what}`])),
-  ];
+const noteBlocks = ({ text, toPaste }: Note): Blocks => [
+  paragraph(text),
+  toPaste && commands([toPaste]),
+];
 
-/** Where a page puts the text of a line's pull request. */
-export const pullRequestSlot = (line: string): string => `pull request ${line}`;
+const keyOf = ({ text, toPaste }: Note): string => `${text} ${toPaste ?? ''}`;
 
-function planBlocks(
-  { index, day }: ViewContext,
-  { line, support }: BackportLine,
-  plan: BumpPlan,
-): Blocks {
-  const { availability, image, edits } = plan;
-  return [
-    plan.timing.freeze && warning(plan.timing.freeze),
-    paragraph(daysOutText(plan.timing, day)),
-    plan.notes.map((note) => paragraph(note)),
-    inShort(paragraph(plan.eligibility)),
-    facts({
-      Why: onPage(plan.eligibility),
-      Clears: everyFinding(plan.clears),
-      Introduces: everyFinding(plan.introduces),
-    }),
-    availability &&
-      facts({
-        Image: [image && [code(image), inShort(','), ' '], availabilityBadge(availability)],
-        Platforms: platformChangeWords(plan.platforms),
-        Shell: SHELL_CHANGES[plan.shell],
-      }),
-    support.text &&
-      facts({
-        // A deadline that is known stands beside the chain.
-        'Next cherry-pick deadline': !support.nextDeadline && dayOrUnknown(null),
-        'End of life': dayOrUnknown(support.endOfLife),
-      }),
-    bumpFolds(index, plan.bumps),
-    clientPlanBlocks(plan.clientPlan),
-    manualSteps('Do first, or the new image breaks it', 'First', plan.first),
-    onPage(
-      table(`Edits on ${line}`, edits, [
-        ['File and line', placeLink],
-        ['From', ({ from }) => code(from)],
-        ['To', ({ to }) => code(to)],
-      ]),
-    ),
-    inShort(
-      list(edits.map((edit) => [placeLink(edit), ': ', code(edit.from), ' → ', code(edit.to)])),
-    ),
-    manualSteps('Left to do by hand', 'By hand', plan.byHand),
-    commands(plan.commands),
-    slot(pullRequestSlot(line)),
-  ];
+/** The notes that several lines have. A page gives each once, above the lines. */
+const sharedNotes = (lines: readonly BackportLine[], day: string): Map<string, Note[]> =>
+  new Map(
+    [
+      ...groupBy(
+        lines.filter(hasSection).flatMap((line) => notesOn(line, day)),
+        keyOf,
+      ),
+    ].filter(([, notes]) => notes.length > 1),
+  );
+
+function sharedSection(shared: ReadonlyMap<string, Note[]>): Blocks {
+  const byLines = groupBy([...shared.values()], (notes) => listed(notes.map(({ line }) => line)));
+  const blocks = [...byLines].map(([lines, notes]) => [
+    leadIn(`For each of ${lines}`),
+    notes.map(([note]) => note && noteBlocks(note)),
+  ]);
+  return onPage(blocks);
 }
 
 /** A page has a section for each line that has work left. The checklist has each line that is not over. */
-function lineSection(context: ViewContext, project: string, line: BackportLine): Blocks {
-  const { plan, current, newest, promotion, chain } = line;
+function lineSection(
+  { index, day }: ViewContext,
+  project: string,
+  line: BackportLine,
+  shared: ReadonlyMap<string, Note[]>,
+): Blocks {
+  const { plan, current, newest } = line;
   const item = [
     sharedLink(code(line.line), paths.release(project, line.ref)),
     current ? ` (etcd ${current}): ` : ': ',
     plan
       ? `move ${movesText(plan)}, from ${plan.base}; the newest patch is ${newest ?? 'not in the data'}`
-      : describeStanding(line, 'Needed'),
+      : describeStanding(line, NEEDED),
   ];
   const work = section(
     [
@@ -162,23 +121,32 @@ function lineSection(context: ViewContext, project: string, line: BackportLine):
       inShort(item),
     ],
     [
-      progressBlocks(line),
-      promotion?.advice && paragraph(promotion.advice),
-      promotion?.line && commands([promotion.line]),
-      plan && planBlocks(context, line, plan),
+      progressBlocks({ ...line, waiting: null }),
+      notesOn(line, day).map((note) =>
+        shared.has(keyOf(note)) ? inShort(noteBlocks(note)) : noteBlocks(note),
+      ),
+      plan && planBlocks(index, project, line, plan),
       inShort(paragraph(line.reason)),
     ],
     {
-      aside: plan && ['from ', releaseLink(project, plan.base)],
+      anchor: `line-${line.line}`,
+      aside: plan && ['starting from ', releaseLink(project, plan.base)],
       short: ['not-affected', 'merged', 'released'].includes(line.state) ? 'done' : 'to-do',
     },
   );
-  return [(plan !== null || chain.length > 0) && onPage(work), !isPast(line) && inShort(work)];
+  return [hasSection(line) && onPage(work), !isPast(line) && inShort(work)];
 }
 
 const stateCell = (line: BackportLine): Inline => [
-  standingBadge(line, isPast(line) ? 'Affected' : 'Needed'),
-  line.warnings.map((text) => ownLine({ text, style: 'warning' })),
+  standingBadge(line, isPast(line) ? 'Affected' : NEEDED),
+  hasSection(line)
+    ? line.warnings.length > 0 &&
+      ownLine({
+        text: `${counted(line.warnings.length, 'warning')} below`,
+        style: 'warning',
+        anchor: `line-${line.line}`,
+      })
+    : line.warnings.map((text) => ownLine({ text, style: 'warning' })),
   line.reason && !isPast(line) && remark(line.reason),
 ];
 
@@ -193,10 +161,18 @@ const linesTable = (label: string, project: string, lines: readonly BackportLine
     table(label, lines, [
       ['Line', ({ line }) => link(line, paths.line(project, line))],
       ['State', stateCell],
-      ['Its release pins', ({ current }) => etcdOrUnknown(current, 'unknown')],
+      ['Pins etcd', ({ current }) => etcdOrUnknown(current, 'unknown')],
       lines.some(({ picked }) => picked) && ['Move to', moveToCell],
-      ['Lowest fix', ({ target }) => (target ? etcdLink(target) : muted('none'))],
-      ['Newest patch', ({ newest }) => newest && etcdLink(newest)],
+      lines.some(
+        ({ target, recommended, picked }) => target && (!picked || target !== recommended),
+      ) && [
+        'Fixed in etcd',
+        ({ target, state }) =>
+          target ? etcdLink(target) : (state === 'needed' || state === 'ended') && muted('none'),
+      ],
+      lines.some(
+        ({ newest, recommended, picked }) => newest && (!picked || newest !== recommended),
+      ) && ['Newest etcd patch', ({ newest }) => newest && etcdLink(newest)],
       ['Support', ({ support }) => muted(support.text || 'no dates in the data')],
     ]),
   );
@@ -209,6 +185,7 @@ export function backportsDocument(
 ): AnswerDocument {
   const { project, lines } = view;
   const past = lines.filter(isPast);
+  const shared = sharedNotes(lines, context.day);
   const pastNote = (lead: string, state: BackportLine['state']): Blocks => {
     const names = past.filter((line) => line.state === state).map(({ line }) => line);
     return names.length > 0 && inShort(paragraph(lead, codeList(names), '.'));
@@ -223,11 +200,16 @@ export function backportsDocument(
         lines.filter((line) => !isPast(line)),
       ),
       slot('listing', paragraph(view.listing.text)),
-      lines.map((line) => lineSection(context, project, line)),
-      section('Lines that no longer get releases', linesTable('Ended lines', project, past), {
-        aside: 'propose one to get its plan',
-      }),
-      pastNote('Over, but released the fix: ', 'released'),
+      sharedSection(shared),
+      lines.map((line) => lineSection(context, project, line, shared)),
+      past.length > 0 &&
+        onPage(
+          fold(strong('Lines that get no more releases'), [
+            smallPrint('To get a plan for one, enter it under “Lines proposed”.'),
+            linesTable('Ended lines', project, past),
+          ]),
+        ),
+      pastNote('Ended with the fix: ', 'released'),
       pastNote('Ended without the fix: ', 'ended'),
       pastNote('Without the fix, but no longer getting releases: ', 'needed'),
     ],
@@ -237,10 +219,16 @@ export function backportsDocument(
 /** How far each line has come, for an advisory's page. */
 export function progressSection(name: string, view: Backports): Blocks {
   const lines = view.lines.filter(({ chain }) => chain.length > 0);
+  const waits = unique(lines.map(({ waiting }) => waiting));
+  const common = waits.length === 1 && waits[0];
   return (
     lines.length > 0 &&
-    section(`How far the fix is in ${name}`, [
-      lines.map((line) => [subheading(line.line), progressBlocks(line)]),
+    section(`Progress of the fix in ${name}`, [
+      common && paragraph(common),
+      lines.map((line) => [
+        subheading(line.line),
+        progressBlocks(common ? { ...line, waiting: null } : line),
+      ]),
       slot('listing'),
     ])
   );

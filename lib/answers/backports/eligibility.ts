@@ -24,6 +24,6 @@ export function eligibilityOf(cleared: readonly Advisory[]): string {
     return ground ? `${HARMS[ground]} (${advisoryLabel(advisory)})` : [];
   });
   if (reasons.length > 0)
-    return `Eligible: ${unique(reasons).slice(0, 3).join('; ')}${reasons.length > 3 ? `; and ${reasons.length - 3} more` : ''}.`;
-  return 'The catalogue gives no reason that makes this eligible. A bump that only quiets a scanner is not, so state one.';
+    return `Eligible for a cherry-pick: ${unique(reasons).slice(0, 3).join('; ')}${reasons.length > 3 ? `; and ${reasons.length - 3} more` : ''}.`;
+  return 'No advisory makes this eligible for a cherry-pick, so state your reason. Quieting a scanner is not enough.';
 }

@@ -37,7 +37,7 @@ const TO_3_5_24 = { etcd: '3.5.24' };
 test('a backport includes a newer line whose map has that etcd minor, and moves only the map', () => {
   const { summary, state, plan } = ask(contextWith(on134('v1.34.1', '3.5.21-0')), TO_3_5_24);
   expect(summary).toBe(
-    "1.34 needs 3.5.24 in kubeadm's entries for 1.32 and 1.33; 1.33 needs 3.5.24.",
+    "1.34 needs etcd 3.5.24 in kubeadm's entries for 1.32 and 1.33; 1.33 needs etcd 3.5.24.",
   );
   expect([state, plan?.servers, plan?.shell, plan?.first]).toEqual(['needed', [], 'lost', []]);
   expect(plan?.edits.map(({ site, to }) => `${site} ${to}`)).toEqual([

@@ -1,6 +1,6 @@
 import { groupBy, unique } from '@/lib/domain/collections';
 import { entriesText } from '@/lib/domain/kubeadm-map';
-import { counted, listed, NOT_BUNDLED, sentences } from '@/lib/domain/wording';
+import { listed, NOT_BUNDLED, sentences } from '@/lib/domain/wording';
 import type { PatchMove } from '@/lib/rules/backport';
 import type { BackportLine } from './schema';
 
@@ -17,7 +17,8 @@ function needs(lines: readonly BackportLine[]): string[] {
     ]);
   };
   return [...groupBy(lines, patchesOf)].map(
-    ([patches, group]) => `${names(group)} ${group.length === 1 ? 'needs' : 'need'} ${patches}`,
+    ([patches, group]) =>
+      `${names(group)} ${group.length === 1 ? 'needs' : 'need'} etcd ${patches}`,
   );
 }
 
@@ -25,7 +26,6 @@ function needs(lines: readonly BackportLine[]): string[] {
 export function summaryOf(
   project: string,
   lines: readonly BackportLine[],
-  planned: readonly PatchMove[],
   unbundledRole: PatchMove['role'],
   allClear: string,
 ): string {
@@ -41,20 +41,15 @@ export function summaryOf(
   const unread = unknown.filter(({ notBundled }) => !notBundled);
   const unbundled = unknown.filter(({ notBundled }) => notBundled);
   const merged = live.filter(({ state }) => state === 'merged');
-  const passedOver = unique(planned.flatMap(({ lowest, to }) => (lowest === to ? [] : lowest)));
-  const past = (state: BackportLine['state']): number =>
-    lines.filter((line) => !live.includes(line) && line.state === state).length;
 
   return sentences(
     fixable.length > 0 && `${needs(fixable).join('; ')}.`,
-    passedOver.length > 0 &&
-      `${listed(passedOver)} ${passedOver.length === 1 ? 'is' : 'are'} not enough, being known-bad.`,
     stuck.length > 0 && `No patch bump can be planned for ${names(stuck)}.`,
-    unread.length > 0 && `${names(unread)} could not be read.`,
+    unread.length > 0 &&
+      `What ${names(unread)} ${unread.length > 1 ? 'need' : 'needs'} is unknown, as a pin could not be read.`,
     unbundled.length > 0 &&
       `The ${unbundledRole === 'client' ? 'client' : 'kubeadm map'} of ${names(unbundled)} is ${NOT_BUNDLED}.`,
     open.length + unknown.length === 0 && allClear,
     merged.length > 0 && `The fix is merged but not yet released on ${names(merged)}.`,
-    past('ended') > 0 && `${counted(past('ended'), 'line')} ended without it.`,
   );
 }

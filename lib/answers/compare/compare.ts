@@ -9,12 +9,12 @@ import { pinName } from '@/lib/domain/kubeadm-map';
 import { BLANK_PIN, isShown, unknownText } from '@/lib/domain/pins';
 import { platformsMissingFrom } from '@/lib/domain/platform';
 import type { Release } from '@/lib/domain/release';
-import { counted, sentences, VERDICT_LABELS } from '@/lib/domain/wording';
+import { counted, sentences } from '@/lib/domain/wording';
 import { explainGaps, gapSentence, type Gap } from '@/lib/rules/gaps';
 import { judgeChange } from '@/lib/rules/judge-change';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOf, stateOfVersions, type State } from '@/lib/rules/state';
-import { assess, affectsVerdict, worstVerdict } from '@/lib/rules/verdict';
+import { assess, affectsVerdict, isKnownBad, worstVerdict } from '@/lib/rules/verdict';
 import { bumpSchema, bumpsOf } from '@/lib/answers/shared/bump-contents';
 import { imageIn, imageVersion } from '@/lib/answers/arguments/image';
 import { releaseIn, vendorGaps } from '@/lib/answers/arguments/release';
@@ -152,17 +152,22 @@ function imageSide({ index }: ViewContext, image: Image): Compared {
   };
 }
 
+const ARRIVALS = {
+  'known-bad': 'is known-bad',
+  caution: 'has cautions',
+  unknown: 'could not be fully checked',
+};
+
+/** The findings follow it, so it names only one that makes the move known-bad. */
 function summaryOf(introduced: readonly Finding[], resolved: readonly Finding[], to: Side): string {
-  const [gained = [], cleared = []] = [introduced, resolved].map((findings) =>
-    findings.filter(affectsVerdict),
+  const [added = 0, fixed = 0] = [introduced, resolved].map(
+    (findings) => unique(findings.filter(affectsVerdict).map(({ id }) => id)).length,
   );
-  const [worst] = gained;
-  const tally = (findings: readonly Finding[]): number =>
-    unique(findings.map(({ id }) => id)).length;
+  const bad = introduced.find(isKnownBad);
+  const worst = bad ? ` (known-bad: ${bad.label})` : '';
   return sentences(
-    `The move introduces ${counted(tally(gained), 'finding')} and clears ${tally(cleared)}.`,
-    worst && `The worst: ${worst.label}.`,
-    to.verdict !== 'ok' && `On arrival at ${to.ref}: ${VERDICT_LABELS[to.verdict].toLowerCase()}.`,
+    `The move fixes ${fixed > 0 ? counted(fixed, 'problem') : 'no problem'} and brings ${added > 0 ? counted(added, 'new one') : 'no new one'}${worst}.`,
+    to.verdict !== 'ok' && `${to.ref} itself ${ARRIVALS[to.verdict]}.`,
   );
 }
 

@@ -59,7 +59,11 @@ export function changeFacts(view: Comparison): Record<string, Inline> {
       platformChangeWords(view.platforms),
       view.platforms.lost &&
         bases.length > 0 &&
-        onPage(remark(`A list here is not from a manifest, but from ${listed(bases, 'or')}.`)),
+        onPage(
+          remark(
+            `The platforms were not read from the image itself, but from ${listed(bases, 'or')}.`,
+          ),
+        ),
     ],
     Shell: hasImage(view) && shellChange(view.shell),
   };
@@ -89,10 +93,11 @@ function pinsTable({ from, to, pins }: Comparison): Blocks {
     verdicts,
     ...pinRows,
     imageRow(
-      'Digest',
-      ({ reference, digest }) => digest && imageLink(reference, shortDigest(digest)),
+      'Image digest',
+      ({ reference, digest }) =>
+        digest && imageLink(reference, shortDigest(digest).replace('sha256:', '')),
     ),
-    imageRow('Kind', ({ kind }) => kind && KIND_LABELS[kind]),
+    imageRow('Kind of image', ({ kind }) => kind && KIND_LABELS[kind]),
     imageRow('Entrypoint', ({ entrypoint }) => entrypoint && code(entrypoint.join(' ') || 'none')),
   ];
   const columnOf = (side: Side): Column<Row> => [
@@ -103,7 +108,7 @@ function pinsTable({ from, to, pins }: Comparison): Blocks {
     'Side by side',
     rows,
     [
-      ['Pin', ({ name, isChanged }) => [name, isChanged && onPage(detail(' changed'))]],
+      ['What', ({ name, isChanged }) => [name, isChanged && onPage(detail(' changed'))]],
       columnOf(from),
       columnOf(to),
     ],
@@ -134,23 +139,32 @@ function filesTable({ from, to, files }: Comparison): Blocks {
   ]);
 }
 
+/** A loss is among the new problems, so it is left out here. */
+function imageFacts(view: Comparison): Blocks {
+  const isLost = (id: string): boolean => view.introduced.some((each) => each.id === id);
+  const { Platforms, Shell } = changeFacts(view);
+  const gained = view.platforms.gained ?? [];
+  return facts({
+    Image: hasImage(view) && onPage(sameness(view)),
+    Platforms: isLost('platform-lost')
+      ? gained.length > 0 && platformChangeWords({ lost: [], gained })
+      : Platforms,
+    Shell: !isLost('shell-lost') && Shell,
+  });
+}
+
 export const compareDocument = (index: FactIndex, view: Comparison): AnswerDocument => ({
   title: `${view.from.name} → ${view.to.name}`,
   blocks: [
     verdict(view.verdict, view.summary),
-    facts({ Image: hasImage(view) && onPage(sameness(view)), ...changeFacts(view) }),
-    bumpFolds(index, view.bumps),
-    inShort(
-      facts({
-        Introduces: findingNames(view.introduced),
-        Clears: findingNames(view.resolved, { withIds: true }),
-      }),
-    ),
     sideBySide(
-      section('Findings gained', findings(view.introduced, { none: 'None.' })),
-      onPage(section('Findings cleared', findings(view.resolved, { none: 'None.' }))),
+      section('New problems', findings(view.introduced, { none: 'None.' })),
+      onPage(section('Fixed', findings(view.resolved, { none: 'None.' }))),
     ),
-    section('Pins', pinsTable(view)),
+    inShort(facts({ Fixes: findingNames(view.resolved, { withIds: true }) })),
+    imageFacts(view),
+    bumpFolds(index, view.bumps),
+    section('Side by side', pinsTable(view)),
     section('Files in the binary folders', filesTable(view), { aside: 'of linux/amd64' }),
     gapsSection(view.gaps),
   ],

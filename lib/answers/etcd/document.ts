@@ -31,7 +31,7 @@ function etcdFacts({ go, images }: EtcdView): Block {
   ]);
   return facts({
     'Built with': go ? `Go ${go}` : unknown('an unknown Go'),
-    'Images, by tag': links.length > 0 ? joined(links) : unknown('none has been read'),
+    'Images of this version': links.length > 0 ? joined(links) : unknown('none has been read'),
   });
 }
 
@@ -43,7 +43,7 @@ export const reportedSection = (reported: readonly Vulnerability[]): Blocks =>
     [
       list(reported.map((record) => [vulnerabilityLink(record), ' ', record.summary])),
       footnote(
-        'The database’s ranges for etcd have been wrong, so each record is a caution on every patch of the minors that it names, until the catalogue has traced it.',
+        'That database has given wrong versions for etcd before. So until a report is reviewed here, it is a caution on every patch of each etcd minor that it names.',
       ),
     ],
     { aside: 'from the Go vulnerability database' },
@@ -57,14 +57,14 @@ function changesSection({ version, release, bump, since, isReviewed }: EtcdView)
     { isOpen: !isReviewed || since !== null, isIndented: true },
   );
   return section('What changed', [changes, slot('since')], {
-    aside: !isReviewed && 'the catalogue has not reviewed this',
+    aside: !isReviewed && 'not yet reviewed for faults',
   });
 }
 
 function scannerSection(index: FactIndex, { scan: { summary, rows, gaps } }: EtcdView): Block {
   const reported = table('Dependency vulnerabilities', rows, [
     ['Vulnerability', (row) => [vulnerabilityLink(row), row.summary && remark(row.summary)]],
-    ['In', ({ module, found }) => `${moduleName(module)} ${found}`],
+    ['Found in', ({ module, found }) => `${moduleName(module)} ${found}`],
     ['First etcd without it', ({ fixedIn }) => (fixedIn ? etcdLink(fixedIn) : muted('none'))],
   ]);
   return section(
@@ -75,7 +75,7 @@ function scannerSection(index: FactIndex, { scan: { summary, rows, gaps } }: Etc
         : paragraph(gaps.length > 0 ? unknown(summary) : summary),
       onPage(footnote(sentences(NO_VERDICT, OWN_BUILD, recordsCredit(index)))),
     ],
-    { aside: 'in its Go and its server’s modules' },
+    { aside: 'in the Go version and the modules that this etcd is built with' },
   );
 }
 

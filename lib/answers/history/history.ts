@@ -1,12 +1,18 @@
+import { z } from 'zod';
+import type { Advisory } from '@/lib/domain/advisory';
 import { groupBy, runsOf } from '@/lib/domain/collections';
+import { UserError } from '@/lib/domain/errors';
 import type { Project } from '@/lib/domain/facts';
 import { serverVersion } from '@/lib/domain/pins';
 import { daysBetween } from '@/lib/domain/wording';
 import { advisoryGoal, fixesOn } from '@/lib/rules/backport';
 import { advisoryLabel } from '@/lib/rules/checks/advisories';
-import type { Line } from '@/lib/rules/fact-index';
+import type { FactIndex, Line } from '@/lib/rules/fact-index';
 import { affectsVerdict } from '@/lib/rules/verdict';
+import { lacksFix, standingsIn, type LineStanding } from '@/lib/answers/advisories/advisory';
+import { advisoryIn } from '@/lib/answers/advisories/lookup';
 import type { ViewContext } from '@/lib/answers/context';
+import { parseQuery } from '@/lib/answers/query';
 import { cachedBySnapshot } from '@/lib/answers/snapshot-cache';
 import { riskOf, type Risk } from '@/lib/answers/shared/risk';
 import { riskText } from '@/lib/answers/matrix/wording';
@@ -46,12 +52,55 @@ export interface HistoryView {
   undated: string[];
 }
 
+/** The advisories that count towards a release's verdict. */
+export const trackedAdvisories = (index: FactIndex): Advisory[] =>
+  index.advisories.filter((each) => each.appliesTo !== 'upgrade' && affectsVerdict(each));
+
+export const historyQuerySchema = z.object({ advisory: z.string().optional() });
+
+/** The advisory that a query narrows History to, if any. */
+export function fixAsked(index: FactIndex, query: URLSearchParams): Advisory | null {
+  const { advisory: name } = parseQuery(historyQuerySchema, query);
+  const advisory = name ? advisoryIn(index, name) : null;
+  if (advisory?.appliesTo === 'upgrade')
+    throw new UserError(`${advisory.id} is an upgrade rule, so it has no fix to follow.`);
+  return advisory;
+}
+
+export interface FixOnLine extends LineStanding {
+  advisory: Advisory;
+  /** When etcd released the fix for the line's etcd minor. */
+  fixedOn: string | null;
+  releasedOn: string | null;
+}
+
+/** How one fix stands on each line that needed it or may have, newest first. */
+export const fixOnLines = (
+  context: ViewContext,
+  project: Project,
+  advisory: Advisory,
+): FixOnLine[] =>
+  standingsIn(context, project, advisory)
+    .filter(({ state }) => state !== 'not-affected')
+    .map((line) => ({
+      ...line,
+      advisory,
+      fixedOn: context.index.etcdRelease(line.target ?? '')?.date ?? null,
+      releasedOn: context.index.release(project.id, line.releasedIn ?? '')?.date ?? null,
+    }));
+
+/** Each fix that the newest release of a current line is known to lack. */
+export const missingFixes = cachedBySnapshot(
+  (context: ViewContext, project: Project): FixOnLine[] =>
+    trackedAdvisories(context.index)
+      .flatMap((advisory) => fixOnLines(context, project, advisory))
+      .filter((each) => each.stage === 'current' && lacksFix(each)),
+);
+
 function delaysOn({ index }: ViewContext, line: Line): FixDelay[] {
-  const fixes = index.advisories
-    .filter((advisory) => advisory.appliesTo !== 'upgrade' && affectsVerdict(advisory))
-    .flatMap((advisory) =>
-      fixesOn(index, line, advisoryGoal(advisory)).map((fix) => ({ advisory, ...fix })),
-    );
+  const fixes = trackedAdvisories(index).flatMap((advisory) =>
+    fixesOn(index, line, advisoryGoal(advisory)).map((fix) => ({ advisory, ...fix })),
+  );
   const groups = groupBy(fixes, ({ patch, release }) => `${patch ?? ''} ${release.ref}`);
   return [...groups.values()].flatMap((group) => {
     const { patch, release } = group[0] ?? {};

@@ -1,11 +1,10 @@
 import { imageName } from '@/lib/answers/shared/image-words';
 import { forKubernetes, noPlatformsText } from '@/lib/answers/shared/servers';
 import {
-  empty,
   headline,
   list,
+  paragraph,
   section,
-  subtitle,
   table,
   type AnswerDocument,
   type Blocks,
@@ -13,12 +12,14 @@ import {
 import { inShort, onPage } from '@/lib/document/content';
 import { badge, code, unknown, type Inline, type Span, type Tone } from '@/lib/document/inline';
 import { dayOrUnknown, etcdLink, etcdOrUnknown, releaseLink } from '@/lib/document/values';
-import { unique } from '@/lib/domain/collections';
+import { unique, uniqueBy } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
 import { platformFamily } from '@/lib/domain/platform';
+import { minorOf } from '@/lib/domain/version';
+import { listed, sentences } from '@/lib/domain/wording';
 import type { Availability } from '@/lib/rules/availability';
 import { FactIndex } from '@/lib/rules/fact-index';
-import { AVAILABILITY_LABELS, type ImagesView, type OwnImage } from './images';
+import { AVAILABILITY_LABELS, type ImagesView, type NewerPatch, type OwnImage } from './images';
 
 const TONES: Readonly<Record<Availability, Tone>> = {
   pullable: 'ok',
@@ -58,33 +59,61 @@ function ownImages(index: FactIndex, project: Project, own: readonly OwnImage[])
   ];
 }
 
+/** The newest etcd of each minor that can be pulled, and why a later one cannot yet. */
+function pullSentence(candidates: readonly NewerPatch[]): string {
+  const newestOf = (all: readonly NewerPatch[]): NewerPatch[] =>
+    uniqueBy(all, ({ version }) => minorOf(version));
+  const versions = (all: readonly NewerPatch[]): string =>
+    listed(all.map(({ version }) => version));
+  const pullable = newestOf(candidates.filter(({ availability }) => availability === 'pullable'));
+  const later = newestOf(candidates).filter(
+    ({ version }) => !pullable.some((each) => each.version === version),
+  );
+  const missing = later.filter(({ availability }) => availability === 'missing');
+  const unchecked = later.filter((each) => !missing.includes(each));
+  const states = [
+    missing.length > 0 && `does not have ${versions(missing)}`,
+    unchecked.length > 0 && `was not checked for ${versions(unchecked)}`,
+  ].flatMap((state) => state || []);
+  return sentences(
+    pullable.length > 0 && `etcd ${versions(pullable)} can be pulled.`,
+    states.length > 0 && `The registry ${states.join(', and ')}.`,
+  );
+}
+
 export function imagesDocument(
   index: FactIndex,
   project: Project,
   view: ImagesView,
 ): AnswerDocument {
-  const noImage = project.packaging === 'embedded' ? 'not an image' : 'its name cannot be foretold';
+  const noImage = project.packaging === 'embedded' ? 'not an image' : 'its name is not known yet';
   const candidates = table('Newer patches', view.candidates, [
     ['etcd', ({ version }) => etcdLink(version)],
     ['State', ({ availability }) => availabilityBadge(availability)],
     ['Image', ({ image }) => (image ? imageName(index, image) : unknown(noImage))],
     ['Released', ({ date }) => dayOrUnknown(date)],
-    ['For lines', ({ lines }) => lines.join(', ')],
+    [
+      'For lines',
+      ({ lines }) =>
+        lines
+          .map((line) =>
+            view.own.some((each) => each.line === line) ? line : `${line} (in development)`,
+          )
+          .join(', '),
+    ],
   ]);
   return {
-    title: `etcd patches newer than ${project.name} pins`,
+    title: `etcd images for ${project.name}`,
     blocks: [
-      subtitle(
-        'Versions are by tag: no binary was run. The tiers are etcd’s own levels of support, of which 1 is the highest.',
+      headline(
+        project.packaging === 'embedded'
+          ? view.summary
+          : pullSentence(view.candidates) ||
+              'The data has no newer etcd patch for a pin that was read.',
       ),
-      headline(view.summary),
+      project.packaging !== 'embedded' && paragraph(view.summary),
+      section(`Newer etcd that ${project.name} could move to`, candidates),
       ownImages(index, project, view.own),
-      section(
-        'Can I merge yet?',
-        candidates ||
-          empty('No server that was read on a current line is behind etcd’s newest patch.'),
-        { aside: `etcd patches newer than a current ${project.name} line pins` },
-      ),
     ],
   };
 }

@@ -18,7 +18,7 @@ const candidateSchema = z.object({
 export const imagesEndpoint = endpoint({
   path: '/images',
   summary:
-    "Every image read, and the state of etcd patches newer than a project's maintained lines pin",
+    "Every image read, and the state of etcd patches that a project's current and unreleased lines could move to",
   example: ({ project }) => ({ project }),
   input: z.object({ project: projectParameter }),
   output: z.object({

@@ -53,7 +53,7 @@ function imageFacts({ image, version, twins, writtenAs }: ImageView): Block {
   const ifFound = (value: Inline): Inline =>
     state === 'found' && (value ?? unknown(missingText(origin, 'not read')));
   return facts({
-    'etcd version, by tag': onPage(etcdOrUnknown(version, 'its tag names none')),
+    'etcd version in its tag': onPage(etcdOrUnknown(version, 'its tag names none')),
     Digest: ifFound(digest && code(digest)),
     Kind: onPage(ifFound(kind && KIND_LABELS[kind])),
     Entrypoint: onPage(ifFound(entrypoint && code(entrypoint.join(' ') || 'none'))),
@@ -83,11 +83,11 @@ function platformsTable({ platforms, kind, origin }: Image): Blocks {
     platforms ?? [],
     [
       [
-        kind === 'single' || !hasDetails ? 'Platform' : 'The index says',
+        kind === 'single' || !hasDetails ? 'Platform' : 'Listed as',
         ({ platform }) => code(platform),
       ],
       ['etcd’s support', ({ platform }) => tierText(platform), 'page'],
-      hasDetails && ['Its config says', config],
+      hasDetails && ['Its own config says', config],
       hasDetails && [
         'Compressed size',
         ({ size }) => (size === null ? notRead : formatBytes(size)),
@@ -151,7 +151,7 @@ function digestsSection({ image: { reference, sightings }, earlier }: ImageView)
   const compareLink = (from: string | undefined): Inline =>
     from && [' ', link('compare with now', withQuery('/compare', { from, to: reference }))];
   return section(
-    'Digests that it has had',
+    'Digests that this tag has pointed to',
     table('Digests', sightings.toReversed(), [
       ['First seen', ({ firstSeen }) => unbroken(formatInstant(firstSeen))],
       ['Digest', ({ digest }) => [code(digest), compareLink(earlier.get(digest))]],
@@ -168,7 +168,7 @@ export function imageDocument(view: ImageView): AnswerDocument {
     blocks: [
       subtitle(
         origin === 'baseline'
-          ? 'Bundled facts; the registry has not been read.'
+          ? 'From the data that came with etcd-skew. The registry has not been read.'
           : sightings[0] && `First seen ${formatInstant(sightings[0].firstSeen)}`,
       ),
       !isFound &&

@@ -22,10 +22,12 @@ describe("a project's own images", () => {
     const view = imagesOf(context, 'kubernetes');
     expect(view.summary).toMatch(/^Not read: 1 of the 1 image/);
     const document = imagesDocument(context.index, projectIn(context, 'kubernetes'), view);
-    expect(toTerminal(shorten(document)).split('\n').slice(1, 3)).toEqual([
-      view.summary,
-      expect.stringMatching(/^v1\.36\.0 ships registry\.k8s\.io\/etcd:3\.6\.8-0: not read/),
-    ]);
+    expect(toTerminal(shorten(document)).split('\n')).toEqual(
+      expect.arrayContaining([
+        view.summary,
+        expect.stringMatching(/^v1\.36\.0 ships registry\.k8s\.io\/etcd:3\.6\.8-0: not read/),
+      ]),
+    );
   });
 
   it('name the registry that is failing, and tell a 404 from it', () => {
@@ -49,6 +51,31 @@ describe("a project's own images", () => {
     const offered = candidates.filter(({ lines }) => lines.includes(release.line));
     expect(new Set(offered.map(({ version }) => minorOf(version)))).toEqual(
       new Set(pins.map(({ version }) => minorOf(version ?? ''))),
+    );
+  });
+});
+
+describe('the etcd that a project could move to', () => {
+  it('is led by what can be pulled, and tells a missing image from an unchecked one', () => {
+    const context = contextOf({
+      releases: [
+        kubernetesRelease('v1.36.0', '3.6.12-0'),
+        kubernetesRelease('v1.37.0-alpha.1', '3.6.13-0'),
+      ],
+      images: [
+        blankImage('registry.k8s.io/etcd:3.6.13-0', 'found'),
+        blankImage('registry.k8s.io/etcd:3.6.14-0', 'missing'),
+      ],
+    });
+    const view = imagesOf(context, 'kubernetes');
+    expect(view.candidates.map(({ version, lines }) => `${version} ${lines.join()}`)).toEqual([
+      '3.7.1 1.37',
+      '3.6.14 1.37,1.36',
+      '3.6.13 1.36',
+    ]);
+    const document = imagesDocument(context.index, projectIn(context, 'kubernetes'), view);
+    expect(toTerminal(shorten(document)).split('\n')[1]).toBe(
+      'etcd 3.6.13 can be pulled. The registry does not have 3.6.14, and was not checked for 3.7.1.',
     );
   });
 });

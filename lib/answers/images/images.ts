@@ -1,19 +1,21 @@
 import { z } from 'zod';
 import { compareText, groupBy, unique } from '@/lib/domain/collections';
-import type { Project } from '@/lib/domain/facts';
+import type { EtcdRelease, Project } from '@/lib/domain/facts';
 import type { Finding } from '@/lib/domain/finding';
 import type { Image } from '@/lib/domain/image';
 import { imageHost, imageRepository } from '@/lib/domain/image-reference';
 import { hasSameContent, platformsOf } from '@/lib/domain/images';
+import { serverPins } from '@/lib/domain/pins';
 import { platformColumns } from '@/lib/domain/platform';
 import { originSchema } from '@/lib/domain/scalars';
-import { compareVersions } from '@/lib/domain/version';
+import { compareVersions, isOlder, isPrerelease, minorOf } from '@/lib/domain/version';
 import { counted, listed, sentences } from '@/lib/domain/wording';
 import { availabilityOf, siblingImage, type Availability } from '@/lib/rules/availability';
 import { knownImageFaults } from '@/lib/rules/checks/image-faults';
 import { mislabelledPlatforms } from '@/lib/rules/checks/platform-mislabelled';
 import { imageTagMoved } from '@/lib/rules/checks/tag-moved';
-import { maintainedLines } from '@/lib/rules/support';
+import type { FactIndex } from '@/lib/rules/fact-index';
+import { isOver, maintainedLines } from '@/lib/rules/support';
 import { imageVersion } from '@/lib/answers/arguments/image';
 import { platformCellsSchema } from '@/lib/answers/shared/cells';
 import { areFailing } from '@/lib/answers/freshness';
@@ -24,10 +26,10 @@ import { isRegistryFailing, type ViewContext } from '@/lib/answers/context';
 export type { Availability };
 
 export const AVAILABILITY_LABELS: Readonly<Record<Availability, string>> = {
-  pullable: 'Pullable',
+  pullable: 'Can be pulled',
   missing: 'Missing from the registry',
-  released: 'Released upstream; image not checked',
-  'could-not-check': 'Could not check',
+  released: 'Image not checked',
+  'could-not-check': 'Unknown (the registry is failing)',
 };
 
 export interface ImageRow {
@@ -37,7 +39,7 @@ export interface ImageRow {
   faults: Finding[];
 }
 
-/** An etcd patch that is newer than what some maintained line pins. */
+/** An etcd release that a current line, or one in development, could move to. */
 export interface NewerPatch {
   version: string;
   date: string;
@@ -113,21 +115,49 @@ function summaryOf(
       `Not read: ${share(unread)}${failing.length > 0 ? `; ${areFailing(failing)}` : ''}.`,
     unread.length + missing.length === 0 &&
       all.length > 0 &&
-      `The current lines of ${name} name ${counted(all.length, 'image')}, whose platforms are known.`,
+      `The current lines of ${name} ship ${counted(all.length, 'image')}, whose platforms are known.`,
     unnamed.length > 0 && `No etcd image is known for ${name} ${listed(unnamed)}.`,
   );
 }
 
-function candidatesOf(context: ViewContext, own: readonly OwnImage[]): NewerPatch[] {
-  const { index } = context;
-  const wanted = own.flatMap(({ line, version: pinned, image }) =>
-    (pinned ? index.newerPatches(pinned) : []).map(({ version, date }) => ({
+/** The newest stable release of each etcd minor after this version's. */
+const laterMinors = ({ etcdReleases }: FactIndex, pinned: string): EtcdRelease[] =>
+  [
+    ...groupBy(
+      etcdReleases.filter(
+        ({ version }) => !isPrerelease(version) && isOlder(minorOf(pinned), minorOf(version)),
+      ),
+      ({ version }) => minorOf(version),
+    ).values(),
+  ].flatMap((patches) => patches.slice(-1));
+
+function candidatesOf(
+  context: ViewContext,
+  project: Project,
+  own: readonly OwnImage[],
+): NewerPatch[] {
+  const { index, day } = context;
+  const lines = index.lines(project.id).toReversed();
+  const inDevelopment = lines
+    .filter((line) => line.stable.length === 0 && !isOver(index, line, day))
+    .flatMap(({ name, branch, newest }) =>
+      serverPins(branch ?? newest).map(({ version, image }) => ({ line: name, version, image })),
+    );
+  // A release branch stays on its etcd minor. The default branch may take a later one.
+  const [next] = inDevelopment;
+  const wanted = [...inDevelopment, ...own].flatMap((server) => {
+    const { line, version: pinned, image } = server;
+    if (!pinned) return [];
+    return [
+      ...index.newerPatches(pinned),
+      ...(server === next ? laterMinors(index, pinned) : []),
+    ].map(({ version, date }) => ({
       version,
       date,
       image: siblingImage(image, version),
       line,
-    })),
-  );
+    }));
+  });
   return [...groupBy(wanted, ({ version, image }) => image ?? version).values()]
     .flatMap((group) =>
       group.slice(0, 1).map(({ version, date, image }) => ({
@@ -168,7 +198,7 @@ export function imagesView(context: ViewContext, project: Project): ImagesView {
     own,
     columns: platformColumns(rows.flatMap(({ image }) => platformsOf(image) ?? [])),
     repositories,
-    candidates: candidatesOf(context, own),
+    candidates: candidatesOf(context, project, own),
   };
 }
 

@@ -105,6 +105,7 @@ function projectsMeant({ projects }: ViewContext, words: readonly string[]): Pro
       (word) =>
         word === id ||
         word.includes(`+${id}`) ||
+        word.includes(`-${id}`) ||
         (id === 'kubernetes' && /^k8s$|kube-apiserver:/.test(word)),
     );
   return projects.some(isNamed) ? projects.filter(isNamed) : projects;

@@ -11,7 +11,7 @@ function releasesCell({ project, releases, isCurrent }: PinnedBy): Inline {
   const ends = unique([...refs.slice(0, 1), ...refs.slice(-1)]).map((ref) => code(ref));
   return [
     onPage(joined(refs.map((ref) => releaseLink(project.id, ref)))),
-    inShort(joined(ends, ' to '), isCurrent && ' (still its newest)'),
+    inShort(joined(ends, ' to '), isCurrent && ' (the line’s newest release)'),
   ];
 }
 
@@ -25,7 +25,11 @@ export const pinnedBySection = (rows: readonly PinnedBy[]): Block =>
           link(unbroken(`${project.name} ${line}`), paths.line(project.id, line)),
       ],
       ['Pinned as', ({ uses }) => uses.join(', ')],
-      ['In its newest', ({ isCurrent }) => (isCurrent ? strong('Yes') : muted('No')), 'page'],
+      [
+        'In the line’s newest release',
+        ({ isCurrent }) => (isCurrent ? strong('Yes') : muted('No')),
+        'page',
+      ],
       ['Releases', releasesCell],
     ]) || empty('No release in the data pins it.'),
   );

@@ -2,6 +2,7 @@ import { checkPath } from '@/lib/answers/verdict/own-versions';
 import {
   drawing,
   findings,
+  fold,
   paragraph,
   section,
   smallPrint,
@@ -18,6 +19,7 @@ import { findingNames, gapsSection } from '@/lib/document/findings';
 import {
   badge,
   code,
+  codeList,
   detail,
   joined,
   link,
@@ -30,6 +32,8 @@ import {
 import { etcdLink, etcdOrUnknown, releaseLink } from '@/lib/document/values';
 import { unique, uniqueBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
+import { paths } from '@/lib/domain/links';
+import { counted } from '@/lib/domain/wording';
 import type { Upgrade } from './upgrade';
 
 type UpgradeStep = Upgrade['steps'][number];
@@ -60,10 +64,47 @@ function splitBy(earlier: readonly UpgradeStep[], all: readonly Finding[]): [Fin
 }
 
 const asAbove = (told: readonly Finding[]): Blocks =>
-  told.length > 0 && smallPrint('As above: ', findingNames(told));
+  told.length > 0 && smallPrint('Also, as told above: ', findingNames(told));
 
-function stepItem(step: UpgradeStep, earlier: readonly UpgradeStep[]): ListItem {
-  const [fresh, told] = splitBy(earlier, step.findings);
+const isInPlan = ({ plan }: Upgrade, { id }: Finding): boolean =>
+  plan.some(({ preparesFor }) => preparesFor.includes(id));
+
+/** What the plan has already said is folded, so that a loss is not named again. */
+function findingsBesidePlan(view: Upgrade, all: readonly Finding[]): Blocks {
+  const planned = all.filter((each) => isInPlan(view, each));
+  return [
+    findings(all.filter((each) => !planned.includes(each))),
+    planned.length > 0 && [
+      onPage(
+        fold(
+          `${counted(planned.length, 'thing')} that the plan has you check first`,
+          findings(planned, { layout: 'unfolded' }),
+        ),
+      ),
+      // `--accept` takes these ids.
+      inShort(
+        paragraph('Covered by the plan: ', codeList(unique(planned.map(({ id }) => id))), '.'),
+      ),
+    ],
+  ];
+}
+
+/** What the two ends show and no step does, as when the image of a stop was not read. */
+const endToEnd = (view: Upgrade): Finding[] =>
+  splitBy(view.steps, view.findings)[0].filter(
+    ({ id, about, subjects }) =>
+      about !== 'image' ||
+      !view.steps.some((step) =>
+        step.findings.some(
+          (each) =>
+            each.id === id &&
+            (id === 'shell-lost' || subjects.every((subject) => each.subjects.includes(subject))),
+        ),
+      ),
+  );
+
+function stepItem(view: Upgrade, step: UpgradeStep, at: number): ListItem {
+  const [fresh, told] = splitBy(view.steps.slice(0, at), step.findings);
   const move = `etcd ${step.before ?? 'unknown'} → ${step.after ?? 'unknown'}`;
   // The step's heading already says from which etcd to which it goes.
   const shortened = fresh.map((each) => ({
@@ -72,7 +113,11 @@ function stepItem(step: UpgradeStep, earlier: readonly UpgradeStep[]): ListItem 
   }));
   return {
     look: `step ${step.verdict}`,
-    blocks: [paragraph(stepBadge(step), ' ', code(move)), findings(shortened), asAbove(told)],
+    blocks: [
+      paragraph(stepBadge(step), ' ', code(move)),
+      findingsBesidePlan(view, shortened),
+      asAbove(told),
+    ],
   };
 }
 
@@ -90,7 +135,7 @@ function pathDrawing(view: Upgrade): Blocks {
   return drawing('path', [
     stop(view.from, view.steps[0]?.before ?? null),
     ...view.steps.flatMap((step, at) => [
-      stepItem(step, view.steps.slice(0, at)),
+      stepItem(view, step, at),
       stop(step.to, step.after, step.externalMinimum),
     ]),
   ]);
@@ -117,14 +162,18 @@ function arrivalSection(view: Upgrade): Block {
       ),
     ],
   );
-  return section('On arrival', [versions, asAbove(told), findings(fresh, { layout: 'groups' })], {
-    aside:
-      server &&
-      link(
-        'Check these versions',
-        checkPath({ ...arrival, server, image: null, kubernetes, upstreamApiserver }),
-      ),
-  });
+  return section(
+    `On arrival at ${view.to}`,
+    [versions, asAbove(told), findings(fresh, { layout: 'groups' })],
+    {
+      aside:
+        server &&
+        link(
+          'Check these versions',
+          checkPath({ ...arrival, server, image: null, kubernetes, upstreamApiserver }),
+        ),
+    },
+  );
 }
 
 /** The path and the arrival as one table. */
@@ -134,25 +183,21 @@ function moveTable(view: Upgrade): Blocks {
       move: [code(step.from), ' → ', code(step.to)],
       etcd: [etcdOrUnknown(step.before), ' → ', etcdOrUnknown(step.after)],
       label: stepBadge(step),
-      found: step.findings,
     })),
     {
       move: 'On arrival',
       etcd: serverLinks(view),
       label: verdictBadge(view.arrival.verdict),
-      found: view.arrival.findings,
     },
   ];
   return table('Steps', rows, [
-    ['The move as asked', ({ move }) => move],
+    ['Step you asked about', ({ move }) => move],
     ['etcd', ({ etcd }) => etcd],
     ['Verdict', ({ label }) => label],
-    ['Findings', ({ found }) => findingNames(found, { none: 'none' })],
   ]);
 }
 
 export function upgradeDocument(projectName: string, view: Upgrade): AnswerDocument {
-  const [endToEnd] = splitBy(view.steps, view.findings);
   const everyFinding = uniqueBy(
     [...view.findings, ...view.arrival.findings],
     ({ message }) => message,
@@ -163,13 +208,27 @@ export function upgradeDocument(projectName: string, view: Upgrade): AnswerDocum
       verdict(view.overall, ...view.headline.map(withCode)),
       section('The plan', steps(view.plan)),
       onPage(
-        section('The move as you asked it', [pathDrawing(view), findings(endToEnd)], {
-          aside: view.steps.length > 1 && 'one line at a time, through the safest patches',
-        }),
+        section(
+          'The risks of the move as you asked it',
+          [pathDrawing(view), findingsBesidePlan(view, endToEnd(view))],
+          {
+            aside: view.steps.length > 1 && 'one line at a time, through the safest patches',
+          },
+        ),
         arrivalSection(view),
       ),
-      inShort(moveTable(view), findings(everyFinding)),
+      inShort(moveTable(view), findingsBesidePlan(view, everyFinding)),
       view.bumps.map(({ summary }) => paragraph(summary)),
+      view.between === 'releases' &&
+        view.from !== view.to &&
+        onPage(
+          paragraph(
+            link(
+              `Compare ${view.from} and ${view.to} side by side`,
+              paths.compare(view.project, view.from, view.to),
+            ),
+          ),
+        ),
       gapsSection(view.gaps),
     ],
   };

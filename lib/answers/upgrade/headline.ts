@@ -1,6 +1,5 @@
 import { explainsUnknown, type Assessment, type Finding } from '@/lib/domain/finding';
 import { isOlder, minorOf } from '@/lib/domain/version';
-import { sentences } from '@/lib/domain/wording';
 import { replacementsOf } from '@/lib/rules/judge-move';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { etcdOf, judgeCluster, type Cluster } from '@/lib/rules/plan/cluster';
@@ -15,7 +14,7 @@ export const ALL_CLEAR = 'No upgrade rule or known-bad version stands in the way
 /** A release, or where there is none its etcd. */
 export const nameOf = (cluster: Cluster): string => cluster.release?.ref ?? etcdOf(cluster) ?? '';
 
-/** What stops a cluster comes before a faulty version, and that before what is unknown or a caution. */
+/** Worst first: a broken upgrade rule, a known-bad version, what is unknown, a caution. */
 function rankOf(index: FactIndex, finding: Finding): number {
   if (!isKnownBad(finding)) return explainsUnknown(finding) ? 2 : 3;
   return finding.about === 'upgrade' || !index.advisory(finding.id) ? 0 : 1;
@@ -64,8 +63,6 @@ export function worstSentence(index: FactIndex, steps: readonly JudgedStep[]): s
         : reasonFor(index, state, worst);
   const isOwnStep = worst.about === 'upgrade' || worst.about === 'image';
   const where = isOwnStep ? `${nameOf(step.from)} → ${nameOf(step.to)}` : nameOf(step.to);
-  return sentences(
-    steps.length > 1 && step.from.release !== step.to.release && `At ${where}:`,
-    what,
-  );
+  const isAmongOthers = steps.length > 1 && step.from.release !== step.to.release;
+  return isAmongOthers ? `At ${where}, ${what.replace(/^The /, 'the ')}` : what;
 }

@@ -25,7 +25,7 @@ test.each([
     '"3.5.13" is an etcd version and v1.34.10 is a Kubernetes release',
   ],
   [{ from: 'v1.33.99', to: '1.34' }, 'no Kubernetes release "v1.33.99"'],
-  [{ from: 'v1.33.5+rke2r1', to: '1.34' }, 'RKE2 has one of that name'],
+  [{ from: 'v1.33.5+rke2r1', to: '1.34' }, 'RKE2 has v1.33.5+rke2r1 (project rke2)'],
   [{ from: '3.5', to: '3.6.14' }, 'from: "3.5" does not name one etcd version'],
   [{ from: '3.5.21', to: 'v3.5.21' }, 'both 3.5.21'],
   [{ from: '3.5.21', to: '3.6.14', etcd: '3.5.9' }, 'etcd: leave it out'],

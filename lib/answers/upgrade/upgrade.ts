@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { vendorGaps } from '@/lib/answers/arguments/release';
 import { projectIn, type ViewContext } from '@/lib/answers/context';
 import { planSchema, planView } from '@/lib/answers/shared/plan/plan';
-import { reasonSentence } from '@/lib/answers/shared/reason';
+import { uniqueBy } from '@/lib/domain/collections';
 import { findingSchema, verdictSchema } from '@/lib/domain/finding';
 import { minorOf } from '@/lib/domain/version';
-import { sentences, VERDICT_LABELS } from '@/lib/domain/wording';
+import { counted, sentences, VERDICT_LABELS } from '@/lib/domain/wording';
 import { rowWithAge, TOO_OLD, withAge } from '@/lib/rules/age';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { explainGaps, findingsOfGaps, gapSentence, type Gap } from '@/lib/rules/gaps';
@@ -20,7 +20,7 @@ import {
 import { moveAsAsked } from '@/lib/rules/plan/planner';
 import { isRollback, judgePath, judgeStep } from '@/lib/rules/plan/step';
 import { INSTALLER_KINDS, isIncomplete } from '@/lib/rules/state';
-import { assess, worstVerdict } from '@/lib/rules/verdict';
+import { assess, countsAgainst, worstVerdict } from '@/lib/rules/verdict';
 import { bumpSchema, bumpsOf } from '@/lib/answers/shared/bump-contents';
 import { ALL_CLEAR, nameOf, worstSentence } from './headline';
 import { questionIn, type Question, type UpgradeQuery } from './question';
@@ -88,19 +88,16 @@ export type Upgrade = z.infer<typeof upgradeSchema>;
 /** How the cluster ends up: after the plan, if that leaves another etcd than the move as it was asked. */
 function arrivalSentence(index: FactIndex, asked: Cluster, planned = asked): string {
   const isAsAsked = etcdOf(planned) === etcdOf(asked);
-  const { state, ...arrival } = judgeCluster(index, isAsAsked ? asked : planned);
+  const { verdict, findings } = judgeCluster(index, isAsAsked ? asked : planned);
   const where = isAsAsked
     ? `On arrival at ${nameOf(asked)}`
     : `After the plan, on etcd ${etcdOf(planned) ?? ''}`;
-  const verdict =
-    arrival.verdict === 'ok'
-      ? 'nothing counts against it'
-      : VERDICT_LABELS[arrival.verdict].toLowerCase();
+  if (verdict === 'ok') return `${where}: no known issues.`;
+  const cautions = uniqueBy(findings.filter(countsAgainst), ({ id }) => id);
+  const [worst] = cautions;
   // What is known-bad or unknown at the end is part of the move, and has been told with it.
-  return sentences(
-    `${where}: ${verdict}.`,
-    arrival.verdict === 'caution' && reasonSentence(index, state, arrival),
-  );
+  if (verdict !== 'caution' || !worst) return `${where}: ${VERDICT_LABELS[verdict].toLowerCase()}.`;
+  return `${where}: ${counted(cautions.length, 'caution')} (${cautions.length > 1 ? 'the worst is ' : ''}${worst.label}).`;
 }
 
 /** For a release that states only its default Kubernetes, another one can be neither refused nor vouched for. */

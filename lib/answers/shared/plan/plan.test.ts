@@ -27,7 +27,7 @@ describe('a plan for kubeadm', () => {
     ]);
     expect(movesOf(plan)[0].text).toContain('`etcd.local.imageTag: 3.5.32-0`');
     expect(summary).toContain(
-      'Set etcd 3.5.32, then upgrade to v1.34.10 without your etcd setting.',
+      'Set etcd 3.5.32, then upgrade to v1.34.10 with your etcd setting removed.',
     );
     expect(summary).not.toMatch(/3\.5\.(13|24|26)/);
     expect(steps).toMatchObject([{ safe: false, installFirst: '3.5.32' }]);
@@ -198,7 +198,7 @@ describe('a rollback', () => {
   test('leads with the step at which etcd would not start, and keeps etcd where it is', () => {
     const { summary, plan, rollback } = upgrade('1.34', '1.27');
     expect(summary).toMatch(
-      /^At v1\.34\.10 → v1\.33\.13: etcd 3\.5\.24 does not start on the data of 3\.6\.5\./,
+      /^At v1\.34\.10 → v1\.33\.13, etcd 3\.5\.24 does not start on the data of 3\.6\.5\./,
     );
     expect([rollback, ...new Set(movesOf(plan).map(({ etcd }) => etcd))]).toEqual([true, '3.6.14']);
   });

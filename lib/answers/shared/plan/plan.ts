@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isPresent } from '@/lib/domain/collections';
+import type { Finding } from '@/lib/domain/finding';
 import { INSTALLERS } from '@/lib/domain/installers';
 import { DEFAULT_PROJECT, withQuery } from '@/lib/domain/links';
 import { sentences } from '@/lib/domain/wording';
@@ -24,6 +25,9 @@ const planStepSchema = z.object({
   details: z.array(z.string()).describe('Why, and how. Backticks mark what is typed'),
   text: z.string().describe('The title and the details together'),
   clears: z.array(z.string()).describe('The ids of the findings that it clears or avoids'),
+  preparesFor: z
+    .array(z.string())
+    .describe('The ids of the findings that a `prepare` step is about'),
   path: z.string().nullable().describe('The page that asks for the rest of the plan'),
 });
 export type PlanStep = z.infer<typeof planStepSchema>;
@@ -45,15 +49,24 @@ function planStep(action: PlanStep['action'], after: Cluster, words: StepWords):
     details,
     text: sentences(`${title}.`, ...details),
     clears: [],
+    preparesFor: [],
     path: null,
   };
+}
+
+function findingsBehind(preparation: Preparation): Finding[] {
+  if (preparation.kind === 'image') return preparation.losses;
+  return preparation.kind === 'condition' ? [preparation.note] : [];
 }
 
 export const prepareStep = (
   index: FactIndex,
   cluster: Cluster,
   preparation: Preparation,
-): PlanStep => planStep('prepare', cluster, preparationWords(index, preparation));
+): PlanStep => ({
+  ...planStep('prepare', cluster, preparationWords(index, preparation)),
+  preparesFor: findingsBehind(preparation).map(({ id }) => id),
+});
 
 const flag = (isOn: boolean): string | null => (isOn ? '1' : null);
 

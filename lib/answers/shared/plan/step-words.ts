@@ -62,7 +62,7 @@ export function titleOf(index: FactIndex, step: Step, pace = ''): string {
     INSTALLERS[to.installer].moveKubernetes;
   const staying = stays ? ` still on Kubernetes ${to.kubernetes ?? ''}` : '';
   const setting = removesSetting(step)
-    ? ' without your etcd setting'
+    ? ' with your etcd setting removed'
     : addsSetting(step)
       ? ` with etcd set to ${etcd}`
       : '';
