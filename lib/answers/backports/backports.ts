@@ -141,9 +141,9 @@ function reasonFor(context: ViewContext, aim: Aim, entry: Entry): string | null 
   if (state === 'needed' && target !== null && moves.length === 0)
     return `The etcd on ${line.branch?.ref ?? line.name} could not be read, or no patch fixes it.`;
   if (state === 'unknown' && mapped !== line.newest)
-    return `${mapped.ref} needs no bump. Whether ${line.newest.ref} has the fix is not known, as its kubeadm map was not read.`;
+    return `${mapped.ref} needs no bump. Whether ${line.newest.ref} has the fix is not known, as its kubeadm’s list of etcd versions was not read.`;
   if (state === 'unknown' && lacksEntry(context.index, line.newest, goal))
-    return `Its kubeadm's map may have that etcd minor for an older Kubernetes. An ingest reads it, and so does "etcd-skew bump" in a checkout.`;
+    return `Its kubeadm may install that etcd minor for an older Kubernetes. To find out, run "etcd-skew ingest", or "etcd-skew bump" in a checkout.`;
   if (state !== 'released' && state !== 'not-affected') return null;
   const { findings } = context.index.assessment(line.newest);
   if (goal === NOTHING_TO_FIX) {

@@ -81,7 +81,7 @@ test('an entry that the bundled data lacks is unknown while the previous line ha
   const { state, summary } = ask(baselineContext(), { etcd: '3.5.33' });
   expect([state, summary]).toEqual([
     'unknown',
-    expect.stringContaining('The kubeadm map of 1.34 is not in the bundled data.'),
+    expect.stringContaining('for older clusters in 1.34 is not in the bundled data.'),
   ]);
 });
 

@@ -48,7 +48,7 @@ export function summaryOf(
     unread.length > 0 &&
       `What ${names(unread)} ${unread.length > 1 ? 'need' : 'needs'} is unknown, as a pin could not be read.`,
     unbundled.length > 0 &&
-      `The ${unbundledRole === 'client' ? 'client' : 'kubeadm map'} of ${names(unbundled)} is ${NOT_BUNDLED}.`,
+      `The ${unbundledRole === 'client' ? 'client of' : 'etcd that kubeadm installs for older clusters in'} ${names(unbundled)} is ${NOT_BUNDLED}.`,
     open.length + unknown.length === 0 && allClear,
     merged.length > 0 && `The fix is merged but not yet released on ${names(merged)}.`,
   );

@@ -1,5 +1,6 @@
 import { bumpFolds } from '@/lib/answers/shared/bump-blocks';
 import { platformChangeWords, shellText } from '@/lib/answers/shared/image-words';
+import { siteName } from '@/lib/answers/shared/site-name';
 import {
   empty,
   facts,
@@ -70,7 +71,7 @@ export function changeFacts(view: Comparison): Record<string, Inline> {
 }
 
 interface Row {
-  name: string;
+  name: Inline;
   cell: (side: Side) => Inline;
   isChanged?: boolean;
 }
@@ -78,7 +79,7 @@ interface Row {
 function pinsTable({ from, to, pins }: Comparison): Blocks {
   const verdicts: Row = { name: 'Verdict', cell: (side) => verdictBadge(side.verdict) };
   const pinRows = pins.map((pin): Row => ({
-    name: pin.site,
+    name: siteName(pin.site),
     isChanged: pin.from !== pin.to,
     cell(side) {
       const value = side === from ? pin.from : pin.to;
