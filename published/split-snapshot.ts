@@ -15,7 +15,7 @@ import { SITE_FILES, type SiteFile } from '@/lib/domain/site-files';
 import type { Contents, Piece } from './join-snapshot';
 
 /** Larger pieces compress better and take fewer requests, but make a change cost more. */
-const MOST_FACTS = 300;
+const MOST_FACTS = 120;
 
 /** Snapshots share the objects of their equal facts, so each is hashed once. */
 const hashes = new WeakMap<object, Hashes>();
