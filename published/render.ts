@@ -9,6 +9,7 @@ import { errorMessage } from '@/lib/domain/errors';
 import type { Snapshot } from '@/lib/domain/facts';
 import { verdictSchema } from '@/lib/domain/finding';
 import {
+  FOR_COLON,
   frozenPath,
   liveHref,
   paths,
@@ -69,7 +70,7 @@ async function pageFile(
       if (error instanceof Redirect) return emptyHtml(base);
       throw new Error(`The page ${path} failed: ${errorMessage(error)}`, { cause: error });
     });
-  return statuses.length > 0 ? null : { path: fileIn(path, 'index.html'), content };
+  return statuses.length > 0 ? null : { path: fileIn(publishedPath(path), 'index.html'), content };
 }
 
 /** Calls the handler in `app/` that a server would. */
@@ -114,6 +115,7 @@ function dataFiles({ index, projects }: ViewContext): ApiFile[] {
 function linkedPages(html: string, base: string): string[] {
   return [...html.matchAll(/ (?:href|action)="(\/[^"?#]*)\/[?#"]/g)]
     .flatMap(([, path = '']) => (path.startsWith(`${base}/`) ? path.slice(base.length) : []))
+    .map((path) => path.replaceAll(FOR_COLON, ':'))
     .filter((path) => pageAt(path));
 }
 

@@ -5,6 +5,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   symlinkSync,
   writeFileSync,
@@ -69,6 +70,19 @@ describe('a published folder', () => {
     expect(read(second, 'badge/kubernetes/1.34.svg')).toContain('etcd 3.6.6');
     expect(read(second, 'kubernetes/1.34/feed.atom')).toContain('v1.34.3 came out');
     expect(read(second, 'kubernetes/1.33/feed.atom')).not.toContain('v1.34.3');
+  });
+
+  it('has no colon in a name, but keeps one that an earlier release gave out', async () => {
+    const withColon = (site: string) =>
+      [...filesIn(site).keys()].filter((name) => name.includes(':'));
+    expect(withColon(second)).toEqual([]);
+    const site = copyOf(first);
+    const [name, old] = ['~', ':'].map((sign) => `images/registry.k8s.io/etcd${sign}3.6.4-0`);
+    renameSync(join(site, name), join(site, old));
+    writeFileSync(join(site, MANIFEST), read(site, MANIFEST).replace(name, old));
+    expect((await publish(site)).code).toBe(0);
+    expect(withColon(site)).toEqual([`${old}/index.html`]);
+    expect(read(site, `${old}/index.html`)).toBe(read(site, `${name}/index.html`));
   });
 
   it('keeps an earlier snapshot as it was', () => {

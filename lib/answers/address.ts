@@ -1,6 +1,6 @@
 import { orNull, UserError } from '@/lib/domain/errors';
 import { LIMITS } from '@/lib/domain/limits';
-import { IN_QUERY, type Moment } from '@/lib/domain/links';
+import { FOR_COLON, IN_QUERY, type Moment } from '@/lib/domain/links';
 import { IS_PUBLISHED } from '@/lib/domain/published';
 import { daySchema } from '@/lib/domain/scalars';
 import { frozenContext, momentOf } from './moment';
@@ -21,7 +21,7 @@ const isDecodable = ({ pathname }: URL): boolean =>
 
 /** Next would answer stray slashes with a redirect that drops the snapshot. */
 function setPath(url: URL, path: string): void {
-  url.pathname = path;
+  url.pathname = path.replaceAll(FOR_COLON, ':');
   url.pathname = url.pathname.replace(/\/+/g, '/').replace(/(?<=.)\/$/, '');
 }
 

@@ -72,6 +72,9 @@ export const momentQuery = ({ on, failing, read }: Moment): Query => ({ on, fail
  */
 export const IN_QUERY = '_';
 
+/** Not every file host takes a colon in a name. No ref and no image has this sign of its own. */
+export const FOR_COLON = '~';
+
 /** Spread this over a query to take its moment out. */
 export const NO_MOMENT: Query = { at: null, path: null, on: null, failing: null, read: null };
 
@@ -98,7 +101,8 @@ export function publishedPath(path: string): string {
     const query = new URLSearchParams(rest);
     return ['', query.get('project') ?? [], query.get('line') ?? [], 'feed.atom'].flat().join('/');
   }
-  return isDataPath(path) || /(?:\/|^\/icon\.svg)$/.test(pathname) ? path : `${pathname}/${rest}`;
+  if (isDataPath(path) || pathname === '/icon.svg') return path;
+  return `${pathname.replaceAll(':', FOR_COLON).replace(/\/$/, '')}/${rest}`;
 }
 
 /** With `IS_PUBLISHED`, Next would not see that the server's pages never need `publishedPath`. */

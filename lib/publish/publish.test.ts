@@ -32,6 +32,7 @@ it.each([
   ['/feed.atom', '/feed.atom'],
   ['/feed.atom?project=k3s&line=1.34', '/k3s/1.34/feed.atom'],
   ['/badge/k3s/1.34.svg', '/badge/k3s/1.34.svg'],
+  ['/images/registry.k8s.io/etcd:3.6.4-0?a=b:c', '/images/registry.k8s.io/etcd~3.6.4-0/?a=b:c'],
 ])('a file host has %s at %s', (path, hosted) => expect(publishedPath(path)).toBe(hosted));
 
 it('has no file for a route whose answer means nothing without a question', () => {

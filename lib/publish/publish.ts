@@ -5,7 +5,8 @@ import { groupBy, unique } from '@/lib/domain/collections';
 import { errorCode, errorMessage, UserError } from '@/lib/domain/errors';
 import type { Snapshot } from '@/lib/domain/facts';
 import { hashOf } from '@/lib/domain/hash';
-import { SITE_FILES, type SiteState } from '@/lib/domain/site-files';
+import { FOR_COLON } from '@/lib/domain/links';
+import { SITE_FILES, type SiteFile, type SiteState } from '@/lib/domain/site-files';
 import type { Run } from '@/lib/domain/source';
 import { counted, printable } from '@/lib/domain/wording';
 import { Publisher } from '@/lib/ingest/publisher';
@@ -15,7 +16,7 @@ import { memoInFile } from '@/lib/store/memo-file';
 import { calendarOf } from '@/lib/answers/moment';
 import { SnapshotIndex } from '@/lib/answers/context';
 import { lastReadOf, staleFinding } from '@/lib/rules/age';
-import { refusedFolder } from './manifest';
+import { refusedFolder, type Part } from './manifest';
 import { publicAttempts } from './public-log';
 import { loadRenderer, type Renderer, type SiteContent } from './renderer';
 import { parseSiteUrl } from '@/lib/domain/site-address';
@@ -126,6 +127,19 @@ function listedProjects(
   );
 }
 
+/** Release 0.2.0 named an image's page with its colon, and links to that name must go on answering. */
+async function* underOldNamesToo(
+  files: AsyncIterable<SiteFile>,
+  before: Part | undefined,
+): AsyncGenerator<SiteFile> {
+  for await (const file of files) {
+    yield file;
+    const path = file.path.replaceAll(FOR_COLON, ':');
+    if (path !== file.path && before?.files[decodeURIComponent(path)] !== undefined)
+      yield { ...file, path };
+  }
+}
+
 /** Drafts what has changed, with each file before any that leads to it. */
 async function draftSite(
   folder: SiteFolder,
@@ -160,7 +174,8 @@ async function draftSite(
 
   if (!folder.keep('live', state.edition)) {
     say('writing the live pages');
-    await folder.replace('live', { key: state.edition }, renderer.liveFiles(content), signal);
+    const files = underOldNamesToo(renderer.liveFiles(content), folder.before.get('live'));
+    await folder.replace('live', { key: state.edition }, files, signal);
   }
   await folder.replace('status', { key }, renderer.statusFiles(content), signal);
 }
