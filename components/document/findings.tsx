@@ -4,7 +4,7 @@ import { AdvisoryLink, EtcdLink, Outside } from '@/components/link';
 import { LevelLabel } from '@/components/verdict';
 import { currentRequest } from '@/lib/answers/request-context';
 import { explain, groupFindings, type ExplainedFinding } from '@/lib/answers/shared/finding-groups';
-import { capitalized, sourceName, worthTelling } from '@/lib/document/findings';
+import { capitalized, detailOf, sourceName, worthTelling } from '@/lib/document/findings';
 import type { Finding } from '@/lib/domain/finding';
 import { counted } from '@/lib/domain/wording';
 
@@ -23,9 +23,7 @@ type Item = ExplainedFinding & { remark?: ReactNode };
 function FindingItem({ finding, advisory, remark, told }: Item & { told: Told }): ReactNode {
   const { id, level, label, message, fixedIn } = finding;
   // The heading already has the title.
-  const detail = advisory
-    ? message.replace(advisory.title, '').replace(/^(?: \((etcd [^)]*)\)(\. )|\. )/, '$1$2')
-    : message;
+  const detail = advisory ? detailOf({ ...finding, label: advisory.title }) : message;
   const background = told.ids?.includes(id) ? undefined : advisory;
   return (
     <li>

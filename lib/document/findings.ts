@@ -1,6 +1,6 @@
 import { uniqueBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
-import { counted, LEVEL_LABELS } from '@/lib/domain/wording';
+import { counted, LEVEL_LABELS, sentences } from '@/lib/domain/wording';
 import { findings, isListed, paragraph, section, table, type Block, type Blocks } from './blocks';
 import { inShort, onPage } from './content';
 import { code, joined, levelBadge, muted, unknown, type Inline } from './inline';
@@ -10,8 +10,12 @@ export const capitalized = (text: string): string =>
   text.replace(/^(?!etcd|kube)[a-z]/, (initial) => initial.toUpperCase());
 
 /** A finding's message without the advisory's title, where its label has just said that. */
-export const detailOf = ({ label, message }: Finding): string =>
-  message.startsWith(`${label}. `) ? message.slice(label.length + 2) : message;
+export function detailOf({ label, message }: Finding): string {
+  // An upgrade rule names its move in brackets after the title.
+  const [opening, move] = /^(?: \((etcd [^)]*)\))?\. /.exec(message.slice(label.length)) ?? [];
+  if (!opening || !message.startsWith(label)) return message;
+  return sentences(move && `${move}.`, message.slice(label.length + opening.length));
+}
 
 /** The id is what `--accept` takes, so it follows the words. */
 const idAfter = ({ id }: Finding): Inline => [' (', code(id), ')'];

@@ -168,7 +168,7 @@ describe("kubeadm's map and minimum", () => {
 it('names the lines that the new image breaks as work to do first', async () => {
   const [base, head] = ['3.6.4-0', '3.6.5-0'].map((tag) => on134(tag, { usesShell: true }));
   const { text } = await check(changing(base, head));
-  expect([...text.matchAll(/Do first (\S+)/g)].map(([, place]) => place)).toEqual([
+  expect([...text.matchAll(/Do first: (\S+)/g)].map(([, place]) => place)).toEqual([
     `${PATHS.gceManifest}:5`,
     `${PATHS.gceManifest}:9`,
     `${PATHS.testImages}:8`,
@@ -214,5 +214,8 @@ it('could not check a move to a minor whose upgrade rules are not reviewed, unle
 
 it('shows a note that can stop etcd from starting, though the change passes', async () => {
   const { exitCode, text } = await check(changing(on134('3.5.32-0'), on134('3.6.14-0')));
-  expect([exitCode, text]).toEqual([0, expect.stringMatching(/Note .*v2/s)]);
+  expect([exitCode, text]).toEqual([
+    0,
+    expect.stringMatching(/Note: .*v2.*\n +etcd 3\.5\.32 → 3\.6\.14\. The v2/),
+  ]);
 });
