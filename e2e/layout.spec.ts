@@ -52,7 +52,7 @@ test('an ended line with several servers is one text line until it is opened @se
   await expect(row.locator('.server .known-bad')).toHaveText(['3.5.7', '3.4.13']);
   expect((await row.boundingBox())?.height).toBeLessThan(36);
   await page.getByRole('button', { name: 'Patches of 1.26' }).click();
-  await expect(row).toContainText('3.4.13 below 3.4.31 for Kubernetes 1.21');
+  await expect(row).toContainText('3.4.13 below 3.4.31 for k8s 1.21');
 });
 
 test('no table scrolls sideways at 1280 px, with eleven projects @served @slow', async ({

@@ -64,7 +64,7 @@ export default page((request) => {
         <table className="overview" aria-label="Projects">
           <thead>
             <tr>
-              <th scope="col">Kubernetes</th>
+              <th scope="col">Minor</th>
               {projects.map(({ id, name }) => (
                 <th key={id} scope="col">
                   <Link to={paths.matrix(id)}>{name}</Link>

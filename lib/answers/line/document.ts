@@ -97,9 +97,14 @@ function lineFacts({ support, nextStep }: LineView): Block {
 }
 
 /** Its own open pull requests, then those of the other lines if it is still maintained. */
-function pullSections({ project, name, nextStep, pulls }: LineView): Blocks {
-  const listOf = (title: string, some: LineView['pulls']): Block =>
-    section(title, pullsTable({ project: project.id, pulls: some }, title));
+function pullSections({ project, name, nextStep, inFlight }: LineView): Blocks {
+  const { pulls, listing } = inFlight;
+  const listOf = (title: string, some: typeof pulls): Blocks =>
+    some.length > 0 &&
+    section(title, [
+      pullsTable({ project: project.id, pulls: some }, title),
+      listing.state !== 'read' && paragraph(listing.text),
+    ]);
   const own = pulls.filter(({ line }) => line === name);
   const others = pulls.filter(({ line }) => line !== name);
   return [

@@ -7,7 +7,7 @@ import { membersOf, type FactIndex, type Line } from '@/lib/rules/fact-index';
 import { describeRange, inRange, knownBadRanges } from '@/lib/rules/ranges';
 import type { ViewContext } from '@/lib/answers/context';
 import { nextStepsOf, type NextStep } from '@/lib/answers/matrix/next-step';
-import { pullsView, type PullObject } from '@/lib/answers/pulls/pulls';
+import { pullsView, type Pulls } from '@/lib/answers/pulls/pulls';
 import { riskOf, type Risk } from '@/lib/answers/shared/risk';
 import { minorsText, shippedServers, type ShippedServer } from '@/lib/answers/shared/servers';
 import { stepsOf, type LineSteps, type PinStep } from '@/lib/answers/shared/pin-changes';
@@ -41,7 +41,7 @@ export interface LineView extends LineSteps {
   /** What its maintainers should do. */
   nextStep: NextStep | null;
   /** The project's open pull requests, on this line and on others. */
-  pulls: PullObject[];
+  inFlight: Pulls;
 }
 
 function chartOf(index: FactIndex, line: Line, { steps, otherServers }: LineSteps): StepChart {
@@ -112,6 +112,6 @@ export function lineView(context: ViewContext, project: Project, line: Line): Li
     chart: chartOf(index, line, steps),
     // The headline already has an upgrade's plan.
     nextStep: nextStep?.action === 'upgrade' ? null : nextStep,
-    pulls: pullsView(context, project).pulls,
+    inFlight: pullsView(context, project),
   };
 }

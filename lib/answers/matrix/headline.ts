@@ -47,12 +47,13 @@ function stateSentence(context: ViewContext, project: Project, lines: readonly L
   const withVerdict = (verdict: string): Line[] =>
     lines.filter(({ newest }) => index.assessment(newest).verdict === verdict);
   const [bad, unknown] = [withVerdict('known-bad'), withVerdict('unknown')];
-  const share = (some: readonly Line[]): string =>
-    isOne
-      ? `The ${scope}`
-      : `${some.length === lines.length ? 'All' : some.length} of the ${scope}`;
-  if (bad.length > 0)
-    return `${share(bad)} ${bad.length === 1 ? 'is' : 'are'} known-bad: ${names(bad)}${unknown.length > 0 ? `; ${names(unknown)} ${UNJUDGED}` : ''}.`;
+  const share = ({ length }: readonly Line[]): string =>
+    isOne ? `The ${scope}` : `${length} of the ${scope}`;
+  if (bad.length > 0) {
+    const also = unknown.length > 0 ? `; ${names(unknown)} ${UNJUDGED}` : '';
+    return `${share(bad)} ${bad.length === 1 ? 'is' : 'are'} known-bad: ${names(bad)}${also}.`;
+  }
+  if (unknown.length === lines.length) return `The ${scope} ${UNJUDGED}: ${names(unknown)}.`;
   if (unknown.length > 0) return `${share(unknown)} ${UNJUDGED}: ${names(unknown)}.`;
   return isOne ? `The ${scope} is not known-bad.` : `None of the ${scope} is known-bad.`;
 }

@@ -195,7 +195,7 @@ function lineOf(context: ViewContext, project: Project, line: Line): MatrixLine 
     nextStep: nextStepsOf(context, project).get(line.name) ?? null,
     newest: { ref: newest.ref, isPrerelease: isPrereleaseTag(newest) },
     remarks: [
-      support.text || (newest.date && formatDay(newest.date)),
+      support.text || (newest.date && `released ${formatDay(newest.date)}`),
       kubernetesRemark(newest),
     ].filter(isPresent),
     isBundledAmongRead,

@@ -39,5 +39,8 @@ test("a pull request's page and its line's page have the other pull requests", (
   const { context, project } = withPullsTo('3.6.12', '3.6.14');
   expect(pullPage(context, project, '1').others).toMatchObject([{ number: 2 }]);
   const [line] = context.index.lines(project.id);
-  expect(lineView(context, project, line).pulls).toMatchObject([{ number: 1 }, { number: 2 }]);
+  expect(lineView(context, project, line).inFlight.pulls).toMatchObject([
+    { number: 1 },
+    { number: 2 },
+  ]);
 });

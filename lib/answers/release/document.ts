@@ -61,7 +61,7 @@ export const planLink = (planPath: string | null): Inline =>
 function provenance({ project, release, support, next }: ReleaseView): Blocks {
   const { kind, date, commit, line, origin } = release;
   const parts = [
-    link(`All of ${line}`, paths.line(project.id, line)),
+    link(`The ${line} line`, paths.line(project.id, line)),
     support?.text,
     date &&
       (kind === 'tag'

@@ -87,7 +87,7 @@ function detailOf(pin: Pin, isOneOfSeveral: boolean): string | null {
   if (!isOneOfSeveral) return null;
   if (pin.kubernetes.length === 0) return pin.site;
   const [first = '', last] = unique([pin.kubernetes.at(0), pin.kubernetes.at(-1)]);
-  return `for Kubernetes ${first}${last ? `–${last}` : ''}`;
+  return `for k8s ${first}${last ? `–${last}` : ''}`;
 }
 
 /** Marks a version with the findings that are about it. */

@@ -54,12 +54,12 @@ export function reasonSentence(
   const worst = (verdict === 'unknown' && counting.find(explainsUnknown)) || counting[0];
   // The headline ends with the client that was not checked, so it is not told here as well.
   if (!worst && findings.some(({ id }) => id === PIN_NOT_BUNDLED))
-    return 'Its server has no known issues.';
+    return 'No known problem affects its server.';
   if (!worst)
     return verdict === 'unknown'
       ? 'The client or the server could not be read.'
       : sentences(
-          'It has no known issues.',
+          'No known problem affects it.',
           findings.some(({ id }) => id === DATA_STALE) && TOO_OLD,
         );
   const told = new Set([worst, ...faultsIn(index, counting.filter(isKnownBad))]);

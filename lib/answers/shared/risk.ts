@@ -36,19 +36,21 @@ export const openFindings = (findings: readonly Finding[]): Finding[] =>
     ({ id }) => id,
   );
 
-function unknownPart(findings: readonly Finding[]): string | undefined {
+function unknownPart({ stale }: FactIndex, findings: readonly Finding[]): string | undefined {
   const causes = findings.filter(explainsUnknown);
   if (causes.length === 0) return undefined;
   const cautions = openFindings(findings).filter((finding) => !explainsUnknown(finding)).length;
   const rest = cautions > 0 ? `, ${counted(cautions, 'caution')}` : '';
   const cause = causes.find(({ id }) => id !== PIN_NOT_BUNDLED);
-  return cause ? cause.label + rest : `client not read${rest || ', server clear'}`;
+  if (cause) return cause.label + rest;
+  // Old data cannot clear a server.
+  return `client not read${rest || (stale ? '' : ', server clear')}`;
 }
 
 export function riskOf(index: FactIndex, { verdict, findings }: Assessment): Risk {
   const open = openFindings(findings);
   const worst = open[0] ?? findings.find(({ id }) => id === DATA_STALE);
-  const unknown = verdict === 'known-bad' ? undefined : unknownPart(findings);
+  const unknown = verdict === 'known-bad' ? undefined : unknownPart(index, findings);
   return {
     verdict,
     open: open.length,
