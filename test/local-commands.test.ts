@@ -97,7 +97,7 @@ describe('inspect', () => {
 
     const { stdout } = await cli(['inspect', path, '--project', 'cozystack', '--ref', 'v1.5.4']);
     expect(stdout).toContain('cozystack/etcd-operator v0.4.5: api/v1alpha1/etcdcluster_types.go:');
-    expect(stdout).toMatch(/Left out: \d+ notes/);
+    expect(stdout).toMatch(/Not shown: \d+ notes/);
   });
 });
 
