@@ -11,11 +11,6 @@ export const useIsReady = (): boolean =>
   );
 
 /** A button that needs the scripts. It is disabled until they are ready, and hidden if they are off. */
-export const ScriptButton = ({ className, ...rest }: ComponentProps<'button'>): ReactNode => (
-  <button
-    type="button"
-    className={className ? `scripted ${className}` : 'scripted'}
-    disabled={!useIsReady()}
-    {...rest}
-  />
+export const ScriptButton = (props: ComponentProps<'button'>): ReactNode => (
+  <button type="button" className="scripted" disabled={!useIsReady()} {...props} />
 );

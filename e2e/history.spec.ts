@@ -10,23 +10,23 @@ test('History is a tab beside the matrix, and keeps the project', async ({ page,
   await expect(page).toHaveURL(urlOn(bundled, '/talos'));
 });
 
-test('its chart has a bar for each dated release, and names the harm', async ({
+test('its chart has a bar for each dated release, and its tooltip names the harm', async ({
   page,
   bundled,
 }) => {
   await open(page, `${bundled}/kubernetes/history`);
   await expect(page.locator('.release-bar')).toHaveCount(316);
-  await expect(page.locator('.release-bar').last()).toHaveText(/^wrong results \+\d+$/);
+  await expect(page.locator('.release-bar').last()).toHaveText('Known bad');
   await page.locator('.release-bar line').last().hover({ force: true });
-  await expect(page.locator('.tooltip')).toContainText(/v1\.16\.\d+.*Known bad: wrong results/);
+  await expect(page.locator('.tooltip')).toContainText(/v1\.16\.\d+.*Known bad \(wrong results\)/);
 });
 
 test('its tables are there without JavaScript', async ({ browser, bundled }) => {
   const page = await browser.newPage({ javaScriptEnabled: false });
   await page.goto(`${bundled}/kubernetes/history`);
   await expect(page.getByRole('row', { name: /^1\.34 3\.6\.5/ })).toContainText('53');
-  await expect(page.getByRole('row', { name: /^1\.31 Caution/ }).last()).toContainText(
-    /security \+3.*v1\.31\.14/,
+  await expect(page.getByRole('row', { name: /^1\.31 4 cautions/ }).last()).toContainText(
+    /worst: security.*v1\.31\.14/,
   );
   await page.close();
 });

@@ -1,7 +1,7 @@
 import type { KeyboardEvent, ReactNode, SyntheticEvent } from 'react';
 import { keptWhole } from '@/components/kept-whole';
 import { PatchBars, PatchLinks } from '@/components/patch-strip';
-import { ScriptButton } from '@/components/script-button';
+import { useIsReady } from '@/components/script-button';
 import { paths } from '@/lib/domain/links';
 import { andMore } from '@/lib/domain/wording';
 import type { Matrix } from '@/lib/answers/matrix/matrix';
@@ -92,7 +92,8 @@ function HazardRow({ matrix, row: { hazard, line }, href }: LineRowsProps): Reac
 }
 
 export function LineRows(props: LineRowsProps): ReactNode {
-  const { matrix, row, href, runs, isCompact, toggleHref, onToggle, onCopyLink } = props;
+  const { matrix, row, href, runs, isCompact, onToggle, onCopyLink } = props;
+  const isReady = useIsReady();
   const { project, shownPlatforms: columns } = matrix;
   const { line, newest, head, cells, over } = row;
   const releaseHref = (ref: string): string => href(paths.release(project.id, ref));
@@ -110,34 +111,31 @@ export function LineRows(props: LineRowsProps): ReactNode {
           {!isCompact && <span className="reason">{keptWhole(row.remarks.join(' · '))}</span>}
           {row.isBundledAmongRead && <span className="detail"> not re-read</span>}
           {row.matchesEarlier && <span className="reason">only earlier patches match</span>}
-          <ScriptButton
-            className="row-link"
-            aria-label={`Link to the ${line} row`}
-            title={isCompact ? undefined : 'Copy a link to this row'}
-            onClick={onCopyLink}
-          >
-            #
-          </ScriptButton>
+          {isReady && (
+            <button
+              type="button"
+              className="row-link"
+              aria-label={`Link to the ${line} row`}
+              title="Copy a link to this row"
+              onClick={onCopyLink}
+            >
+              #
+            </button>
+          )}
         </th>
         <CellColumns
           {...{ cells, columns, href, isCompact }}
           releaseHref={releaseHref(newest.ref)}
         />
         <NextStepCell {...props} />
-        <td className="patches">
-          {/* A click on the bars is a shortcut for the toggle, which is what the keyboard uses. */}
-          <a
-            className="strip"
-            aria-hidden
-            {...(canToggle(row) && {
-              href: toggleHref,
-              rel: 'nofollow',
-              tabIndex: -1,
-              onClick: onToggle,
-            })}
-          >
+        {/* A click on the bars is a shortcut for the toggle, which is what the keyboard uses. */}
+        <td
+          className="patches"
+          {...(isReady && canToggle(row) && { className: 'patches opens', onClick: onToggle })}
+        >
+          <span className="strip" aria-hidden>
             <PatchBars tags={row.tags} />
-          </a>
+          </span>
         </td>
       </tr>
       {head && !isCompact && (

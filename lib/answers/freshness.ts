@@ -77,7 +77,7 @@ const bundledPart = cachedBySnapshot(
   },
 );
 
-const bundledText = (date: string): string => `Data bundled with etcd-skew on ${date}`;
+export const bundledText = (date: string): string => `Data bundled with etcd-skew on ${date}`;
 
 /** Says when etcd's releases were read, unless that is the day already shown. */
 const readNote = ({ lastRead }: ViewContext, shownDay: string): string[] =>

@@ -119,7 +119,7 @@ describe('the next step', () => {
   it('leads off an ended line only if that is known-bad', () => {
     expect(lineIn('kubernetes', '1.22').nextStep).toMatchObject({
       text: 'Upgrade to v1.34.10',
-      detail: 'via 3.5.32',
+      detail: 'via etcd 3.5.32',
     });
     expect(lineIn('kubernetes', '1.33').nextStep).toBeNull();
   });

@@ -78,7 +78,7 @@ export function releasePlanOf({ index, day }: ViewContext, release: Release): Re
     return {
       release: goal.ref,
       sentence: sentenceOf(clausesOf(index, steps)),
-      via: stop ? (stop.isSet ? stop.etcd : nameOf(stop)) : null,
+      via: stop ? (stop.isSet ? `etcd ${stop.etcd ?? ''}` : nameOf(stop)) : null,
       path: paths.upgrade(release.project, release.ref, goal.ref),
     };
   }

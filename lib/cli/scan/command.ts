@@ -1,3 +1,4 @@
+import { bundledText } from '@/lib/answers/freshness';
 import { liveContext, SnapshotIndex, type ViewContext } from '@/lib/answers/context';
 import { dataAgeOf, withCaution } from '@/lib/answers/data-age';
 import { scanCsv } from '@/lib/answers/scan/csv';
@@ -65,9 +66,7 @@ function printScan(
 ): void {
   const { index, lastRead } = context;
   const age =
-    index.facts.id === BUNDLED
-      ? `Bundled data from ${formatDay(dayRead(lastRead))}`
-      : lastReadText(lastRead);
+    index.facts.id === BUNDLED ? bundledText(formatDay(dayRead(lastRead))) : lastReadText(lastRead);
   const link = site ? permalinker(site) : liveLink;
   const provenance = withCaution(index, `etcd-skew · ${age}`);
   const signature = { provenance, permalink: site ? link(page) : null };
