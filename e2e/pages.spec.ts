@@ -141,6 +141,7 @@ test('the backport planner gives the edits, the command and a checklist', async 
   await expect(page.locator('main').getByText('1.34 would overtake 1.35')).toHaveCount(1);
   await page.getByRole('button', { name: 'Copy Markdown' }).click();
   await expect.poll(() => clipboard(page)).toContain('- [ ] [`1.34`]');
+  await page.keyboard.press('Escape');
 
   await plan.getByRole('button', { name: 'Copy pull request' }).click();
   const text = await clipboard(page);

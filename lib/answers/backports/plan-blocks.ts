@@ -110,6 +110,12 @@ function editBlocks(project: string, line: string, { edits }: BumpPlan): Blocks 
   ];
 }
 
+/** With a pull request open, running them would open a second one. */
+const commandsLead = ({ line, pulls }: BackportLine): string =>
+  pulls.length > 0
+    ? 'For reference, the commands of the whole bump:'
+    : `In a checkout of ${line}, run:`;
+
 /** One line's steps in order, and then the rest. What counts against the bump is never folded. */
 export function planBlocks(
   index: FactIndex,
@@ -133,7 +139,7 @@ export function planBlocks(
     plan.client && clientPlanBlocks(plan.clientPlan),
     manualSteps('Change these first, or the new image breaks them', 'First', plan.first),
     editBlocks(project, line.line, plan),
-    plan.commands.length > 0 && onPage(paragraph(`In a checkout of ${line.line}, run:`)),
+    plan.commands.length > 0 && onPage(paragraph(commandsLead(line))),
     commands(plan.commands),
     manualSteps('Change these by hand', 'By hand', plan.byHand),
     slot(pullRequestSlot(line.line)),
