@@ -33,7 +33,7 @@ function bumpSentence({ index }: ViewContext, bumps: readonly Task[]): string {
   return `${needs.join('; ')}${needs.length > 1 ? ',' : ''} for ${reason}.`;
 }
 
-/** Such as `3 of the 4 newest lines are known-bad: 1.5, 1.4 and 1.3.` */
+/** Such as `Of the 4 newest lines, 3 are known-bad: 1.5, 1.4 and 1.3.` */
 function stateSentence(context: ViewContext, project: Project, lines: readonly Line[]): string {
   const { index } = context;
   if (index.lines(project.id).length === 0) return `There is no data for ${project.name} yet.`;
@@ -48,7 +48,7 @@ function stateSentence(context: ViewContext, project: Project, lines: readonly L
     lines.filter(({ newest }) => index.assessment(newest).verdict === verdict);
   const [bad, unknown] = [withVerdict('known-bad'), withVerdict('unknown')];
   const share = ({ length }: readonly Line[]): string =>
-    isOne ? `The ${scope}` : `${length} of the ${scope}`;
+    isOne ? `The ${scope}` : `Of the ${scope}, ${length}`;
   if (bad.length > 0) {
     const also = unknown.length > 0 ? `; ${names(unknown)} ${UNJUDGED}` : '';
     return `${share(bad)} ${bad.length === 1 ? 'is' : 'are'} known-bad: ${names(bad)}${also}.`;

@@ -35,7 +35,7 @@ describe('the headline', () => {
 
   it('keeps every known-bad line that takes patches in its lead', () => {
     expect(matrixIn('cozystack').headline.lead).toContain(
-      '3 of the 4 newest lines are known-bad: 1.5, 1.4 and 1.3.',
+      'Of the 4 newest lines, 3 are known-bad: 1.5, 1.4 and 1.3.',
     );
   });
 

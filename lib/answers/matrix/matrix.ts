@@ -150,8 +150,8 @@ function versionFilters(
 function kubernetesRemark({ project, ref, kubernetes }: Release): string | null {
   const [first, last = first] = [kubernetes.at(0), kubernetes.at(-1)];
   if (project === DEFAULT_PROJECT || !first || !last) return null;
-  if (first !== last) return `Kubernetes\u00a0${minorOf(first)}–${minorOf(last)}`;
-  return ref.startsWith(`v${first}+`) ? null : `Kubernetes\u00a0${first}`;
+  if (first !== last) return `Kubernetes ${minorOf(first)}–${minorOf(last)}`;
+  return ref.startsWith(`v${first}+`) ? null : `Kubernetes ${first}`;
 }
 
 const isPrereleaseTag = (release: Release): boolean =>
