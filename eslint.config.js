@@ -20,7 +20,7 @@ const LAYERS = {
   routes: ['rules', 'answers'],
   api: ['answers', 'document', 'routes'],
   server: ['rules', 'config', 'worker', 'answers', 'api'],
-  publish: ['store', 'config', 'ingest', 'worker', 'answers', 'api'],
+  publish: ['rules', 'store', 'config', 'ingest', 'worker', 'answers', 'api'],
   cli: [
     'sources',
     'projects',

@@ -30,7 +30,8 @@ export async function benchPublishGrowth(): Promise<Result[]> {
   const env = installation({ mirrors: config.mirrors });
   const site = temporaryFolder();
   const publishWith = async (load: typeof loadRenderer): Promise<number> => {
-    void repository.path;
+    // Any call of git first writes the commits that are pending.
+    repository.git('version');
     const run = await publish(
       {
         directory: site,

@@ -137,7 +137,7 @@ describe('a site that is published again', () => {
 /** A site that offers one of the editions, or whatever a test puts in its place. */
 async function siteOffering(edition: number) {
   const site = {
-    ...editions[edition]!,
+    ...editions[edition],
     requests: [] as string[],
     spoil: {} as Record<string, Answer | 'cut'>,
     user: installation(),
@@ -165,7 +165,7 @@ const offering = (packed: string) => ({
 });
 
 function edited(edit: (snapshot: Snapshot) => object) {
-  return offering(pack(edit(unpack<Snapshot>(gunzipSync(editions[1]!.data).toString()))));
+  return offering(pack(edit(unpack<Snapshot>(gunzipSync(editions[1].data).toString()))));
 }
 
 describe("the copy of a site's data", () => {

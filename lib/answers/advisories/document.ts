@@ -28,7 +28,6 @@ import {
   unbroken,
   strong,
   unknown,
-  type Inline,
   type Span,
   type Tone,
 } from '@/lib/document/inline';

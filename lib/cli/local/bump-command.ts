@@ -42,7 +42,10 @@ async function bumpClient(
   const { index } = dated;
   const bump = await planClientBump(index, target, to);
   const proposal = await proposeBump(target, dated, bump, file);
-  if (bump.isDone) return say(`every etcd module is at ${to} already`);
+  if (bump.isDone) {
+    say(`every etcd module is at ${to} already`);
+    return;
+  }
   print(clientScript(index, bump));
   for (const warning of clientWarnings(index, bump)) say(warning);
   proposal.forEach(say);

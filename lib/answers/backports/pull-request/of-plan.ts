@@ -6,8 +6,8 @@ import { bumped, clientTarget, type Bump } from '@/lib/rules/bump';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { supportState } from '@/lib/rules/support';
 import type { ViewContext } from '@/lib/answers/context';
-import { bumpFor } from '../bump-plan';
-import type { BackportLine } from '../schema';
+import { bumpFor } from '@/lib/answers/backports/bump-plan';
+import type { BackportLine } from '@/lib/answers/backports/schema';
 import { pullRequestText, type PullRequestText } from './text';
 
 /** Whether a line has left the default branch, as far as the data shows. */

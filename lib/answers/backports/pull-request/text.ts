@@ -20,7 +20,7 @@ import { judgeEdit, type Edit } from '@/lib/rules/judge-edit';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOf, stateOfVersions } from '@/lib/rules/state';
 import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
-import { groundOf } from '../eligibility';
+import { groundOf } from '@/lib/answers/backports/eligibility';
 import { formOf } from './forms';
 import { conditionsOf, type Condition } from './merge-first';
 import { movesIn, roleOf, type Move, type Proposal } from './moves';
