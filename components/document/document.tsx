@@ -76,7 +76,7 @@ function printBlock(block: Block, slots: Slots): ReactNode {
         <ol className="plan">
           {block.steps.map(({ title, details, path }, at) => (
             <li key={at}>
-              <strong>{title}.</strong> {words(withCode(details.join(' ')))}{' '}
+              <strong>{words(title)}.</strong> {words(withCode(details.join(' ')))}{' '}
               {path && (
                 <Link to={path} className="small">
                   Once done, plan from here

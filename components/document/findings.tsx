@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { keptWhole } from '@/components/kept-whole';
 import { Separated } from '@/components/layout-parts';
 import { AdvisoryLink, EtcdLink, Outside } from '@/components/link';
 import { LevelLabel } from '@/components/verdict';
@@ -37,8 +38,10 @@ function FindingItem({ finding, advisory, remark, told }: Item & { told: Told })
           <span className="title">{capitalized(label)}</span>
         )}
         <p>
-          {background && !detail.includes(background.summary) && `${background.summary} `}
-          {told.fix ? detail.replace(` Fixed in ${fixedIn ?? ''}.`, '') : detail}
+          {background &&
+            !detail.includes(background.summary) &&
+            keptWhole(`${background.summary} `)}
+          {keptWhole(told.fix ? detail.replace(` Fixed in ${fixedIn ?? ''}.`, '') : detail)}
         </p>
         {remark && <p>{remark}</p>}
         {!advisory && (

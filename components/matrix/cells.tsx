@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { keptWhole } from '@/components/kept-whole';
 import { RiskLabel, Unknown } from '@/components/verdict';
 import { paths } from '@/lib/domain/links';
 import { platformFamily } from '@/lib/domain/platform';
@@ -155,7 +156,7 @@ export function CellColumns({
           ({ text, level }) =>
             (level !== null || !isCompact) && (
               <span key={text} className={`apiserver ${level ?? ''}`}>
-                {text}
+                {keptWhole(text)}
               </span>
             ),
         )}
