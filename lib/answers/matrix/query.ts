@@ -13,7 +13,9 @@ export const matrixQuerySchema = z.object({
   support: z
     .enum(['supported', 'ended', 'all'])
     .optional()
-    .describe('`supported` hides lines past their end of life'),
+    .describe(
+      '`supported` hides lines past their end of life, or inactive in a project without support dates',
+    ),
   verdict: verdictSchema.optional().describe("The verdict of a line's newest release"),
   advisory: z.string().optional().describe("An advisory's id or alias"),
   range: z.string().optional().describe('A known-bad range, such as `server-3.5.0-3.5.12`'),

@@ -120,10 +120,7 @@ const matches = (matrix: Matrix, filters: MatrixFilters, cells: Cells): boolean 
 export const linesAsked = (matrix: Matrix, filters: MatrixFilters): MatrixLine[] =>
   matrix.lines
     .filter(({ line }) => filters.lines.length === 0 || filters.lines.includes(line))
-    .filter(
-      ({ support }) =>
-        filters.support === '' || (support.state === 'ended') === (filters.support === 'ended'),
-    );
+    .filter(({ over }) => filters.support === '' || over === (filters.support === 'ended'));
 
 export function selectRows(matrix: Matrix, filters: MatrixFilters): Selection {
   const asked = linesAsked(matrix, filters);
