@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { currentRequest } from '@/lib/answers/request-context';
 import type { Project } from '@/lib/domain/facts';
-import { momentQuery } from '@/lib/domain/links';
 import { newestEtcdIn } from '@/lib/answers/arguments/etcd-version';
 import { releaseChoices } from '@/lib/answers/upgrade/choices';
 import { hrefOf } from './link';
@@ -21,15 +20,15 @@ export function QueryForm({
   role?: string;
   children: ReactNode;
 }): ReactNode {
-  const { isFrozen, moment } = currentRequest();
+  // A browser drops the query of a form's action, so it goes into fields.
+  const [action, query] = hrefOf(to).split('?');
   return (
-    <form action={hrefOf(to).split('?')[0]} className="question" {...rest}>
+    <form action={action} className="question" {...rest}>
       {project && <input type="hidden" name="project" value={project.id} />}
       {children}
-      {isFrozen &&
-        Object.entries(momentQuery(moment)).map(
-          ([name, value]) => value && <input key={name} type="hidden" name={name} value={value} />,
-        )}
+      {[...new URLSearchParams(query)].map(([name, value]) => (
+        <input key={name} type="hidden" name={name} value={value} />
+      ))}
     </form>
   );
 }

@@ -2,6 +2,7 @@
 // frozen pages are files, and a permalink to any other goes through a file that can show them all.
 import { unique } from '@/lib/domain/collections';
 import {
+  anyPagePath,
   frozenPath,
   IN_QUERY,
   isDataPath,
@@ -33,13 +34,6 @@ export const mergedPulls = (
   );
 
 export const mergedPullFile = (page: string): string => `/at/${IN_QUERY}${page}`;
-
-/** A frozen path by way of the snapshot's file that can show any page. */
-export function anyPagePath(path: string, moment: Moment): string {
-  const [page, rest] = splitPath(path);
-  const through = withQuery(`/${IN_QUERY}`, { path: page }) + rest.replace(/^\?/, '&');
-  return publishedPath(frozenPath(through, moment));
-}
 
 /** A frozen path at which a file host has a file. A server answers it too. */
 export function filedPath(

@@ -109,6 +109,13 @@ export function publishedPath(path: string): string {
 export const hostedPath = (path: string): string =>
   process.env.ETCD_SKEW_PUBLISHED === 'yes' ? publishedPath(path) : path;
 
+/** A frozen path by way of the snapshot's file that can show any page. */
+export function anyPagePath(path: string, moment: Moment): string {
+  const [page, rest] = splitPath(path);
+  const through = withQuery(`/${IN_QUERY}`, { path: page }) + rest.replace(/^\?/, '&');
+  return publishedPath(frozenPath(through, moment));
+}
+
 /** What a page's links depend on. */
 export interface LinkBase {
   /** What a full link starts with. It ends in a path if the pages are not at the root of a host. */
@@ -122,9 +129,13 @@ export interface LinkBase {
 export const liveHref = (origin: string, path: string): string =>
   origin.replace(/^\w+:\/\/[^/]*/, '') + hostedPath(path);
 
-/** The `href` of a path. Links inside a frozen page stay frozen. */
-export const hrefFrom = ({ origin, moment, isFrozen }: LinkBase, path: string): string =>
-  liveHref(origin, isFrozen ? frozenPath(path, moment) : path);
+/** The `href` of a path. Links inside a frozen page stay frozen, and on a file host lead to a file. */
+export function hrefFrom({ origin, moment, isFrozen }: LinkBase, path: string): string {
+  if (!isFrozen) return liveHref(origin, path);
+  const needsFile =
+    process.env.ETCD_SKEW_PUBLISHED === 'yes' && !isDataPath(path) && splitPath(path)[0] !== '/';
+  return liveHref(origin, (needsFile ? anyPagePath : frozenPath)(path, moment));
+}
 
 /** A link to the pin's line at a fixed commit, or null if the commit or file is not known. */
 export function evidenceUrl(

@@ -1,6 +1,5 @@
 import { Feed } from 'feed';
-import { anyPagePath } from '@/lib/answers/filed-pages';
-import { frozenPath, hostedPath, paths } from '@/lib/domain/links';
+import { anyPagePath, frozenPath, hostedPath, paths } from '@/lib/domain/links';
 import { IS_PUBLISHED } from '@/lib/domain/published';
 import type { FeedEntry } from './feed';
 
