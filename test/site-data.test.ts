@@ -156,7 +156,7 @@ async function siteOffering(edition: number) {
     response.write(site.data.subarray(0, 100), () => response.destroy());
   });
   onTestFinished(() => server.close());
-  return site;
+  return Object.assign(site, { url: server.url });
 }
 
 const offering = (packed: string) => ({
@@ -176,6 +176,34 @@ describe("the copy of a site's data", () => {
     expect(await site.verdict()).toBe('known-bad');
     const { index, data } = NEWEST_PATHS;
     expect(site.requests).toEqual([index, data, index, index, data]);
+  });
+
+  it('passes no gate if its catalogue is older than the bundled one and lacks an advisory', async () => {
+    const site = await siteOffering(0);
+    const codeWith = async (date: string) => {
+      const older = edited(({ advisories, reviews, ...rest }) => ({
+        ...rest,
+        advisories: advisories.filter(({ id }) => !['found-later', CLIENT_FAULT].includes(id)),
+        reviews: reviews.map((review) => ({ ...review, date })),
+      }));
+      Object.assign(site, older);
+      return site.ask('--fail-on', 'known-bad');
+    };
+    expect(await codeWith('2026-07-15')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(`lacks 1 advisory, such as ${CLIENT_FAULT}`),
+    });
+    expect((await codeWith('2999-01-01')).code).toBe(0);
+  });
+
+  it('is named in an annotation when it stands in, as is a site that gives no answer', async () => {
+    const site = await siteOffering(0);
+    const args = ['inspect', kubernetes.path, '--ref', 'v1.36.0', '--format', 'github'];
+    await site.ask();
+    await site.close();
+    const stdoutOf = async (user: Env) => (await cli([...args, '--site', site.url], user)).stdout;
+    expect(await stdoutOf(site.user)).toMatch(/^::warning .*a copy, as .* cannot be reached/m);
+    expect(await stdoutOf(installation())).toMatch(/^::error .*no copy of its data is here/);
   });
 
   it('is never replaced by older data', async () => {

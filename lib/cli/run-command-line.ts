@@ -1,7 +1,8 @@
 import { CommanderError } from 'commander';
 import { errorMessage, UserError } from '@/lib/domain/errors';
 import { printable } from '@/lib/domain/wording';
-import { say } from './output';
+import { annotation } from './annotations';
+import { print, say } from './output';
 import { createProgram } from './program';
 
 function describe(error: unknown): string {
@@ -13,13 +14,17 @@ function describe(error: unknown): string {
 
 /** Runs the command that `args` name. A failure becomes one line and exit code 2. */
 export async function runCommandLine(args: readonly string[]): Promise<void> {
+  const program = createProgram();
   try {
-    await createProgram().parseAsync(args, { from: 'user' });
+    await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     const isHelp =
       error instanceof CommanderError &&
       /^commander\.(?:help|helpDisplayed|version)$/.test(error.code);
     if (!isHelp) say(`etcd-skew: ${describe(error)}`);
+    // On GitHub a step's log is folded away, and only an annotation is seen.
+    if (!isHelp && program.commands.some((each) => each.opts().format === 'github'))
+      print(annotation('error', 'Could not check', describe(error)));
     process.exitCode = isHelp && error.exitCode === 0 ? 0 : 2;
   }
 }

@@ -6,10 +6,12 @@ import type { Asker } from '@/lib/answers/sharing';
 import { BUNDLED_ADVISORIES, type Config } from '@/lib/config/config';
 import { dataFolder } from '@/lib/config/settings';
 import { errorMessage, UserError } from '@/lib/domain/errors';
+import type { Snapshot } from '@/lib/domain/facts';
 import { hashOf } from '@/lib/domain/hash';
 import type { Newest } from '@/lib/domain/newest';
 import { parseSiteUrl } from '@/lib/domain/site-address';
 import { formatInstant } from '@/lib/domain/wording';
+import { bundledReviewDay, loadCatalogue } from '@/lib/ingest/bundled/catalogue';
 import { lastReadOf } from '@/lib/rules/age';
 import { SiteDownload, UnreachableError } from '@/lib/sources/site/download';
 import { readCopy, writeCopy, type SnapshotCopy } from '@/lib/worker/snapshot-copy';
@@ -41,12 +43,18 @@ async function download(url: string, config: Config, cached: SiteCopy | null): P
   }
 }
 
-async function newestCopy(url: string, config: Config): Promise<SiteCopy> {
+async function newestCopy(url: string, config: Config): Promise<SiteCopy & { whyCopy?: string }> {
   const file = join(dataFolder(process.env), 'sites', `${hashOf(url)}.cache`);
   const cached = readCopy(file) as SiteCopy | null;
-  const fallBack = (copy: SiteCopy, reason: string): SiteCopy => {
-    say(`warning: ${reason}. Using the copy of its data from ${formatInstant(readAt(copy))}.`);
-    return copy;
+  const fallBack = (
+    copy: SiteCopy,
+    whyCopy: string,
+    cause = '',
+  ): SiteCopy & { whyCopy: string } => {
+    say(
+      `warning: ${whyCopy}${cause}. Using the copy of its data from ${formatInstant(readAt(copy))}.`,
+    );
+    return { ...copy, whyCopy };
   };
   try {
     const copy = await download(url, config, cached);
@@ -59,9 +67,17 @@ async function newestCopy(url: string, config: Config): Promise<SiteCopy> {
     const reason = errorMessage(error).replace(/\.$/, '');
     if (!(error instanceof UnreachableError))
       throw new UserError(`Cannot use the site ${url}: ${reason}.`);
-    if (cached) return fallBack(cached, `${url} cannot be reached: ${reason}`);
+    if (cached) return fallBack(cached, `${url} cannot be reached`, `: ${reason}`);
     throw new UserError(`${url} cannot be reached, and no copy of its data is here: ${reason}.`);
   }
+}
+
+/** The bundled advisories that a site lacks, if its catalogue was reviewed before the bundled one. */
+function missingFrom({ advisories, reviews }: Snapshot): string[] {
+  const reviewed = bundledReviewDay();
+  if (reviews.some(({ date }) => date >= reviewed)) return [];
+  const { advisories: bundled } = loadCatalogue(BUNDLED_ADVISORIES);
+  return bundled.map(({ id }) => id).filter((id) => !advisories.some((each) => each.id === id));
 }
 
 export async function readSite(address: string, config: Config): Promise<Asker> {
@@ -71,7 +87,9 @@ export async function readSite(address: string, config: Config): Promise<Asker> 
   if (config.advisories !== BUNDLED_ADVISORIES)
     say("warning: the site's catalogue is used, and not the one that the config names.");
   const copy = await newestCopy(url, config);
-  const context = contextToday(new SnapshotIndex(copy.snapshot), copy.sources, copy.projects, url);
-  const filed = copy.isPublished && { filedProjects: copy.projects };
+  const { snapshot, sources, projects, whyCopy } = copy;
+  const whence = { site: url, lacks: missingFrom(snapshot), ...(whyCopy && { whyCopy }) };
+  const context = contextToday(new SnapshotIndex(snapshot), sources, projects, whence);
+  const filed = copy.isPublished && { filedProjects: projects };
   return { context, moment: momentOf(context), origin: copy.url, ...filed };
 }

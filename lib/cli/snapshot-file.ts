@@ -7,7 +7,7 @@ import { orNull, UserError } from '@/lib/domain/errors';
 import type { SourceHealth } from '@/lib/domain/source';
 import { dayOf } from '@/lib/domain/wording';
 import { bundleFingerprint } from '@/lib/ingest/bundled-facts';
-import { lastReadOf } from '@/lib/rules/age';
+import { lastReadOf, type LastRead } from '@/lib/rules/age';
 import { storageStamp } from '@/lib/worker/data-folder';
 import { readCopy, writeCopy, type SnapshotCopy } from '@/lib/worker/snapshot-copy';
 import { say } from './output';
@@ -48,9 +48,9 @@ export function contextToday(
   index: SnapshotIndex,
   sources: readonly SourceHealth[],
   projects: readonly string[],
-  site: string | null = null,
+  whence: Omit<LastRead, 'at'> = { site: null },
 ): ViewContext {
   const failing = sources.filter(({ state }) => state === 'failing').map(({ id }) => id);
-  const lastRead = lastReadOf(index.facts, sources, site);
+  const lastRead = { ...lastReadOf(index.facts, sources), ...whence };
   return liveContext(index, dayOf(new Date()), projects, failing, lastRead);
 }

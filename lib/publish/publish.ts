@@ -52,7 +52,10 @@ async function readSources(history: HistoryFile, request: PublishRequest): Promi
   const memo = memoInFile(join(dataDir, 'publish-memo.json.gz'));
   const clock = (): Date => new Date();
   const publisher = new Publisher(history, memo, clock);
+  const before = history.newest?.id;
   await publisher.catchUp(config);
+  if (before && before !== history.newest?.id)
+    say('made a snapshot, as the catalogue, the config or etcd-skew has changed');
   const run = request.ingest
     ? await runIngest(
         { config, project: null, acceptWithdrawals },

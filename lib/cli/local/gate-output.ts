@@ -90,7 +90,9 @@ export function printAs(
   else if (format === 'github')
     reportToGitHub(signed, [
       ...annotations,
-      index.stale ? '' : annotation('notice', 'Age of the data', age),
+      index.stale
+        ? ''
+        : annotation(dated.lastRead.whyCopy ? 'warning' : 'notice', 'Age of the data', age),
     ]);
   else print((format === 'markdown' ? toMarkdown : toTerminal)(signed));
 }

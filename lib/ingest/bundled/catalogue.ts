@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { BUNDLED_ADVISORIES } from '@/lib/config/config';
 import { parseYamlFile, readSettingsText, yamlBoolean, yamlCount } from '@/lib/config/yaml-file';
 import { harmSchema, severitySchema, type Advisory, type Catalogue } from '@/lib/domain/advisory';
 import { unique } from '@/lib/domain/collections';
@@ -146,6 +147,12 @@ export function loadCatalogue(path: string): Catalogue {
     throw new UserError(`The advisory folder cannot be read: ${errorMessage(error)}`);
   }
   return parseCatalogue({ path, names, read: (name) => readSettingsText(join(path, name)) });
+}
+
+/** Far quicker than loading the catalogue. */
+export function bundledReviewDay(): string {
+  const file = join(BUNDLED_ADVISORIES, INDEX_FILE);
+  return parseYamlFile(file, readSettingsText(file), z.object({ reviewed: z.string() })).reviewed;
 }
 
 /** Loads one advisory from each file. Those that `order` does not list come last, by id. */

@@ -72,7 +72,7 @@ export class SiteDownload {
     const { format } = z.object({ format: z.int() }).safeParse(json).data ?? {};
     if (format === undefined)
       throw new SourceError(
-        `it has no ${index} of etcd-skew's. Give the address of the site's first page; a site of release 0.2.0 must be upgraded first`,
+        `it has no ${index}. Either that is not the first page of an etcd-skew site, or the site has been taken down, or it runs release 0.2.0`,
       );
     if (format > NEWEST_FORMAT) throw fromNewerRelease();
     const newest = validate(newestSchema, json, index);
