@@ -69,7 +69,7 @@ describe('bump --client', () => {
   ])('gives no command and an unknown cost for %s', async (_, line, cause) => {
     const { code, stdout } = await inK0s(`${BEFORE}${line}\n`);
     expect([code, commandsIn(stdout)]).toEqual([1, []]);
-    expect(stdout).toMatch(new RegExp(`costs is not known: .*${cause}`));
+    expect(stdout).toMatch(new RegExp(`is not known: .*${cause}`));
   });
 
   it('finishes a bump that is half done, and has nothing to do after it', async () => {
@@ -95,10 +95,21 @@ describe('check', () => {
   });
 
   it.each([
-    ['the client alone', BEFORE, HALF, ['client-modules-differ', 'client-needs-newer-go']],
+    [
+      'the client alone',
+      BEFORE,
+      HALF,
+      ['client-modules-differ', 'client-needs-newer-go', 'client-needs-newer-modules'],
+    ],
     ['the API alone', BEFORE, BEFORE.replace('v3.6.4', 'v3.6.5'), ['client-modules-differ']],
     ['the go line back', WHOLE, WHOLE.replace('1.25.0', '1.24.0'), ['client-needs-newer-go']],
-    ['only another module of a base that differs', HALF, HALF.replace('1.72.1', '1.73.0'), []],
+    ['only another module of a base that differs', HALF, `${HALF}require a.org/b v1.0.0\n`, []],
+    [
+      'the modules without what they require',
+      BEFORE,
+      WHOLE.replace('1.82.1', '1.72.1'),
+      ['client-needs-newer-modules'],
+    ],
   ])('judges a change that moves %s', async (_, before, after, ids) => {
     const { code, stdout } = await check(before, after, 'json');
     const cautions = JSON.parse(stdout).introduced.filter(({ level }) => level !== 'note');

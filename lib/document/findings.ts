@@ -32,13 +32,19 @@ export const findingLine = (finding: Finding): Inline => [
   `. ${detailOf(finding)}`,
 ];
 
+const NOTES_TO_ACT_ON = [
+  'flags-refused-later',
+  'client-modules-differ',
+  'client-needs-newer-modules',
+];
+
 /** Short forms leave notes out, except those about what can stop etcd from starting after a move. */
 export const worthTelling = (all: readonly Finding[]): Finding[] =>
   all
     .filter(isListed)
     .filter(
       ({ id, level, about }) =>
-        level !== 'note' || about === 'upgrade' || id === 'flags-refused-later',
+        level !== 'note' || about === 'upgrade' || NOTES_TO_ACT_ON.includes(id),
     );
 
 /**

@@ -48,6 +48,15 @@ export const goModSchema = z.object({
 });
 export type GoMod = z.infer<typeof goModSchema>;
 
+export const GO_VERSION_FILE = '.go-version';
+
+/** A go.mod on one side of a change. */
+export const changedGoModSchema = goModSchema.extend({
+  toolchain: z.string().optional().describe(`The Go that ${GO_VERSION_FILE} names`),
+  hasWorkspace: z.literal(true).optional().describe('Set if the repository has a go.work'),
+});
+export type ChangedGoMod = z.infer<typeof changedGoModSchema>;
+
 export const unreadableGoMod = (problem: string): GoMod => ({
   go: '',
   modules: [],

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { goModSchema } from './go-mod';
+import { changedGoModSchema } from './go-mod';
 import { releaseSchema } from './release';
 import { versionSchema } from './scalars';
 import { LACKS_CLA } from './stored-codes';
@@ -23,7 +23,7 @@ export const isOnGitHub = (repository: string): boolean =>
   /^github\.com\/[\w.-]+\/[\w.-]+$/.test(repository);
 
 const treeSchema = releaseSchema.pick({ commit: true, kubernetes: true, pins: true }).extend({
-  goMod: goModSchema
+  goMod: changedGoModSchema
     .nullable()
     .default(null)
     .describe(

@@ -72,6 +72,14 @@ export const LEFT_BEHIND =
 
 export const isLeftBehind = ({ note }: Pin): boolean => note === LEFT_BEHIND;
 
+const MODULE_TEST = 'which compares the etcd modules with the binary.';
+
+/** The note of a project's test that requires etcd's modules at the server's version. */
+export const moduleTestNote = (test: string): string =>
+  `Run ${test}, ${MODULE_TEST} It has to change if the modules cannot move to <version>, or if they were left behind before.`;
+
+export const isModuleTest = ({ note }: Pin): boolean => note?.includes(MODULE_TEST) ?? false;
+
 const EMPTY_LIST = 'none';
 
 /** The value of a pin that holds flags or versions. */

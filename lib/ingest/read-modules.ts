@@ -1,7 +1,12 @@
 import { unique } from '@/lib/domain/collections';
 import { noFacts, releaseKey } from '@/lib/domain/fact-keys';
 import type { Facts } from '@/lib/domain/facts';
-import type { GoMod, LineModules } from '@/lib/domain/go-mod';
+import {
+  GO_VERSION,
+  GO_VERSION_FILE,
+  type ChangedGoMod,
+  type LineModules,
+} from '@/lib/domain/go-mod';
 import { hashOf } from '@/lib/domain/hash';
 import { clientGoMod, clientVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
@@ -86,24 +91,27 @@ type Tree = Pick<Release, 'commit' | 'pins'>;
 
 /** Adds to both sides of a change the parts of go.mod that it takes to judge the client's move. */
 export async function withGoMods<T extends Tree>(
+  index: FactIndex,
   repository: Repository,
   before: T,
   after: T,
-): Promise<[T & { goMod: GoMod | null }, T & { goMod: GoMod | null }]> {
+): Promise<[T & { goMod: ChangedGoMod | null }, T & { goMod: ChangedGoMod | null }]> {
   const paths = unique([before, after].flatMap((tree) => clientGoMod(tree) ?? []));
   const commits = paths.length > 0 ? [before, after].flatMap(({ commit }) => commit ?? []) : [];
-  const textAt = await textsAt(repository, commits, paths);
+  const textAt = await textsAt(repository, commits, [...paths, GO_VERSION_FILE, 'go.work']);
   const [had, has] = [before, after].map((tree) => {
-    const path = clientGoMod(tree);
-    return path === null ? null : { path, text: textAt(tree.commit ?? '', path) };
+    const [path, commit] = [clientGoMod(tree), tree.commit ?? ''];
+    const toolchain = GO_VERSION.exec(textAt(commit, GO_VERSION_FILE)?.trim() ?? '')?.[0];
+    const beside = {
+      ...(toolchain && { toolchain }),
+      ...(textAt(commit, 'go.work') !== undefined && { hasWorkspace: true as const }),
+    };
+    return path === null ? null : { path, text: textAt(commit, path), beside };
   });
-  const [from, to] =
-    had?.text === has?.text
-      ? [null, null]
-      : changedParts(
-          had ? goModOf(had.path, had.text) : null,
-          has ? goModOf(has.path, has.text) : null,
-        );
+  const read = (side: typeof had): ChangedGoMod | null =>
+    side ? { ...goModOf(side.path, side.text), ...side.beside } : null;
+  const isSame = had?.text === has?.text && had?.beside.toolchain === has?.beside.toolchain;
+  const [from, to] = isSame ? [null, null] : changedParts(index, read(had), read(has));
   return [
     { ...before, goMod: from },
     { ...after, goMod: to },

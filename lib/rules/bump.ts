@@ -3,7 +3,15 @@ import { parseEtcdSpelling, respell, type EtcdSpelling } from '@/lib/domain/etcd
 import { tagIn } from '@/lib/domain/image-reference';
 import { isInherited, kubeadmChoice } from '@/lib/domain/inheritance';
 import { mapEntries } from '@/lib/domain/kubeadm-map';
-import { clientPin, isCompanion, isGoMod, isShippedServer, serverPins } from '@/lib/domain/pins';
+import {
+  clientGoMod,
+  clientPin,
+  isCompanion,
+  isGoMod,
+  isShippedServer,
+  serverPin,
+  serverPins,
+} from '@/lib/domain/pins';
 import type { Pin, Release } from '@/lib/domain/release';
 import { isOfFork, purposeOf } from '@/lib/domain/stored-codes';
 import { isOlder, minorOf } from '@/lib/domain/version';
@@ -105,9 +113,26 @@ export function inStepInstruction(release: Pinned): Pin | undefined {
   return pin && instructionsIn(release).find((each) => isSamePlace(each, pin));
 }
 
+/** Whether the server is a module of the go.mod that has the client, so that the two move as one. */
+export function isInOneGoMod(release: Pinned): boolean {
+  const server = serverPin(release);
+  return !!server?.path && !isInherited(server) && server.path === clientGoMod(release);
+}
+
+/** In one go.mod, a bump of the server or of the client is a bump of both. */
+function widened(release: Pinned, bump: Bump): Bump {
+  const { servers, client } = bump;
+  if (!isInOneGoMod(release)) return bump;
+  if (servers[0]) return { ...bump, client: servers[0].to.version };
+  const from = serverPin(release)?.version ?? null;
+  return client
+    ? { ...bump, servers: [{ from, to: { prefix: '', version: client, suffix: '' } }] }
+    : bump;
+}
+
 /** The version that the client moves to: the one asked for, or the server's if that is later and they are in step. */
 export function clientTarget(release: Pinned, bump: Bump): string | null {
-  const { client } = bump;
+  const { client } = widened(release, bump);
   const pin = clientPin(release);
   const instruction = inStepInstruction(release);
   const inStep = instruction && targetOf(instruction, bump)?.version;
@@ -186,11 +211,12 @@ function instructedSteps(release: Pinned, bump: Bump): ManualStep[] {
 
 /** What a bump takes: the values that can be replaced as text, and the rest, to be done by hand.
  * It leaves out a client's move that `clientCommands` makes. */
-export function workFor(release: Pinned, bump: Bump): { edits: PinEdit[]; byHand: ManualStep[] } {
+export function workFor(release: Pinned, asked: Bump): { edits: PinEdit[]; byHand: ManualStep[] } {
+  const bump = widened(release, asked);
   const [client, clientVersion] = [clientPin(release), clientTarget(release, bump)];
   const edits: PinEdit[] = [];
   const steps = instructedSteps(release, bump);
-  if (client && clientVersion && !isMovedByGo(client, clientVersion))
+  if (client && clientVersion && !isInOneGoMod(release) && !isMovedByGo(client, clientVersion))
     steps.push(...moduleSteps(client, clientVersion));
 
   for (const pin of release.pins) {
@@ -206,7 +232,8 @@ export function workFor(release: Pinned, bump: Bump): { edits: PinEdit[]; byHand
 }
 
 /** The pins as they would be after a bump, so that it can be judged before anyone makes it. */
-export function bumped(release: Pinned, bump: Bump): Pinned {
+export function bumped(release: Pinned, asked: Bump): Pinned {
+  const bump = widened(release, asked);
   const client = clientTarget(release, bump);
   const pins = release.pins.map((pin): Pin => {
     if (client && pin.role === 'client')

@@ -40,7 +40,10 @@ export function judgeChange(index: FactIndex, from: State, to: State): Change {
   );
   const keyOf = ({ id, about }: Finding): string => `${id} ${about}`;
   const remaining = new Set(after.map(keyOf));
-  const gone = before.filter((each) => !remaining.has(keyOf(each)) && canRuleOut(index, to, each));
+  const gone = before
+    // That a version was not reviewed is no fault of it, so leaving it fixes nothing.
+    .filter(({ id }) => id !== 'not-reviewed')
+    .filter((each) => !remaining.has(keyOf(each)) && canRuleOut(index, to, each));
   const isNew = (gap: Gap): boolean =>
     !start.gaps.some(({ kind, subject }) => kind === gap.kind && subject === gap.subject);
   return {

@@ -8,7 +8,7 @@ import { isOlder } from '@/lib/domain/version';
 import { brokenSites, movesWithNeeds, sitesBroken } from './broken-sites';
 import type { ManualStep } from './bump';
 import { finding } from './check';
-import { judgeModules, type WithGoMod } from './client/move';
+import { judgeModules, type WithGoMod } from './client/unfinished';
 import { minimumRaised } from './external-minimum';
 import type { FactIndex } from './fact-index';
 import { judgeChange, type Change } from './judge-change';

@@ -257,15 +257,15 @@ export function backportsView(context: ViewContext, query: BackportsQuery): Back
   });
   const { advisory, etcd, subject } = aim;
   const behind = unknownSince(context, project);
-  const work = summaryOf(
+  const headline = summaryOf(
     project.name,
     lines,
     entries.find(({ standing }) => standing.notBundled)?.goal.role ?? 'client',
     behind || index.stale
-      ? 'The data shows no line that needs a bump.'
-      : 'No current line needs a bump.',
+      ? 'the data shows no line that needs a bump'
+      : 'no current line needs a bump',
   );
-  const summary = sentences(work, behind);
+  const summary = sentences(headline, behind);
   const listing = listingOf(context, project.repository);
-  return { project: project.id, advisory, etcd, subject, summary, listing, lines };
+  return { project: project.id, advisory, etcd, subject, summary, headline, listing, lines };
 }

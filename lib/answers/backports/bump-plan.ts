@@ -27,6 +27,7 @@ import {
   type ManualStep,
 } from '@/lib/rules/bump';
 import { advisoryLabel } from '@/lib/rules/checks/advisories';
+import { forkSteps, goStep } from '@/lib/rules/client/commands';
 import { minimumDecision } from '@/lib/rules/external-minimum';
 import type { Line } from '@/lib/rules/fact-index';
 import { freezeOf } from '@/lib/rules/freeze';
@@ -34,6 +35,7 @@ import { judgeEdit } from '@/lib/rules/judge-edit';
 import { judgeState } from '@/lib/rules/judge-state';
 import { apiserverSentence } from '@/lib/answers/shared/pin-sentences';
 import { stateOf, type State } from '@/lib/rules/state';
+import { supportState } from '@/lib/rules/support';
 import { affectsVerdict } from '@/lib/rules/verdict';
 import { affects, knownBadAdvisories } from '@/lib/rules/ranges';
 import { bumpSchema, bumpsOf } from '@/lib/answers/shared/bump-contents';
@@ -65,6 +67,7 @@ export const bumpPlanSchema = z.object({
   clientPlan: clientPlanSchema
     .nullable()
     .describe('Null if the client stays and the server is not ahead of it on its minor'),
+  isEligible: z.boolean().describe('Whether it may go to a release branch with no exception'),
   eligibility: z.string(),
   timing: timingSchema,
   clears: z.array(findingSchema),
@@ -226,6 +229,12 @@ export function bumpPlanOf(
     availability === 'missing'
       ? ['Wait until the image is published, as nothing can pull it yet.']
       : [];
+  const eligibility = eligibilityOf({
+    ...{ line: line.name, moves, introduced },
+    hasEnded: supportState(index, line, context.day) === 'ended',
+    cleared: clears.flatMap(({ id }) => index.advisory(id) ?? []),
+  });
+  const modules = index.lineModules(base);
 
   return {
     base: base.ref,
@@ -233,7 +242,8 @@ export function bumpPlanOf(
     entries,
     client,
     clientPlan: clientPlanOf(index, base, client, servers[0] ?? null),
-    eligibility: eligibilityOf(clears.flatMap(({ id }) => index.advisory(id) ?? [])),
+    isEligible: eligibility.isEligible,
+    eligibility: eligibility.text,
     timing: timingOf(
       index,
       [...targets, ...(client ? [client] : [])],
@@ -254,7 +264,7 @@ export function bumpPlanOf(
     ),
     edits: edits.sort(byPlace),
     first: first.map(linked),
-    byHand: work.byHand.map(linked),
+    byHand: [...(client ? forkSteps(base, modules, client) : []), ...work.byHand].map(linked),
     commands,
     notes: [
       ...knownBadNotes(context, moves, after.pins),
@@ -262,6 +272,7 @@ export function bumpPlanOf(
       ...entryNotes(context, { ...base, ...after }, entries),
       ...targets.flatMap((to) => minimumDecision(base, to)),
       ...waiting,
+      ...(client ? goStep(index, base, modules, client) : []),
       ...notes,
       ...gapNotes(project, base),
       ...clientGapNotes(index, base, client),

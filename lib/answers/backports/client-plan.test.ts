@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { toTerminal } from '@/lib/document/terminal';
 import { shorten } from '@/lib/document/shorten';
+import { clientPin, serverPin, serverVersion } from '@/lib/domain/pins';
+import { bumped } from '@/lib/rules/bump';
 import {
   baselineContext,
   bundledFacts,
@@ -8,7 +10,7 @@ import {
   kubernetesRelease,
 } from '@/test/support/contexts';
 import { GRPC } from '@/test/support/etcd-sources';
-import { goModWith, modulesFrom } from '@/test/support/go-mods';
+import { ETCD, goModWith, modulesFrom } from '@/test/support/go-mods';
 import { backportsView } from './backports';
 import { backportsDocument } from './document';
 
@@ -52,13 +54,39 @@ test("offers no client of the server's minor to a branch whose client is on anot
   expect(planFor('3.5.21', '3.6.4', '3.6.14').plan?.clientPlan).toBeNull();
 });
 
-test("gives a distribution Go's commands, and an unknown cost from the bundled data", () => {
+test('gives a distribution no command and an unknown cost where its go.mod is not in the data', () => {
   const planOf = (project: string, lines: string) =>
     backportsView(baselineContext(), { project, lines, etcd: '3.6.14' }).lines.find(
       ({ line }) => line === lines,
     )?.plan;
   expect(planOf('talos', '1.12')).toMatchObject({
-    commands: [expect.stringMatching(/^go get .*client\/v3@v3.6.14$/), 'go mod tidy'],
+    commands: [],
+    notes: expect.arrayContaining([expect.stringContaining('--client --to 3.6.14')]),
     clientPlan: { costs: [{ needs: null, problem: "the line's go.mod is not in the data" }] },
   });
+});
+
+test('moves the server and the client of one go.mod to one version that is not known-bad', () => {
+  const context = baselineContext();
+  const advisory = context.index.advisories.find(
+    ({ appliesTo, ranges }) =>
+      appliesTo === 'client' && ranges.some(({ fixed }) => fixed === '3.5.1'),
+  )?.id;
+  const goMod = goModWith('3.5.0', '1.16', `require ${ETCD}/server/v3 v3.5.0`);
+  const tag = kubernetesRelease('v1.34.0', '3.5.0-0');
+  const pins = [clientPin(tag), serverPin(tag)].flatMap((pin) =>
+    pin ? { ...pin, path: 'go.mod' } : [],
+  );
+  const lineModules = [modulesFrom({ 'go.mod': goMod }, { project: 'kubernetes', ref: tag.ref })];
+  const tree = { ...tag, pins };
+  for (const query of [{}, { advisory }]) {
+    const view = backportsView(contextOf({ releases: [tree], lineModules }), {
+      ...query,
+      lines: '1.34',
+    });
+    const { plan, recommended } = view.lines[0] ?? {};
+    expect([plan?.servers, plan?.client]).toEqual([[recommended], recommended]);
+    expect(plan?.notes.join()).not.toContain('still known-bad');
+  }
+  expect(serverVersion(bumped(tree, { servers: [], client: '3.5.33' }))).toBe('3.5.33');
 });

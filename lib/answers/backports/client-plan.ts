@@ -3,10 +3,12 @@ import { costFold } from '@/lib/answers/shared/client-cost';
 import { paragraph, type Blocks } from '@/lib/document/blocks';
 import { unique } from '@/lib/domain/collections';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
-import { clientVersion } from '@/lib/domain/pins';
+import { clientPin, clientVersion } from '@/lib/domain/pins';
 import type { Release } from '@/lib/domain/release';
+import { isOfFork } from '@/lib/domain/stored-codes';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { patchMove } from '@/lib/rules/backport';
+import { isInOneGoMod } from '@/lib/rules/bump';
 import { clientCost, clientCostSchema } from '@/lib/rules/client/cost';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { affects } from '@/lib/rules/ranges';
@@ -50,8 +52,9 @@ export function clientPlanOf(
   const from = clientVersion(base);
   const isAhead = from && server && minorOf(from) === minorOf(server) && isOlder(from, server);
   const followed = isAhead ? server : null;
-  const fix = from && client && cheapestFix(index, from, client);
-  const changed = from && client ? index.clientCodeChanged(from, client) : null;
+  const hasChoice = !isInOneGoMod(base);
+  const fix = hasChoice && from && client && cheapestFix(index, from, client);
+  const changed = hasChoice && from && client ? index.clientCodeChanged(from, client) : null;
   const advice = fix
     ? `${fix} is the lowest client to take for the fix${followed && followed !== fix ? `, and ${followed} matches the server` : ''}.`
     : client
@@ -67,10 +70,11 @@ export function clientPlanOf(
 
 /** Says how to get what the data lacks. */
 export function clientGapNotes(index: FactIndex, base: Release, client: string | null): string[] {
-  if (!client || index.lineModules(base)) return [];
+  const pin = clientPin(base);
+  if (!client || index.lineModules(base) || (pin && isOfFork(pin))) return [];
   const project = base.project === DEFAULT_PROJECT ? '' : ` --project ${base.project}`;
   return [
-    `For the client's cost and a list of all its modules, run "etcd-skew bump .${project} --client --to ${client}" in a checkout.`,
+    `For the client's cost and the commands that move all its modules, run "etcd-skew bump .${project} --client --to ${client}" in a checkout.`,
   ];
 }
 

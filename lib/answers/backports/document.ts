@@ -186,6 +186,7 @@ export function backportsDocument(
   const { project, lines } = view;
   const past = lines.filter(isPast);
   const shared = sharedNotes(lines, context.day);
+  const dataGap = view.summary.slice(view.headline.length).trim();
   const pastNote = (lead: string, state: BackportLine['state']): Blocks => {
     const names = past.filter((line) => line.state === state).map(({ line }) => line);
     return names.length > 0 && inShort(paragraph(lead, codeList(names), '.'));
@@ -193,7 +194,8 @@ export function backportsDocument(
   return {
     title: `Backports to ${name}: ${view.subject}`,
     blocks: [
-      headline(view.summary),
+      headline(view.headline),
+      dataGap && paragraph(dataGap),
       linesTable(
         'Lines',
         project,

@@ -124,7 +124,7 @@ export function planBlocks(
   plan: BumpPlan,
 ): Blocks {
   const hasProblems = plan.introduces.some(affectsVerdict);
-  const isEligible = plan.clears.some(affectsVerdict);
+  const { isEligible } = plan;
   const problems = facts({ 'New problems': everyFinding(plan.introduces) });
   const rest = [
     isEligible && paragraph(plan.eligibility),

@@ -59,6 +59,7 @@ export const backportsSchema = z.object({
   etcd: z.string().nullable(),
   subject: z.string(),
   summary: z.string(),
+  headline: z.string().describe('How `summary` begins. The rest says what the data lacks'),
   listing: listingSchema,
   lines: z.array(lineSchema).describe('Newest first'),
 });

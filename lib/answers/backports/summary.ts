@@ -1,5 +1,6 @@
 import { groupBy, unique } from '@/lib/domain/collections';
 import { entriesText } from '@/lib/domain/kubeadm-map';
+import { capitalized } from '@/lib/document/findings';
 import { listed, NOT_BUNDLED, sentences } from '@/lib/domain/wording';
 import type { PatchMove } from '@/lib/rules/backport';
 import type { BackportLine } from './schema';
@@ -22,7 +23,12 @@ function needs(lines: readonly BackportLine[]): string[] {
   );
 }
 
-/** What to do, in a few sentences. Lines that are over do not count as work. */
+function asSentence(clauses: readonly (string | false)[]): string {
+  const text = clauses.filter(Boolean).join('; ');
+  return text && `${capitalized(text)}.`;
+}
+
+/** What to do, in two sentences at most. Lines that are over do not count as work. */
 export function summaryOf(
   project: string,
   lines: readonly BackportLine[],
@@ -42,14 +48,17 @@ export function summaryOf(
   const unbundled = unknown.filter(({ notBundled }) => notBundled);
   const merged = live.filter(({ state }) => state === 'merged');
 
-  return sentences(
-    fixable.length > 0 && `${needs(fixable).join('; ')}.`,
-    stuck.length > 0 && `No patch bump can be planned for ${names(stuck)}.`,
-    unread.length > 0 &&
-      `What ${names(unread)} ${unread.length > 1 ? 'need' : 'needs'} is unknown, as a pin could not be read.`,
-    unbundled.length > 0 &&
-      `The ${unbundledRole === 'client' ? 'client of' : 'etcd that kubeadm installs for older clusters in'} ${names(unbundled)} is ${NOT_BUNDLED}.`,
+  const work = [
+    ...needs(fixable),
+    stuck.length > 0 && `no patch bump can be planned for ${names(stuck)}`,
     open.length + unknown.length === 0 && allClear,
-    merged.length > 0 && `The fix is merged but not yet released on ${names(merged)}.`,
-  );
+  ];
+  const rest = [
+    unread.length > 0 &&
+      `what ${names(unread)} ${unread.length > 1 ? 'need' : 'needs'} is unknown, as a pin could not be read`,
+    unbundled.length > 0 &&
+      `the ${unbundledRole === 'client' ? 'client of' : 'etcd that kubeadm installs for older clusters in'} ${names(unbundled)} is ${NOT_BUNDLED}`,
+    merged.length > 0 && `the fix is merged but not yet released on ${names(merged)}`,
+  ];
+  return sentences(asSentence(work), asSentence(rest));
 }

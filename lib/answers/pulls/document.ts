@@ -10,10 +10,17 @@ import {
 import { inShort, onPage } from '@/lib/document/content';
 import { badge, link, muted, outside, sharedLink } from '@/lib/document/inline';
 import { unique } from '@/lib/domain/collections';
+import type { Level } from '@/lib/domain/finding';
 import { paths } from '@/lib/domain/links';
 import { formatDay } from '@/lib/domain/wording';
+import { isKnownBad } from '@/lib/rules/verdict';
 import { standingOf } from './chips';
 import type { PullObject, Pulls } from './pulls';
+
+function toneOf({ introduced, worstWarning, stage }: PullObject): Level {
+  if (introduced.some(isKnownBad)) return 'known-bad';
+  return worstWarning || stage === 'blocked' ? 'caution' : 'note';
+}
 
 export function pullsTable(
   { project, pulls }: Pick<Pulls, 'project' | 'pulls'>,
@@ -24,11 +31,7 @@ export function pullsTable(
     ['Pull request', (pull) => link(outside(`#${pull.number}`, pull.url), pathOf(pull))],
     ['Line', ({ line }) => link(line, paths.line(project, line))],
     ['Moves', (pull) => [onPage(pull.moves), inShort(sharedLink(pull.moves, pathOf(pull)))]],
-    [
-      'Status',
-      (pull) =>
-        badge(pull.worstWarning || pull.stage === 'blocked' ? 'caution' : 'note', standingOf(pull)),
-    ],
+    ['Status', (pull) => badge(toneOf(pull), standingOf(pull))],
     ['Title', ({ title }) => muted(title), 'page'],
     pulls.some(({ deadline }) => deadline) && [
       'Deadline',

@@ -10,7 +10,7 @@ const GRPC = 'google.golang.org/grpc';
 
 /** One sentence on what a client bump takes, or on why that is not known. */
 export function costSentence({ to, needs, problem }: ClientCost): string {
-  if (!needs) return `What client ${to} costs is not known: ${problem ?? ''}.`;
+  if (!needs) return `The cost of client ${to} is not known: ${problem ?? ''}.`;
   const { go, modules } = needs;
   const raised = modules.filter(({ from }) => from !== null);
   const grpc = raised.find(({ path }) => path === GRPC);
@@ -22,7 +22,9 @@ export function costSentence({ to, needs, problem }: ClientCost): string {
     go && `needs Go ${go.to} (go.mod has ${go.from})`,
     raised.length > 0 &&
       `raises at least ${counted(raised.length, 'module')}${grpc ? ` (gRPC ${grpc.from ?? ''} → ${grpc.to})` : ''}`,
-    added > 0 && `requires ${counted(added, 'new module')}`,
+    // Many serve only etcd's tests, and its go.mod does not tell which.
+    added > 0 &&
+      `may add ${added > 1 ? 'some of ' : ''}${counted(added, 'module')} that etcd newly requires`,
   ].flatMap((part) => part || []);
   if (parts.length === 0) return `Client ${to} requires no newer Go and no newer module.`;
   return `${[
@@ -79,7 +81,7 @@ const MOST_NAMED = 5;
 /** What moves in go.mod with etcd's modules. The short forms name the first few. */
 export function clientMoveBlocks(move: ClientMove | null): Blocks {
   if (!move) return null;
-  const { go, modules, problem } = move;
+  const { go, modules, isShort, problem } = move;
   const named = modules
     .toSorted((a, b) => Number(b.path === GRPC) - Number(a.path === GRPC))
     .slice(0, MOST_NAMED)
@@ -96,6 +98,6 @@ export function clientMoveBlocks(move: ClientMove | null): Blocks {
       fold(summary, modulesTable('Modules that move', modules), { isIndented: true }),
     problem
       ? paragraph(problem)
-      : modules.length === 0 && paragraph('No other module moves with the client.'),
+      : modules.length === 0 && !isShort && paragraph('No other module moves with the client.'),
   ];
 }

@@ -17,8 +17,14 @@ import { topicOf } from '@/lib/domain/stored-codes';
 import { printable } from '@/lib/domain/wording';
 import { lineModulesOf, type Files } from '@/lib/projects/extract/modules';
 import { decodeText } from '@/lib/projects/formats/text';
-import { bumped, inStepInstruction, workFor, type ManualStep } from '@/lib/rules/bump';
-import { clientCommands } from '@/lib/rules/client/commands';
+import {
+  bumped,
+  inStepInstruction,
+  isInOneGoMod,
+  workFor,
+  type ManualStep,
+} from '@/lib/rules/bump';
+import { clientCommands, forkSteps, goStep } from '@/lib/rules/client/commands';
 import { clientCost, etcdModulesIn, releaseOf, type ClientCost } from '@/lib/rules/client/cost';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { judgeEdit } from '@/lib/rules/judge-edit';
@@ -38,6 +44,8 @@ export interface ClientBump {
   /** Whether every etcd module is at the target already. */
   isDone: boolean;
   cost: ClientCost;
+  /** What must be done before the commands can run. */
+  first: string[];
   commands: string[];
   byHand: ManualStep[];
 }
@@ -78,22 +86,28 @@ export async function planClientBump(
     isDone:
       !isBroken && clientVersion(tree) === to && own.every((module) => releaseOf(module) === to),
     cost: clientCost(index, modules, to),
+    first: commands.length > 0 ? goStep(index, tree, modules, to) : [],
     commands,
-    byHand: commands.length > 0 ? [] : workFor(tree, bump).byHand,
+    byHand:
+      commands.length > 0 ? [] : [...forkSteps(tree, modules, to), ...workFor(tree, bump).byHand],
   };
 }
 
 /** A shell script: the cost as comments, and then the commands. */
 export function clientScript(index: FactIndex, bump: ClientBump): string {
-  const { before, cost, commands, byHand } = bump;
+  const { before, after, cost, first, commands, byHand } = bump;
   const modules = cost.needs?.modules ?? [];
-  const moves = bumpsOf(index, [{ role: 'client', from: clientVersion(before), to: cost.to }]);
+  const moves = bumpsOf(index, [
+    { role: 'server', from: serverVersion(before), to: serverVersion(after) },
+    { role: 'client', from: clientVersion(before), to: cost.to },
+  ]);
   const comments = [
     ...moves.map(({ summary }) => summary),
     costSentence(cost),
     ...modules.map((module) => `- ${moduleLine(module)}`),
     ...(modules.length > 0 ? [LOWER_BOUND] : []),
     ...byHand.map((step) => `By hand: ${fileLocation(step)}: ${step.what}`),
+    ...first,
   ];
   const lines = [...comments.map((text) => `# ${printable(text, 1000)}`), ...commands];
   return `${lines.join('\n')}\n`;
@@ -102,8 +116,9 @@ export function clientScript(index: FactIndex, bump: ClientBump): string {
 /** What a person must know before running the commands. */
 export function clientWarnings(index: FactIndex, { before, after }: ClientBump): string[] {
   const { introduced } = judgeEdit(index, before, after);
+  const moved = isInOneGoMod(before) ? ['client', 'server'] : ['client'];
   const left = judgeState(index, stateOf(index, after)).findings.filter(
-    (each) => isKnownBad(each) && topicOf(each) === 'client',
+    (each) => isKnownBad(each) && moved.includes(topicOf(each)),
   );
   const found = uniqueBy([...introduced.filter(affectsVerdict), ...left], ({ id }) => id);
   const leavesServer = inStepInstruction(before) && serverVersion(before) !== clientVersion(after);
@@ -123,6 +138,8 @@ export function clientRemarks(index: FactIndex, { root, before, after }: Planned
   if (to === null || to === clientVersion(before)) return [];
   const modules = modulesOnDisk(root, before);
   return [
+    ...goStep(index, before, modules, to),
+    ...forkSteps(before, modules, to).map((step) => `by hand: ${fileLocation(step)}: ${step.what}`),
     ...clientCommands(index, before, modules, to).map((command) => `then run: ${command}`),
     costSentence(clientCost(index, modules, to)),
   ];

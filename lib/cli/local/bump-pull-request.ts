@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { movesIn, type Proposal } from '@/lib/answers/backports/pull-request/moves';
-import { hasReleaseBranch } from '@/lib/answers/backports/pull-request/of-plan';
+import { hasReleaseBranch, newerReleaseLines } from '@/lib/answers/backports/pull-request/of-plan';
 import { asFile, pullRequestText } from '@/lib/answers/backports/pull-request/text';
 import { daysOutText, onItsDay, timingOf } from '@/lib/answers/backports/timing';
 import { withCaution, type Dated } from '@/lib/answers/data-age';
@@ -109,6 +109,8 @@ export async function proposeBump(
     releaseLine: isOnBranch ? line : null,
     hasEnded: knownLine !== undefined && supportState(known, knownLine, today) === 'ended',
     development: known.lines(project.id).at(-1),
+    newerLines: newerReleaseLines(known, project.id, line, today),
+    freeze,
     modules: modulesOnDisk(root, before),
   };
   // A snapshot also has the open pull requests to link to.

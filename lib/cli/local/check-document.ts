@@ -162,7 +162,12 @@ export function checkReport(outcome: CheckOutcome, exitCode: 0 | 1 | 2): Report 
   ].filter(Boolean);
   const rise = minimumRise(outcome);
   const blocks = [
-    list(moves) || paragraph('The etcd client and server that users get do not change.'),
+    list(moves) ||
+      paragraph(
+        outcome.clientMove
+          ? 'go.mod changes, but the pins of the etcd client and server do not.'
+          : 'The etcd client and server that users get do not change.',
+      ),
     outcome.bumps.map(({ summary }) => paragraph(summary)),
     clientMoveBlocks(outcome.clientMove),
     paragraph(listChange(outcome)),

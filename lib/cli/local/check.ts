@@ -210,7 +210,7 @@ export async function checkChange(
   const index = new FactIndex({ ...facts, images }, stale);
 
   const { repository } = await openCheckout(target.directory);
-  const trees = await withGoMods(repository, base, head);
+  const trees = await withGoMods(index, repository, base, head);
   const { notReviewed, first, ...change } = judgeEdit(index, ...trees);
   const found = sortFindings(index, [
     ...change.introduced.filter((each) => !notReviewed.includes(each)),

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isPresent } from '@/lib/domain/collections';
+import { noFacts } from '@/lib/domain/fact-keys';
 import type { Facts } from '@/lib/domain/facts';
 import { LIMITS } from '@/lib/domain/limits';
 import { labelsKept, type Pull } from '@/lib/domain/pull';
@@ -7,6 +8,7 @@ import { printable } from '@/lib/domain/wording';
 import { probesOf, type ProjectDefinition } from '@/lib/projects/extract/definition';
 import { readRelease } from '@/lib/projects/extract/read-release';
 import { isNeededRef, selectRefs } from '@/lib/projects/extract/refs';
+import { FactIndex } from '@/lib/rules/fact-index';
 import { movesText } from '@/lib/rules/pulls/moves';
 import type { Repository } from '@/lib/sources/git/repository';
 import type { GitHub, OpenPull } from '@/lib/sources/github/github';
@@ -29,6 +31,8 @@ interface Reading {
   inputs: ProjectInputs;
   knowledge: KnownFacts;
   repository: Repository;
+  /** What etcd's modules require. */
+  etcd: FactIndex;
 }
 
 function filesIn(
@@ -122,7 +126,7 @@ async function* readChanged(
       yield [pull, null];
       continue;
     }
-    const [before, after] = await withGoMods(repository, bump.before, bump.after);
+    const [before, after] = await withGoMods(reading.etcd, repository, bump.before, bump.after);
     yield [pull, { ...bump, before, after }];
   }
 }
@@ -141,7 +145,9 @@ export async function readBumps(
   const lines = facts.releases
     .filter((release) => release.project === project.id && release.kind === 'branch')
     .map(({ ref, line }) => [ref, line]);
-  const variant = [project.repository, inputs.declaration, inputs.fingerprint, lines];
+  // Which parts of a go.mod are kept depends on what etcd's tags require.
+  const tags = facts.etcdGoMods.map(({ version }) => version);
+  const variant = [project.repository, inputs.declaration, inputs.fingerprint, lines, tags];
   const bumps = await Results.load<Bump | null>(memo, `${project.id} bumps`, variant, open);
   const bases = await Results.load<string | null>(memo, `${project.id} bases`, variant[0], open);
 
@@ -154,7 +160,9 @@ export async function readBumps(
         project.repository,
         (ref) => isNeededRef(project.refs, ref),
         async (repository) => {
-          const reading = { context, project, inputs, repository, knowledge: inputs.knowledge() };
+          const etcd = new FactIndex({ ...noFacts(), etcdGoMods: facts.etcdGoMods });
+          const knowledge = inputs.knowledge();
+          const reading = { context, project, inputs, repository, knowledge, etcd };
           for await (const [pull, bump] of readChanged(reading, changed, baseOf))
             bumps.set(pull, bump);
         },

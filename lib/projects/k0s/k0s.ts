@@ -1,3 +1,4 @@
+import { moduleTestNote } from '@/lib/domain/stored-codes';
 import {
   byHand,
   clientMovesToo,
@@ -21,13 +22,16 @@ const sourceLinks = mentions(
   /etcd-io\/etcd\/blob\/([\w.-]{1,40})\//,
 );
 
-const moduleTest = mentions(
-  ['pkg/constant/constant_test.go', 'pkg/constant/constant_shared_test.go'],
-  'func TestEtcdModuleVersions(',
-  /func (\w+)/,
-);
+const TESTS = ['pkg/constant/constant_test.go', 'pkg/constant/constant_shared_test.go'];
 
-const companions = companionSite(server, [sourceLinks, moduleTest, workspaceSums], (tree, pin) => [
+const moduleTest = mentions(TESTS, 'func TestEtcdModuleVersions(', /func (\w+)/);
+
+// While its modules could not move, k0s turned that test around.
+const turnedAround = mentions(TESTS, 'assert.NotEqual(t, "v"+etcdVersion', /assert\.(\w+)/);
+
+const probes = [sourceLinks, moduleTest, turnedAround, workspaceSums];
+
+const companions = companionSite(server, probes, (tree, pin) => [
   ...clientMovesToo(tree, client, pin),
   // The links name lines, which a new tag alone would make point at other code.
   ...tree
@@ -43,7 +47,9 @@ const companions = companionSite(server, [sourceLinks, moduleTest, workspaceSums
     .map((test) =>
       byHand(
         test,
-        `Run ${test.text}, which compares the etcd modules with the binary. It has to change if the modules cannot move to <version>, or if they were left behind before.`,
+        tree.all(turnedAround).length > 0
+          ? `Change ${test.text} if the etcd modules move to <version>, as it requires them to differ from the binary.`
+          : moduleTestNote(test.text),
       ),
     ),
 ]);

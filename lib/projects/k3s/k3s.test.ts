@@ -26,6 +26,7 @@ test('does not give its own pre-release label to Kubernetes', () => {
 test("is bumped with Go's tools, not by an edit of one module", () => {
   expect(workTo(releaseFrom(k3s, 'v1.27.2+k3s1', k3sFiles()), '3.5.13')).toEqual({
     edits: [],
+    client: '3.5.13',
     byHand: [
       expect.stringMatching(/^go.mod:\d+ Move every etcd module/),
       expect.stringMatching(/^go.sum /),

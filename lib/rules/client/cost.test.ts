@@ -92,7 +92,7 @@ describe('a cost', () => {
     });
     expect(cost.needs?.modules.map(({ listedAs }) => listedAs)).toEqual(['unwanted', 'pinned']);
     expect(costSentence(cost)).toBe(
-      'Client 3.6.2 needs Go 1.24.0 (go.mod has 1.23.0), raises at least 1 module (gRPC 1.72.1 → 1.80.0) and requires 1 new module; hack/unwanted-dependencies.json lists 2.',
+      'Client 3.6.2 needs Go 1.24.0 (go.mod has 1.23.0), raises at least 1 module (gRPC 1.72.1 → 1.80.0) and may add 1 module that etcd newly requires; hack/unwanted-dependencies.json lists 2.',
     );
   });
 

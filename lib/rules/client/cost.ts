@@ -60,9 +60,14 @@ export const builtVersion = ({ version, replace }: Requirement): string | null =
 export const isForked = ({ path, replace }: Requirement): boolean =>
   replace !== null && replace.path !== path;
 
-/** The etcd release that a module is from. `client/v2` numbers 3.5.4 as 2.305.4. */
-export const releaseOf = (module: Requirement): string =>
-  (builtVersion(module) ?? '').replace(/^2\.30(\d)\./, '3.$1.');
+export const ONLY_IN_3_5 = ['raft/v3', 'client/v2'];
+
+/** `client/v2` numbers 3.5.4 as 2.305.4. */
+export const asRelease = (version: string | null): string =>
+  (version ?? '').replace(/^2\.30(\d)\./, '3.$1.');
+
+/** The etcd release that a module is from. */
+export const releaseOf = (module: Requirement): string => asRelease(builtVersion(module));
 
 /** Why the go.mod files of an etcd tag do not say what this module requires. */
 export function doubtAbout(module: Requirement): string | null {
@@ -78,7 +83,10 @@ export function doubtAbout(module: Requirement): string | null {
  * The oldest `go` line that these etcd modules accept, if the file's is older. Before Go 1.21 a
  * dependency's line was only advice.
  */
-export function goNeeded(goMod: GoMod, lines: readonly (string | undefined)[]): string | null {
+export function goNeeded(
+  goMod: Pick<GoMod, 'go'>,
+  lines: readonly (string | undefined)[],
+): string | null {
   const binding = lines.flatMap((line) => (line && compareGo(line, '1.21') >= 0 ? line : []));
   const highest = binding.sort(compareGo).at(-1);
   return highest && compareGo(highest, goMod.go) > 0 ? highest : null;

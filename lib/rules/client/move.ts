@@ -1,39 +1,23 @@
 import { z } from 'zod';
 import { compareText, indexBy, unique } from '@/lib/domain/collections';
-import type { Finding } from '@/lib/domain/finding';
 import {
-  CLIENT_MODULES,
-  GO_LINE,
   isSplitModule,
   unreadableGoMod,
+  type ChangedGoMod,
   type GoMod,
   type Requirement,
 } from '@/lib/domain/go-mod';
 import { isEtcdModule } from '@/lib/domain/vulnerability';
-import { listed } from '@/lib/domain/wording';
-import { finding } from '@/lib/rules/check';
 import type { FactIndex } from '@/lib/rules/fact-index';
-import {
-  builtVersion,
-  doubtAbout,
-  etcdModulesIn,
-  goNeeded,
-  isForked,
-  notInData,
-  releaseOf,
-  shortName,
-} from './cost';
-
-/** One side of a change. It has no `goMod` if the change leaves the file alone. */
-export interface WithGoMod {
-  goMod?: GoMod | null;
-}
+import { builtVersion, doubtAbout, etcdModulesIn, isForked, notInData, releaseOf } from './cost';
+import { unmetIn, type WithGoMod } from './unfinished';
 
 export const clientMoveSchema = z.object({
   go: z.object({ from: z.string(), to: z.string() }).nullable(),
   modules: z
     .array(z.object({ path: z.string(), from: z.string().nullable(), to: z.string().nullable() }))
     .describe("Those that are not etcd's. A version is null where go.mod lacks the module"),
+  isShort: z.boolean().describe("Whether go.mod is left below what etcd's modules require"),
   problem: z.string().nullable().describe('What could not be read or checked'),
 });
 export type ClientMove = z.infer<typeof clientMoveSchema>;
@@ -57,82 +41,26 @@ function movedModules(before: GoMod | null, after: GoMod | null): ClientMove['mo
     .filter(({ from, to }) => from !== to);
 }
 
-/** Cuts both sides down to etcd's modules and those that differ. */
+/** Cuts both sides down to etcd's modules, those that differ, and those that are too old for etcd. */
 export function changedParts(
-  before: GoMod | null,
-  after: GoMod | null,
-): [GoMod | null, GoMod | null] {
-  const moved = new Set(movedModules(before, after).map(({ path }) => path));
-  const partOf = (goMod: GoMod | null): GoMod | null => {
-    const modules = goMod?.modules.filter(({ path }) => isSplitModule(path) || moved.has(path));
-    if (!goMod || !modules) return null;
-    return modules.length > MOST_MODULES
+  index: FactIndex,
+  before: ChangedGoMod | null,
+  after: ChangedGoMod | null,
+): [ChangedGoMod | null, ChangedGoMod | null] {
+  const kept = new Set(
+    [...movedModules(before, after), ...unmetIn(index, before), ...unmetIn(index, after)].map(
+      ({ path }) => path,
+    ),
+  );
+  const partOf = (goMod: ChangedGoMod | null): ChangedGoMod | null => {
+    if (!goMod) return null;
+    const modules = goMod.modules.filter(({ path }) => isSplitModule(path) || kept.has(path));
+    const excluded = goMod.excluded.filter((each) => kept.has(each.replace(/ .*/, '')));
+    return modules.length + excluded.length > MOST_MODULES
       ? unreadableGoMod(`over ${MOST_MODULES} modules move`)
-      : { ...goMod, modules, excluded: [] };
+      : { ...goMod, modules, excluded };
   };
   return [partOf(before), partOf(after)];
-}
-
-/** A fork adds its own label to each module, and a pseudo-version ends in its commit. */
-function sourceOf(module: Requirement): string | undefined {
-  const version = builtVersion(module) ?? undefined;
-  const commit = /-([0-9a-f]{12})$/.exec(version ?? '')?.[1];
-  return commit ?? (isForked(module) ? version?.replace(/[-+].*/, '') : version);
-}
-
-function modulesDiffer(goMod: GoMod): Finding[] {
-  const modules = etcdModulesIn(goMod).filter(
-    (module) => CLIENT_MODULES.includes(shortName(module)) && sourceOf(module),
-  );
-  if (unique(modules.map(sourceOf)).length < 2) return [];
-  const versions = modules.map((each) => `${shortName(each)} at ${builtVersion(each) ?? ''}`);
-  return [
-    finding({
-      id: 'client-modules-differ',
-      level: 'caution',
-      about: 'client',
-      label: "the client's modules differ",
-      message: `go.mod has ${listed(versions)}. etcd releases them together, so move them to one version.`,
-    }),
-  ];
-}
-
-function needsNewerGo(index: FactIndex, goMod: GoMod): Finding[] {
-  const goOf = (module: Requirement): string | undefined =>
-    doubtAbout(module)
-      ? undefined
-      : index.etcdRequirements(releaseOf(module))?.get(shortName(module))?.get(GO_LINE);
-  const modules = etcdModulesIn(goMod);
-  const go = goNeeded(goMod, modules.map(goOf));
-  const module = modules.find((each) => goOf(each) === go);
-  if (!go || !module) return [];
-  return [
-    finding({
-      id: 'client-needs-newer-go',
-      level: 'caution',
-      about: 'client',
-      label: `the client needs Go ${go}`,
-      message: `The modules of etcd ${releaseOf(module)} need Go ${go}, and go.mod has ${goMod.go}. Go refuses to build until that line is raised.`,
-      version: releaseOf(module),
-    }),
-  ];
-}
-
-/** What a change to go.mod introduces and resolves. */
-export function judgeModules(
-  index: FactIndex,
-  before: WithGoMod,
-  after: WithGoMod,
-): Record<'introduced' | 'resolved', Finding[]> {
-  const [had = [], has = []] = [before, after].map(({ goMod }) =>
-    goMod ? [...modulesDiffer(goMod), ...needsNewerGo(index, goMod)] : [],
-  );
-  return {
-    introduced: has.filter(({ message }) => !had.some((each) => each.message === message)),
-    resolved: after.goMod?.problem
-      ? []
-      : had.filter(({ id }) => !has.some((each) => each.id === id)),
-  };
 }
 
 function goDoubt(index: FactIndex, goMod: GoMod): string | null {
@@ -142,7 +70,9 @@ function goDoubt(index: FactIndex, goMod: GoMod): string | null {
       (index.etcdRequirements(releaseOf(module)) ? null : notInData(releaseOf(module))),
   );
   const doubt = doubts.find(Boolean);
-  return doubt ? `The Go that the client needs was not checked: ${doubt}.` : null;
+  return doubt
+    ? `What the client needs of Go and of other modules was not checked: ${doubt}.`
+    : null;
 }
 
 /** What else a change to go.mod moves, if it moves one of etcd's modules. */
@@ -154,12 +84,18 @@ export function clientMove(
   if (!before || !after) return null;
   const unread = after.problem ?? before.problem;
   if (unread !== null)
-    return { go: null, modules: [], problem: `What moves in go.mod is not known: ${unread}.` };
+    return {
+      go: null,
+      modules: [],
+      isShort: false,
+      problem: `What moves in go.mod is not known: ${unread}.`,
+    };
   const moved = movedModules(before, after);
   if (!moved.some(({ path }) => isEtcdModule(path))) return null;
   return {
     go: before.go === after.go ? null : { from: before.go, to: after.go },
     modules: moved.filter(({ path }) => !isEtcdModule(path)),
+    isShort: unmetIn(index, after).length > 0,
     problem: goDoubt(index, after),
   };
 }

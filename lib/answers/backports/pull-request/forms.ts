@@ -2,6 +2,7 @@
 export interface Parts {
   /** Such as "etcd to v3.6.14". */
   subject: string;
+  isDowngrade: boolean;
   releaseLine: string | null;
   /** Whether it clears a fault that makes it eligible for a release branch. */
   isFix: boolean;
@@ -14,17 +15,21 @@ export interface Parts {
 
 type Form = (parts: Parts) => { title: string; sections: string[] };
 
-const onBranch = ({ releaseLine, subject }: Parts): string =>
-  `${releaseLine ? `[release-${releaseLine}] ` : ''}Bump ${subject}`;
+/** The subject after the project's usual verb, or after "downgrade" in that verb's case. */
+const titled = (verb: string, { subject, isDowngrade }: Parts): string =>
+  `${isDowngrade ? (/^[A-Z]/.test(verb) ? 'Downgrade' : 'downgrade') : verb} ${subject}`;
+
+const onBranch = (parts: Parts): string =>
+  `${parts.releaseLine ? `[release-${parts.releaseLine}] ` : ''}${titled('Bump', parts)}`;
 
 const noteBlock = (note: string): string => `\`\`\`release-note\n${note}\n\`\`\``;
 
 /** For a template with no heading for them. */
 const NOTES = '**Notes for the reviewer**';
 
-const plain: Form = ({ subject, what, why, notes }) => ({
-  title: `Bump ${subject}`,
-  sections: [what, why, NOTES, notes],
+const plain: Form = (parts) => ({
+  title: titled('Bump', parts),
+  sections: [parts.what, parts.why, NOTES, parts.notes],
 });
 
 const rancher: Form = (parts) => ({
@@ -58,31 +63,38 @@ const FORMS: Readonly<Record<string, Form>> = {
     title: onBranch(parts),
     sections: ['## Description', parts.what, parts.why, NOTES, parts.notes],
   }),
-  talos: ({ subject, what, why, notes }) => ({
-    title: `feat: update ${subject}`,
-    sections: ['## What? (description)', what, '## Why? (reasoning)', why, NOTES, notes],
-  }),
-  kops: ({ subject, what, why, notes }) => ({
-    title: `Update ${subject}`,
+  talos: (parts) => ({
+    title: `feat: ${titled('update', parts)}`,
     sections: [
-      ...['**What this PR does / why we need it**:', what, why],
-      ...['**Special notes for your reviewer**:', notes],
+      '## What? (description)',
+      parts.what,
+      '## Why? (reasoning)',
+      parts.why,
+      NOTES,
+      parts.notes,
     ],
   }),
-  kubespray: ({ subject, isFix, what, why, notes, releaseNote }) => ({
-    title: `[etcd] Update ${subject}`,
+  kops: (parts) => ({
+    title: titled('Update', parts),
     sections: [
-      ...['**What type of PR is this?**', isFix ? '/kind bug' : '/kind feature'],
-      ...['**What this PR does / why we need it**:', what, why],
-      ...['**Special notes for your reviewer**:', notes],
-      ...['**Does this PR introduce a user-facing change?**:', noteBlock(releaseNote)],
+      ...['**What this PR does / why we need it**:', parts.what, parts.why],
+      ...['**Special notes for your reviewer**:', parts.notes],
     ],
   }),
-  cozystack: ({ subject, what, why, notes, releaseNote }) => ({
-    title: `chore(etcd): bump ${subject}`,
+  kubespray: (parts) => ({
+    title: `[etcd] ${titled('Update', parts)}`,
     sections: [
-      ...['## What this PR does', what, why, NOTES, notes],
-      ...['### Release note', noteBlock(`chore(etcd): ${releaseNote}`)],
+      ...['**What type of PR is this?**', parts.isFix ? '/kind bug' : '/kind feature'],
+      ...['**What this PR does / why we need it**:', parts.what, parts.why],
+      ...['**Special notes for your reviewer**:', parts.notes],
+      ...['**Does this PR introduce a user-facing change?**:', noteBlock(parts.releaseNote)],
+    ],
+  }),
+  cozystack: (parts) => ({
+    title: `chore(etcd): ${titled('bump', parts)}`,
+    sections: [
+      ...['## What this PR does', parts.what, parts.why, NOTES, parts.notes],
+      ...['### Release note', noteBlock(`chore(etcd): ${parts.releaseNote}`)],
     ],
   }),
 };

@@ -1,8 +1,8 @@
 import { code, joined, outside, type Inline } from '@/lib/document/inline';
 import { unique } from '@/lib/domain/collections';
 import { mapEntries, olderMinorEntries } from '@/lib/domain/kubeadm-map';
-import { pullRequestUrl } from '@/lib/domain/links';
-import { clientVersion, fileLocation, serverPins } from '@/lib/domain/pins';
+import { DEFAULT_PROJECT, pullRequestUrl } from '@/lib/domain/links';
+import { clientVersion, fileLocation, serverPins, serverVersion } from '@/lib/domain/pins';
 import { PROMOTER } from '@/lib/domain/pull';
 import { isOlder, minorOf } from '@/lib/domain/version';
 import { listed } from '@/lib/domain/wording';
@@ -78,6 +78,28 @@ function defaultBranchCondition(
   return { state: 'first', text: ['the same bump on ', name, `, which has ${its}`, links] };
 }
 
+/** An upgrade to a newer line must not take etcd back, so those that are behind go first. */
+function newerLineConditions(
+  index: FactIndex,
+  { project, newerLines }: Proposal,
+  { of, to }: Move,
+): Condition[] {
+  if (of === 'entry') return [];
+  return newerLines.toReversed().flatMap(({ name, branch, newest }): Condition[] => {
+    const its = (of === 'client' ? clientVersion : serverVersion)(branch ?? newest);
+    const isNamed = branch || project.id === DEFAULT_PROJECT;
+    const place = isNamed ? code(branch?.ref ?? `release-${name}`) : `the ${name} line`;
+    if (!its) return [{ state: 'unknown', text: ['whether ', place, ` has ${to}`] }];
+    if (!isOlder(its, to)) return [];
+    const open = pullsOn(index, project.id, name)
+      .filter((pull) => bringsFix(pull, { role: of, from: its, lowest: to, to }))
+      .map(({ number }) => number);
+    const has = branch ? `, which has ${its}` : [`, which had ${its} in `, code(newest.ref)];
+    const links = pullLinks(project.repository, open);
+    return [{ state: 'first', text: ['the same bump on ', place, has, links] }];
+  });
+}
+
 const MOST_PLACES = 5;
 
 function brokenLines(steps: readonly ManualStep[]): Condition[] {
@@ -115,6 +137,9 @@ export function conditionsOf(
     ...goCondition(cost),
     ...moves
       .slice(0, releaseLine ? 1 : 0)
-      .map((move) => defaultBranchCondition(index, proposal, move)),
+      .flatMap((move) => [
+        defaultBranchCondition(index, proposal, move),
+        ...newerLineConditions(index, proposal, move),
+      ]),
   ];
 }

@@ -17,6 +17,10 @@ export interface Proposal {
   hasEnded: boolean;
   /** The project's newest line, which stands for its default branch. */
   development: Line | undefined;
+  /** The newer lines that still get patches on a release branch. A fix goes to them first. */
+  newerLines: readonly Line[];
+  /** Why a code freeze may apply. */
+  freeze: string | null;
   /** The go.mod that holds its client, if that was read. */
   modules: LineModules | undefined;
   before: Pinned;

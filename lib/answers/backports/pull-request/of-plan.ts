@@ -3,8 +3,8 @@ import type { Project } from '@/lib/domain/facts';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { isOlder } from '@/lib/domain/version';
 import { bumped, clientTarget, type Bump } from '@/lib/rules/bump';
-import type { FactIndex } from '@/lib/rules/fact-index';
-import { supportState } from '@/lib/rules/support';
+import type { FactIndex, Line } from '@/lib/rules/fact-index';
+import { isMaintained, supportState } from '@/lib/rules/support';
 import type { ViewContext } from '@/lib/answers/context';
 import { bumpFor } from '@/lib/answers/backports/bump-plan';
 import type { BackportLine } from '@/lib/answers/backports/schema';
@@ -24,6 +24,17 @@ export function hasReleaseBranch(
     return true;
   return index.lines(project).some((each) => isOlder(name, each.name));
 }
+
+export const newerReleaseLines = (
+  index: FactIndex,
+  project: string,
+  name: string,
+  day: string,
+): Line[] =>
+  index
+    .lines(project)
+    .filter((line) => isOlder(name, line.name) && isMaintained(index, line, day))
+    .filter((line) => hasReleaseBranch(index, project, line.name, day));
 
 /**
  * The pull requests of one line's plan, as `bump` and `bump --client` write them. The client has its
@@ -50,6 +61,8 @@ export function pullRequestsOf(
     releaseLine: hasReleaseBranch(index, project.id, name, day) ? name : null,
     hasEnded: support.state === 'ended',
     development: index.lines(project.id).at(-1),
+    newerLines: newerReleaseLines(index, project.id, name, day),
+    freeze: plan.timing.freeze,
     modules: index.lineModules(before),
   };
   return bumps.flatMap((bump) => {

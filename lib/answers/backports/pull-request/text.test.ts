@@ -11,9 +11,11 @@ import {
   contextOf,
   kubernetesRelease,
 } from '@/test/support/contexts';
+import { modulesFrom } from '@/test/support/go-mods';
 import { kubernetesPull } from '@/test/support/pulls';
 import { backportsView } from '../backports';
 import type { BackportsQuery } from '../schema';
+import type { Proposal } from './moves';
 import { pullRequestsOf } from './of-plan';
 import { pullRequestText, type PullRequestText } from './text';
 
@@ -47,6 +49,8 @@ const bodyIn = (context: ViewContext, signature?: Signature): string =>
 /** As Prow finds them. */
 const releaseNote = (body: string): string | undefined =>
   /```release-note(.+?)```/s.exec(body)?.[1]?.trim();
+const NOTE =
+  /^Updated the default etcd version to v3.6.14. This fixes (?:CVE-[\d-]+(?:, | and )?)+\.$/;
 const commands = (body: string): string[] => body.match(/^\/.*/gm) ?? [];
 
 describe('the pull request of a Kubernetes release branch', () => {
@@ -56,11 +60,11 @@ describe('the pull request of a Kubernetes release branch', () => {
     expect(text?.title).toBe('[release-1.35] Bump etcd to v3.6.14');
     expect(commands(body)).toEqual(['/kind bug']);
     expect(body).toContain('Updates the etcd server from 3.6.6 to 3.6.14, released on 23 Jul 2026');
-    expect(body).toMatch(/eligible for a patch release on the grounds of security/);
+    expect(body).toMatch(/eligible for a patch release, as it is a security fix/);
     expect(body).toContain('[CVE-2026-73500](');
     expect(body).toContain('This is not a cherry-pick, as `master` is on etcd 3.7.');
     expect(body).toContain(`[permalink](${SIGNED.permalink})`);
-    expect(releaseNote(body)).toBe('Updated the default etcd version to v3.6.14.');
+    expect(releaseNote(body)).toMatch(NOTE);
   });
 
   test('is for the release branch once the schedule says that the line is out', () => {
@@ -103,7 +107,11 @@ describe('the pull request of a Kubernetes release branch', () => {
     expect(releaseNote(client?.body ?? '')).toBe('Updated the etcd client library to v3.5.1.');
   });
 
-  const proposed = (to: string, raisesMinimum = false): PullRequestText | null => {
+  const proposed = (
+    to: string,
+    raisesMinimum = false,
+    more: Partial<Proposal> = {},
+  ): PullRequestText | null => {
     const context = lineWith('3.7.1-0');
     const before = kubernetesRelease('v1.33.4', '3.5.21-0', { minimum: '3.5.11-0' });
     const servers = movesTo(before, { prefix: '', version: to, suffix: '' });
@@ -112,11 +120,58 @@ describe('the pull request of a Kubernetes release branch', () => {
       releaseLine: '1.33',
       hasEnded: false,
       development: undefined,
+      newerLines: [],
+      freeze: null,
       modules: undefined,
     };
     const project = projectIn(context, 'kubernetes');
-    return pullRequestText(context.index, { ...place, project, before, after }, SIGNED);
+    return pullRequestText(context.index, { ...place, project, before, after, ...more }, SIGNED);
   };
+
+  test('calls a downgrade a downgrade, and tells of a freeze', () => {
+    const text = proposed('3.5.20', false, { freeze: 'A code freeze may apply.' });
+    expect(text?.title).toBe('[release-1.33] Downgrade etcd to v3.5.20');
+    expect(text?.body).toMatch(
+      /Downgrades the etcd server.*- A code freeze may apply.*Downgraded/s,
+    );
+  });
+
+  test('does not call a go.mod that it cannot read free of faults', () => {
+    const body = proposed('3.5.22', false, {
+      modules: modulesFrom({ 'go.mod': 'require (' }),
+    })?.body;
+    expect(body).not.toContain('No new fault');
+    expect(body).toMatch(/Not checked: .*go.mod:1 does not parse/);
+  });
+
+  test('names every CVE that it clears, in the list and in the release note', () => {
+    const context = baselineContext();
+    const { plan } =
+      backportsView(context, { lines: '1.35' }).lines.find((each) => each.plan) ?? {};
+    const cves = plan?.clears.flatMap(({ id }) => context.index.advisory(id)?.aliases ?? []);
+    const [list, note] = (textsIn(context, { lines: '1.35' })[0]?.body ?? '').split(
+      '```release-note',
+    );
+    const named = (text = ''): string[] => [...new Set(text.match(/CVE-\d+-\d+/g))].sort();
+    expect(named(note)).toEqual(expect.arrayContaining(named(cves?.join())));
+    expect(named(note).length).toBeGreaterThan(2);
+    expect(named(list)).toEqual(named(note));
+  });
+
+  test('names the newer line that it would overtake', () => {
+    expect(bodyIn(baselineContext())).toMatch(
+      /Must merge first:.*the same bump on `release-1.36`, which had 3.6.8 in `v1.36.3`/,
+    );
+  });
+
+  test('agrees with its plan that an ended line needs an exception', () => {
+    const context = { ...baselineContext(), day: '2026-12-31' };
+    const { plan } =
+      backportsView(context, { lines: '1.34' }).lines.find((each) => each.plan) ?? {};
+    const eligibility = 'It would need an exception, as 1.34 has reached its end of life.';
+    expect(plan).toMatchObject({ isEligible: false, eligibility });
+    expect(textsIn(context, { lines: '1.34' })[0]?.body).toContain(eligibility);
+  });
 
   test('asks for action if it raises the minimum for an external etcd', () => {
     expect(releaseNote(proposed('3.5.24', true)?.body ?? '')).toBe(
@@ -178,7 +233,7 @@ test('text from the data mentions nobody, links no issue, and commands nothing',
     }));
     const body = bodyIn(lineWith('3.7.1-0', { advisories }), { ...SIGNED, provenance: text });
     expect(commands(body)).toEqual(['/kind bug']);
-    expect(releaseNote(body)).toBe('Updated the default etcd version to v3.6.14.');
+    expect(releaseNote(body)).toMatch(NOTE);
     const live = marked.parse(body, { async: false }).replace(/<code.*?<\/code>/gs, '');
     expect(live).not.toMatch(
       /<img|<!--|href="https:\/\/(?:evil|github\.com\/[^"]*\/(?:issues|pull)\/)/,

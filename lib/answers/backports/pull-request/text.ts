@@ -9,7 +9,7 @@ import { unique, uniqueBy } from '@/lib/domain/collections';
 import { explainsUnknown, type Finding } from '@/lib/domain/finding';
 import { entriesText, MINIMUM_RAISED } from '@/lib/domain/kubeadm-map';
 import { changelogUrl, DEFAULT_PROJECT } from '@/lib/domain/links';
-import { minorOf } from '@/lib/domain/version';
+import { isOlder } from '@/lib/domain/version';
 import { counted, formatDay, listed, sentences } from '@/lib/domain/wording';
 import { SITE_BROKEN } from '@/lib/rules/broken-sites';
 import { advisoryLabel } from '@/lib/rules/checks/advisories';
@@ -19,8 +19,8 @@ import { nameGaps } from '@/lib/rules/gaps';
 import { judgeEdit, type Edit } from '@/lib/rules/judge-edit';
 import { judgeState } from '@/lib/rules/judge-state';
 import { stateOf, stateOfVersions } from '@/lib/rules/state';
-import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
-import { groundOf } from '@/lib/answers/backports/eligibility';
+import { affectsVerdict } from '@/lib/rules/verdict';
+import { eligibilityOf, groundOf } from '@/lib/answers/backports/eligibility';
 import { formOf } from './forms';
 import { conditionsOf, type Condition } from './merge-first';
 import { movesIn, roleOf, type Move, type Proposal } from './moves';
@@ -51,6 +51,9 @@ const firstOf = (items: readonly Inline[], most = MOST_FINDINGS): Inline[] =>
 const targetsOf = (moves: readonly Move[], of: Move['of']): string[] =>
   unique(moves.filter((move) => move.of === of).map(({ to }) => to));
 
+const isDowngrade = (moves: readonly Move[]): boolean =>
+  moves.every(({ from, to }) => from !== null && isOlder(to, from));
+
 function subjectOf(moves: readonly Move[]): string {
   const to = (of: Move['of']): string => listed(targetsOf(moves, of).map((each) => `v${each}`));
   if (to('server')) return `etcd to ${to('server')}`;
@@ -78,7 +81,11 @@ function whatOf(index: FactIndex, moves: readonly Move[]): string {
     const changelog = outside('changelog', changelogUrl(version, date));
     return [`${lead} released on ${formatDay(date)} (`, changelog, ')'];
   });
-  return line(`Updates ${each.join(', and ')}`, releases, '.');
+  return line(
+    `${isDowngrade(moves) ? 'Downgrades' : 'Updates'} ${each.join(', and ')}`,
+    releases,
+    '.',
+  );
 }
 
 const advisoryLink = (advisory: Advisory): Inline =>
@@ -98,26 +105,25 @@ function clearedItem(advisory: Advisory): Inline {
 const advisoriesIn = (index: FactIndex, findings: readonly Finding[]): Advisory[] =>
   unique(findings.flatMap(({ id }) => index.advisory(id) ?? []));
 
+const cveOf = ({ id, aliases }: Advisory): string | undefined =>
+  [id, ...aliases].find((name) => /^CVE-\d+-\d+$/.test(name));
+
 function clearsOf(index: FactIndex, resolved: readonly Finding[]): string {
   const faults = advisoriesIn(index, resolved.filter(affectsVerdict));
   const others = resolved.filter((each) => affectsVerdict(each) && !index.advisory(each.id));
   const items = [...faults.map(clearedItem), ...unique(others.map(({ label }) => `${label}.`))];
-  const rest = advisoriesIn(index, resolved).length - faults.length;
-  const lesser = rest > 0 && counted(rest, 'lesser fault');
-  if (items.length === 0) return `It clears ${lesser || 'no fault'} in etcd-skew's catalogue.`;
-  return `It clears:\n\n${bullets([...firstOf(items), lesser && `${lesser}.`])}`;
-}
-
-/** What keeps a bump off a release branch of Kubernetes, whatever it fixes. */
-function barOf(
-  { releaseLine, hasEnded }: Proposal,
-  moves: readonly Move[],
-  edit: Edit,
-): string | null {
-  if (hasEnded) return `${releaseLine ?? ''} has reached its end of life`;
-  if (moves.some(({ from, to }) => from && minorOf(from) !== minorOf(to)))
-    return 'a release branch stays on its etcd minor';
-  return edit.introduced.some(isKnownBad) ? 'it brings a known-bad fault' : null;
+  const all = advisoriesIn(index, resolved);
+  if (items.length === 0 && all.length === 0) return "It clears no fault in etcd-skew's catalogue.";
+  // A scanner reports a CVE however little it matters here, so none goes unnamed.
+  const shown = items.length > MOST_FINDINGS + 1 ? faults.slice(0, MOST_FINDINGS) : faults;
+  const rest = all.filter((each) => !shown.includes(each));
+  const cves = rest.filter(cveOf).map((each) => outside(cveOf(each) ?? '', each.references[0]));
+  const lesser = rest.filter((each) => !faults.includes(each) && !cveOf(each)).length;
+  return `It clears:\n\n${bullets([
+    ...firstOf(items),
+    cves.length > 0 && [items.length > 0 && 'Also ', joined(cves), '.'],
+    lesser > 0 && `${counted(lesser, 'lesser fault')} with no CVE.`,
+  ])}`;
 }
 
 const labelled = (label: Inline, items: readonly Inline[]): Inline =>
@@ -138,7 +144,7 @@ const MOST_MODULES = 60;
 function modulesFold(cost: ClientCost | null): string[] {
   const modules = (cost?.needs?.modules ?? []).map((module) => code(moduleLine(module)));
   if (modules.length === 0) return [];
-  const summary = `<details><summary>${counted(modules.length, 'module')} that the client needs</summary>`;
+  const summary = `<details><summary>${counted(modules.length, 'module')} that the client's go.mod files ask for</summary>`;
   return [summary, bullets(firstOf(modules, MOST_MODULES)), LOWER_BOUND, '</details>'];
 }
 
@@ -165,28 +171,44 @@ function notesOf(index: FactIndex, proposal: Proposal, moves: readonly Move[], e
   const stillOpen = faultsLeft(index, proposal, moves).filter(
     (each) => !problems.some(({ id }) => id === each.id),
   );
+  const unread = proposal.modules?.problem;
   const notes = bullets([
+    proposal.freeze,
     labelled(strong('Must merge first:'), textsOf('first')),
-    labelled(strong('New problems:'), named(problems)) || 'No new fault was found.',
+    labelled(strong('New problems:'), named(problems)) || (!unread && 'No new fault was found.'),
     labelled('Still open after this:', named(stillOpen)),
-    cost && [strong('Cost:'), ' ', costSentence(cost)],
+    cost && [cost.needs && [strong('Cost:'), ' '], costSentence(cost)],
     ...bumpsOf(index, changes).map(({ summary }) => summary),
     textsOf('settled').length > 0 && joined(textsOf('settled'), ' '),
-    labelled('Not checked:', [...textsOf('unknown'), nameGaps(edit.gaps)].filter(Boolean)),
+    labelled(
+      'Not checked:',
+      [
+        ...textsOf('unknown'),
+        nameGaps(edit.gaps),
+        unread && !cost && `the Go modules, as ${unread}`,
+      ].filter(Boolean),
+    ),
   ]);
   return [notes, ...modulesFold(cost)].join('\n\n');
 }
 
-/** Only versions go into it, so nothing can end its block. */
-function releaseNoteOf(moves: readonly Move[], { introduced }: Edit): string {
+/** Only versions and the ids of CVEs go into it, so nothing can end its block. */
+function releaseNoteOf(
+  moves: readonly Move[],
+  { introduced }: Edit,
+  cleared: readonly Advisory[],
+): string {
   const to = (of: Move['of']): string => listed(targetsOf(moves, of).map((each) => `v${each}`));
   const minimum = introduced.find(({ id }) => id === MINIMUM_RAISED)?.version;
   const minors = moves.flatMap(({ of, kubernetes }) => (of === 'entry' ? kubernetes : []));
+  const verb = isDowngrade(moves) ? 'Downgraded' : 'Updated';
+  const cves = cleared.flatMap((each) => cveOf(each) ?? []);
   return sentences(
-    to('server') && `Updated the default etcd version to ${to('server')}.`,
+    to('server') && `${verb} the default etcd version to ${to('server')}.`,
     to('entry') &&
-      `kubeadm: updated the etcd version for Kubernetes ${listed(minors)} to ${to('entry')}.`,
-    to('client') && `Updated the etcd client library to ${to('client')}.`,
+      `kubeadm: ${verb.toLowerCase()} the etcd version for Kubernetes ${listed(minors)} to ${to('entry')}.`,
+    to('client') && `${verb} the etcd client library to ${to('client')}.`,
+    cves.length > 0 && `This fixes ${listed(cves)}.`,
     // Prow labels the pull request by these two words.
     minimum && `Action required: kubeadm now refuses an external etcd below v${minimum}.`,
   );
@@ -198,38 +220,34 @@ export function pullRequestText(
   proposal: Proposal,
   { provenance, permalink }: Signature,
 ): PullRequestText | null {
-  const { project, releaseLine, before, after } = proposal;
+  const { project, releaseLine, hasEnded, before, after } = proposal;
   const moves = movesIn(proposal);
   if (moves.length === 0) return null;
   const edit = judgeEdit(index, before, after);
-  const grounds = unique(
-    advisoriesIn(index, edit.resolved).flatMap((each) => groundOf(each) ?? []),
-  );
+  const cleared = advisoriesIn(index, edit.resolved);
+  const isFix = cleared.some(groundOf);
   // The rules of eligibility are Kubernetes' own.
   const isPick = project.id === DEFAULT_PROJECT && releaseLine !== null;
-  const bar = isPick && barOf(proposal, moves, edit);
-  const eligibility = bar
-    ? `It would need an exception, as ${bar}.`
-    : isPick &&
-      grounds.length > 0 &&
-      `It is eligible for a patch release on the grounds of ${listed(grounds).replaceAll('-', ' ')}.`;
+  const eligibility =
+    isPick &&
+    eligibilityOf({ line: releaseLine, hasEnded, moves, introduced: edit.introduced, cleared })
+      .claim;
   const signature = joined([provenance, permalink && outside('permalink', permalink)], ' · ');
   const { title, sections } = formOf(project.id)({
     subject: subjectOf(moves),
     releaseLine,
-    isFix: grounds.length > 0,
+    isDowngrade: isDowngrade(moves),
+    isFix,
     what: whatOf(index, moves),
     why: sentences(eligibility, clearsOf(index, edit.resolved)),
     notes: `${notesOf(index, proposal, moves, edit)}\n\n${line('Written with ', signature)}`.trim(),
-    releaseNote: releaseNoteOf(moves, edit),
+    releaseNote: releaseNoteOf(moves, edit, cleared),
   });
   return {
     title,
     body: `${sections.join('\n\n')}\n`,
     toAdd: sentences(
-      isPick &&
-        grounds.length === 0 &&
-        'The catalogue gives no reason that makes this eligible, so state one.',
+      isPick && !isFix && 'The catalogue gives no reason that makes this eligible, so state one.',
       "Add what only you know: related issues, the tests that you ran, and any checklist of the project's template.",
     ),
   };
