@@ -17,7 +17,7 @@ import { isKnownBad } from '@/lib/rules/verdict';
 import { standingOf } from './chips';
 import type { PullObject, Pulls } from './pulls';
 
-function toneOf({ introduced, worstWarning, stage }: PullObject): Level {
+export function toneOf({ introduced, worstWarning, stage }: PullObject): Level {
   if (introduced.some(isKnownBad)) return 'known-bad';
   return worstWarning || stage === 'blocked' ? 'caution' : 'note';
 }
