@@ -12,7 +12,8 @@ export function ListingNote({ listing }: { listing: Listing }): ReactNode {
     .map((source) => health.find(({ id }) => id === source)?.lastSuccess ?? '')
     .sort();
   const isKnown = !isFrozen && listing.changedAt && confirmed;
-  const age = isKnown && ` Last read in full on ${formatInstant(confirmed)}.`;
+  const when = isKnown && formatInstant(confirmed);
+  const age = when && !listing.text.includes(when) && ` Last checked on ${when}.`;
   return (
     <p className={listing.state === 'last-known' ? 'warning' : 'muted small'}>
       {listing.state === 'not-read' ? <Unknown>{listing.text}</Unknown> : listing.text}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { printInline } from '@/components/document/inline';
 import { ImageLink } from '@/components/link';
-import { BASIS_MARKS, PlatformColumns } from '@/components/matrix/cells';
+import { INFERRED_MARK, isInferred, PlatformColumns } from '@/components/matrix/cells';
 import { ArchitectureHeaders, SystemHeaders } from '@/components/matrix/platform-header';
 import { Unknown } from '@/components/verdict';
 import { tierText } from '@/lib/answers/images/image-document';
@@ -44,7 +44,7 @@ function Row({
         {present ? (
           <>
             {unique(present.map(platformFamily)).join(', ')}
-            <sup>{BASIS_MARKS[basis ?? '']}</sup>
+            {isInferred(basis) && <sup>{INFERRED_MARK}</sup>}
           </>
         ) : state === 'missing' ? (
           <span className="platform lost">missing</span>

@@ -131,9 +131,9 @@ test('the backport planner gives the edits, the command and a checklist', async 
 }) => {
   await open(page, `${ingested}/backports`);
   await page.getByLabel('Advisory').fill('CVE-2026-73500');
-  await page.getByLabel('Lines proposed').fill('1.34');
+  await page.getByLabel('Only these lines').fill('1.34');
   await page.getByLabel('Pull request on master').fill('#4242');
-  await page.getByRole('button', { name: 'Plan' }).click();
+  await page.getByRole('button', { name: 'Update the plan' }).click();
   const plan = page.locator('section', { hasText: '1.34: move the server to 3.6.14' });
   await plan.getByText('file by file').click();
   await expect(plan.getByRole('row', { name: /hack\/lib\/etcd\.sh:2/ })).toContainText('3.6.14');

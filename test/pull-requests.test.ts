@@ -138,9 +138,9 @@ describe('bumps in flight', () => {
     const context = await read();
     expect(lineIn(context, '1.35')).toMatchObject({
       pulls: [140333, 140341],
-      warnings: expect.arrayContaining(['#140333 and #140341 move the same pin on 1.35.']),
+      warnings: expect.arrayContaining(['#140333 and #140341 overlap on 1.35, so keep one.']),
     });
-    expect(lineIn(context, '1.34').warnings.join()).not.toContain('same pin');
+    expect(lineIn(context, '1.34').warnings.join()).not.toContain('overlap');
   });
 
   it('blocks a pull request whose image is not promoted, and gives the line to add', async () => {
@@ -202,7 +202,7 @@ describe('bumps in flight', () => {
         .map(({ stage, waitsFor }) => [stage, waitsFor[0]]),
     ).toEqual(cases.map(([, stage, wait]) => [stage, wait]));
     expect(lineIn(context, '1.35').waiting).toMatch(
-      /#6 waits for a release manager to add the label cherry-pick-approved\. Next cherry-pick deadline: 4 Sep 2026, with 3 days left on 1 Sep 2026\./,
+      /#6 waits for a release manager to add the label cherry-pick-approved\. Next cherry-pick deadline: 4 Sep 2026, 3 days away as of 1 Sep 2026\./,
     );
     expect(lineIn(context, '1.34').warnings).toContain(
       '1.34 ends on 2 Sep 2026, before the next cherry-pick deadline, 4 Sep 2026.',
@@ -245,7 +245,7 @@ describe('bumps in flight', () => {
     expect(lineIn(context, '1.35')).toMatchObject({
       pulls: [],
       warnings: expect.arrayContaining([
-        '#300 stops short: it takes the server to 3.6.12, and 1.35 needs 3.6.14.',
+        '#300 stops short: 1.35 needs server 3.6.14.',
         expect.stringContaining('check would fail #300'),
       ]),
     });
@@ -301,7 +301,7 @@ describe('a pull request that is not simply the bump', () => {
     const open = await read();
     expect(pageOf(open, 1).open?.warnings).toEqual([]);
     expect(checklist(open)).toMatch(/already in `#1`, so open no other pull request/);
-    expect(lineIn(open, '1.34').waiting).not.toContain('open no other');
+    expect(lineIn(open, '1.34').waiting).toMatch(/^Amend #2 rather than open another\./);
 
     // These two do something that the branch has not done, so neither is overtaken.
     flight.open(5, '1.36', olderClient('1.36', '3.6.14'));

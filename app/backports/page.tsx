@@ -12,9 +12,10 @@ import { pullRequestSlot } from '@/lib/answers/backports/plan-blocks';
 import { pullRequestsOf } from '@/lib/answers/backports/pull-request/of-plan';
 import { onItsDay } from '@/lib/answers/backports/timing';
 import { projectAsked } from '@/lib/answers/context';
-import { pullsDocument } from '@/lib/answers/pulls/document';
+import { pullsTable } from '@/lib/answers/pulls/document';
 import { pullsView } from '@/lib/answers/pulls/pulls';
 import { askForPage } from '@/lib/api/ask-for-page';
+import { section } from '@/lib/document/blocks';
 import { DEFAULT_PROJECT } from '@/lib/domain/links';
 
 export default page(async (request) => {
@@ -24,9 +25,11 @@ export default page(async (request) => {
   const report = sharing?.report;
   const pullRequests = (view?.lines ?? []).map((line) => {
     const texts = report ? pullRequestsOf(context, project, line, report) : [];
-    const shown = texts.map((text) => <PullRequest key={text.title} text={text} />);
-    return [pullRequestSlot(line.line), shown] as const;
+    const previews = texts.map((text) => <PullRequest key={text.title} text={text} />);
+    return [pullRequestSlot(line.line), previews] as const;
   });
+  const shown = view?.lines.flatMap(({ chain, pulls }) => (chain.length > 0 ? pulls : [])) ?? [];
+  const others = pullsView(context, project).pulls.filter(({ number }) => !shown.includes(number));
   return (
     <Shell
       summary={view && backportsSummary(view)}
@@ -38,11 +41,11 @@ export default page(async (request) => {
       <QueryForm to="/backports" project={project}>
         <Field name="advisory" label="Advisory" placeholder="an id or a CVE" list="advisories" />
         <Field name="etcd" label="or etcd version" placeholder="3.6.14" />
-        <Field name="lines" label="Lines proposed" placeholder="all that need it" />
+        <Field name="lines" label="Only these lines" placeholder="1.35, 1.36" />
         {project.id === DEFAULT_PROJECT && (
           <Field name="pr" label="Pull request on master" placeholder="its number" />
         )}
-        <button className="primary">Plan</button>
+        <button className="primary">Update the plan</button>
         <Choices
           id="advisories"
           values={context.index.advisories
@@ -55,7 +58,7 @@ export default page(async (request) => {
         <Printed
           blocks={[
             backportsDocument(context, project.name, view).blocks,
-            pullsDocument(project.name, pullsView(context, project)).blocks,
+            section('Other open pull requests', pullsTable({ project: project.id, pulls: others })),
           ]}
           slots={{
             listing: <ListingNote listing={view.listing} />,

@@ -76,13 +76,10 @@ const ExplainedList = ({ items, told = {} }: { items: readonly Item[]; told?: To
     </ul>
   );
 
-const FoldedNotes = ({ items, what }: { items: readonly Item[]; what: string }): ReactNode =>
+const FoldedNotes = ({ items, summary }: { items: readonly Item[]; summary?: string }): ReactNode =>
   items.length > 0 && (
     <details>
-      <summary>
-        {counted(items.length, 'note')}
-        {what}
-      </summary>
+      <summary>{summary ?? counted(items.length, 'note')}</summary>
       <ExplainedList items={items} />
     </details>
   );
@@ -106,7 +103,7 @@ export function FindingList({
   return (
     <>
       <ExplainedList items={items.filter(({ finding }) => told.includes(finding))} />
-      <FoldedNotes items={items.filter(({ finding }) => !told.includes(finding))} what="" />
+      <FoldedNotes items={items.filter(({ finding }) => !told.includes(finding))} />
     </>
   );
 }
@@ -121,7 +118,7 @@ export function GroupedFindings({ findings }: { findings: readonly Finding[] }):
           <h3>
             {fixedIn ? (
               <>
-                Fixed in {role} <EtcdLink version={fixedIn} />
+                Still open here; fixed in {role} <EtcdLink version={fixedIn} />
               </>
             ) : (
               `No fix on the etcd minor of this ${role}`
@@ -140,7 +137,10 @@ export function GroupedFindings({ findings }: { findings: readonly Finding[] }):
       ))}
       {computed.some(({ finding }) => finding.level === 'note') && <h3>Notes</h3>}
       <ExplainedList items={computed.filter(({ finding }) => finding.level === 'note')} />
-      <FoldedNotes items={notes} what=" from the catalogue, outside the verdict" />
+      <FoldedNotes
+        items={notes}
+        summary={`${counted(notes.length, 'known etcd issue')} that the verdict does not count`}
+      />
     </>
   );
 }

@@ -9,10 +9,11 @@ import { type PlatformState, platformState, unreadLabel } from '@/lib/answers/ma
 
 export type Href = (path: string) => string;
 
-export const BASIS_MARKS: Readonly<Record<string, string>> = {
-  'promoted-arch-tags': '†',
-  recipe: '‡',
-};
+export const INFERRED_MARK = '†';
+
+/** Whether a list of platforms comes from anything but the image's manifest. */
+export const isInferred = (basis: string | null | undefined): boolean =>
+  Boolean(basis) && basis !== 'manifest';
 
 function Version({
   cell: { version, text, detail, badRange, flag },
@@ -105,7 +106,6 @@ export function PlatformColumns({
       </td>
     );
   }
-  const footnote = BASIS_MARKS[platforms.basis ?? ''];
   return columns.map((column, at) => (
     <td
       key={column}
@@ -118,9 +118,9 @@ export function PlatformColumns({
       }
     >
       <PlatformMark state={platformState(platforms, column)} href={releaseHref} />
-      {footnote && at === columns.length - 1 && (
+      {isInferred(platforms.basis) && at === columns.length - 1 && (
         <sup className="basis-mark" title="Inferred, not read from the image">
-          {footnote}
+          {INFERRED_MARK}
         </sup>
       )}
     </td>

@@ -2,19 +2,20 @@ import type { ReactNode } from 'react';
 import { BarLegend } from '@/components/bar-legend';
 import { Unknown } from '@/components/verdict';
 import { BASIS_LABELS } from '@/lib/domain/images';
-import { BASIS_MARKS, PlatformMark } from './cells';
+import { listed } from '@/lib/domain/wording';
+import { INFERRED_MARK, isInferred, PlatformMark } from './cells';
 
-/** The footnotes for the platform lists among `bases` that did not come from a manifest. */
-export const BasisFootnotes = ({ bases }: { bases: readonly (string | null)[] }): ReactNode =>
-  Object.entries(BASIS_LABELS).map(
-    ([basis, label]) =>
-      basis in BASIS_MARKS &&
-      bases.includes(basis) && (
-        <span key={basis}>
-          {BASIS_MARKS[basis]} Platforms from {label}, not from the image’s manifest.
-        </span>
-      ),
+/** The footnote for the platform lists among `bases` that did not come from a manifest. */
+export function BasisFootnotes({ bases }: { bases: readonly (string | null)[] }): ReactNode {
+  const labels = Object.entries(BASIS_LABELS).flatMap(([basis, label]) =>
+    isInferred(basis) && bases.includes(basis) ? label : [],
   );
+  return (
+    labels.length > 0 && (
+      <span>{`${INFERRED_MARK} Not read from the image, but inferred from ${listed(labels, 'or')}.`}</span>
+    )
+  );
+}
 
 export const Legend = ({ bases }: { bases: readonly (string | null)[] }): ReactNode => (
   <div className="legend">
@@ -24,7 +25,7 @@ export const Legend = ({ bases }: { bases: readonly (string | null)[] }): ReactN
       <span>Caution: a known problem that is worth a fix.</span>
     </p>
     <p>
-      <strong>Patches</strong>
+      <strong>Releases</strong>
       <BarLegend />
       <span>Oldest on the left.</span>
     </p>

@@ -109,7 +109,7 @@ export function LineRows(props: LineRowsProps): ReactNode {
             {newest.ref}
           </a>
           {!isCompact && <span className="reason">{keptWhole(row.remarks.join(' · '))}</span>}
-          {row.isBundledAmongRead && <span className="detail"> not re-read</span>}
+          {row.isBundledAmongRead && <span className="detail"> bundled data</span>}
           {row.matchesEarlier && <span className="reason">only earlier patches match</span>}
           {isReady && (
             <button

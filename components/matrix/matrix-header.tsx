@@ -1,16 +1,17 @@
 import type { ReactNode } from 'react';
 import type { Matrix } from '@/lib/answers/matrix/matrix';
-import { ArchitectureHeaders, SystemHeaders } from './platform-header';
+import { INFERRED_MARK, isInferred } from './cells';
+import { ArchitectureHeaders, Hints, SystemHeaders } from './platform-header';
 
-const heading = (className: string, name: string, hint?: string): ReactNode => (
+const heading = (className: string, name: string, ...hints: string[]): ReactNode => (
   <th rowSpan={2} scope="col" className={className}>
     {name}
-    {hint && <span className="reason"> {hint}</span>}
+    <Hints hints={hints} />
   </th>
 );
 
 /** No filter changes it, so the server alone draws it. */
-export const MatrixHeader = ({ project, shownPlatforms: columns }: Matrix): ReactNode => (
+export const MatrixHeader = ({ project, bases, shownPlatforms: columns }: Matrix): ReactNode => (
   <>
     <caption className="hidden">
       {`The etcd, the verdict and the next step of each ${project.name} release line`}
@@ -24,13 +25,20 @@ export const MatrixHeader = ({ project, shownPlatforms: columns }: Matrix): Reac
         {heading('server', 'etcd server')}
         {heading('skew', 'Server vs. client')}
         {columns.length > 0 ? (
-          <SystemHeaders columns={columns} lead="Image runs on " />
+          <SystemHeaders
+            columns={columns}
+            lead="Image runs on "
+            hints={[
+              'lost: an earlier patch did',
+              ...(bases.some(isInferred) ? [`${INFERRED_MARK} inferred, not read`] : []),
+            ]}
+          />
         ) : (
           heading('centred edged unread', 'Image platforms')
         )}
-        {heading('edged judged', 'Verdict')}
+        {heading('edged judged', 'Verdict', 'Caution: worth a fix', 'Known bad: do not run')}
         {heading('next', 'Next step')}
-        {heading('patches', 'Patches', 'taller is worse')}
+        {heading('patches', 'Releases', 'a bar each, taller is worse')}
       </tr>
       {columns.length > 0 && (
         <tr>

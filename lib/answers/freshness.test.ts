@@ -106,7 +106,7 @@ describe('the age of a live page', () => {
       images: context.index.facts.images,
     });
     expect(liveFreshness(mixed, [kubernetes], []).text).toMatch(
-      /; 1 image not re-read since this etcd-skew was built$/,
+      /; 1 image came bundled with etcd-skew$/,
     );
   });
 

@@ -71,8 +71,8 @@ const bundledPart = cachedBySnapshot(
       ...(bundled.length > 0 ? [counted(bundled.length, 'release')] : []),
       ...(images.length > 0 ? [counted(images.length, 'image')] : []),
     ];
-    const since = date ? `since ${date}` : 'since this etcd-skew was built';
-    const notes = parts.length > 0 ? [`${listed(parts)} not re-read ${since}`] : [];
+    const when = date && ` on ${date}`;
+    const notes = parts.length > 0 ? [`${listed(parts)} came bundled with etcd-skew${when}`] : [];
     return { isAll: bundled.length > 0 && bundled.length === releases.length, date, notes };
   },
 );

@@ -32,7 +32,7 @@ export const hasShell = (image: Image | undefined): boolean | null =>
 
 /** How the shell is known where the layers were not inspected. */
 export const shellBasis = (image: Image | undefined): string | null =>
-  image?.recipeShell && !image.contents ? `by ${BASIS_LABELS.recipe}` : null;
+  image?.recipeShell && !image.contents ? 'inferred from how it is built' : null;
 
 /** A bundled recipe stays true of a tag for as long as the tag has the bundled digest. */
 export const withRecipeOf = (bundled: Image | undefined, read: Image): Image => ({

@@ -24,13 +24,13 @@ export const BLANK_PIN: Omit<Pin, 'site' | 'role'> = {
 };
 
 export const AUDIENCE_LABELS: Readonly<Record<Pin['audience'], string>> = {
-  users: 'users',
+  users: 'real clusters',
   fallback: 'kubeadm as a last resort',
   ci: 'CI',
   tests: 'tests',
   example: 'example',
   'image-build': 'image build',
-  'external-etcd': 'users with their own etcd',
+  'external-etcd': 'clusters with external etcd',
 };
 
 export const isShippedServer = (pin: Pin): boolean =>

@@ -2,6 +2,7 @@ import { describeStanding } from '@/lib/answers/advisories/advisory';
 import { standingBadge } from '@/lib/answers/advisories/document';
 import type { ViewContext } from '@/lib/answers/context';
 import { progressBlocks } from '@/lib/answers/pulls/progress';
+import { deadlineText } from '@/lib/answers/pulls/pulls';
 import {
   commands,
   fold,
@@ -32,7 +33,7 @@ import { etcdLink, etcdOrUnknown, releaseLink } from '@/lib/document/values';
 import { groupBy, unique } from '@/lib/domain/collections';
 import { entriesText } from '@/lib/domain/kubeadm-map';
 import { paths } from '@/lib/domain/links';
-import { counted, listed } from '@/lib/domain/wording';
+import { counted, listed, sentences } from '@/lib/domain/wording';
 import type { BumpPlan } from './bump-plan';
 import { planBlocks } from './plan-blocks';
 import type { BackportLine, Backports } from './schema';
@@ -66,12 +67,20 @@ interface Note {
 }
 
 /** What to know before a line's steps. */
-const notesOn = ({ line, waiting, promotion, plan }: BackportLine, day: string): Note[] =>
-  [
-    { text: waiting },
+function notesOn({ line, waiting, promotion, plan, support }: BackportLine, day: string): Note[] {
+  // Lines share their deadline, so it is a note of its own.
+  const deadline = deadlineText(day, support.nextDeadline);
+  const hasDeadline = deadline !== '' && waiting.includes(deadline);
+  const own = hasDeadline
+    ? sentences(...waiting.split(deadline).map((part) => part.trim()))
+    : waiting;
+  return [
+    { text: own },
+    { text: hasDeadline ? deadline : '' },
     { text: promotion?.advice ?? '', toPaste: promotion?.line ?? null },
     ...(plan ? [daysOutText(plan.timing, day), ...plan.notes] : []).map((text) => ({ text })),
   ].flatMap((note) => (note.text ? { line, ...note } : []));
+}
 
 const noteBlocks = ({ text, toPaste }: Note): Blocks => [
   paragraph(text),
@@ -117,7 +126,9 @@ function lineSection(
   ];
   const work = section(
     [
-      onPage(`${line.line}: ${plan ? `move ${movesText(plan)}` : 'release the fix'}`),
+      onPage(
+        `${line.line}: ${plan ? `move ${movesText(plan)}` : 'the fix awaits the next release'}`,
+      ),
       inShort(item),
     ],
     [
@@ -207,7 +218,7 @@ export function backportsDocument(
       past.length > 0 &&
         onPage(
           fold(strong('Lines that get no more releases'), [
-            smallPrint('To get a plan for one, enter it under “Lines proposed”.'),
+            smallPrint('To get a plan for one, enter it under “Only these lines”.'),
             linesTable('Ended lines', project, past),
           ]),
         ),

@@ -102,13 +102,24 @@ export function inFlightOf(
   const objects = open.map((pull) => pullObject(context, project, pull, moves));
   const fixing = moves.find(({ role }) => role === goal.role);
   const pulls = open.filter((pull) => fixing && bringsFix(pull, fixing));
+  // What one that lacks the fix waits for would read as a call to approve it.
+  const toAmend = open
+    .filter((pull) => picked && fixing && pulls.length === 0 && versionBrought(pull, fixing))
+    .map(({ number }) => number);
   const isMerged = standing.state === 'merged';
   return {
     pulls: pulls.map(({ number }) => number),
     chain: move ? chainOf(context, { project, line, goal, move, isMerged }) : [],
     waiting: sentences(
-      ...objects.map(({ number, waiting }) => waiting.replace(/^It/, `#${number}`)),
-      picked && deadlineText(context, supportOf(context, line).nextDeadline),
+      ...objects
+        .filter(({ number }) => !toAmend.includes(number))
+        .map(({ number, waiting }) => waiting.replace(/^It/, `#${number}`)),
+      toAmend.length > 0 &&
+        `Amend ${listed(
+          toAmend.map((number) => `#${number}`),
+          'or',
+        )} rather than open another.`,
+      picked && deadlineText(day, supportOf(context, line).nextDeadline),
       // The plan's commands follow, and they would open a second one.
       picked &&
         pulls.length > 0 &&

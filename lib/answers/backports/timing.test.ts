@@ -53,9 +53,9 @@ test('a pull request with every label is still told of a freeze', () => {
 
 test('the permalink of a plan counts the days as the live page did', () => {
   const context = withTags('v1.37.0');
-  expect(markdownIn(context)).toContain('etcd 3.7.1 has been out for 31 days on 23 Aug 2026.');
+  expect(markdownIn(context)).toContain('etcd 3.7.1 has been out for 31 days, as of 23 Aug 2026.');
   const later = markdownIn({ ...context, day: '2026-08-25' });
-  expect(later).toContain('etcd 3.7.1 has been out for 33 days on 25 Aug 2026.');
+  expect(later).toContain('etcd 3.7.1 has been out for 33 days, as of 25 Aug 2026.');
   const on = new URL(/\[permalink]\((.*)\)/.exec(later)?.[1] ?? '').searchParams.get('on');
   expect(markdownIn(frozenContext(context.index, on))).toBe(later);
 });

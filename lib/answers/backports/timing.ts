@@ -32,7 +32,7 @@ export const daysOutText = ({ patches }: Timing, day: string): string =>
     ...patches.map(({ version, date }) =>
       date === null || day < date
         ? `How long etcd ${version} has been out is not known.`
-        : `etcd ${version} has been out for ${counted(daysBetween(date, day), 'day')} on ${formatDay(day)}.`,
+        : `etcd ${version} has been out for ${counted(daysBetween(date, day), 'day')}, as of ${formatDay(day)}.`,
     ),
   );
 

@@ -25,7 +25,7 @@ describe("a project's own images", () => {
     expect(toTerminal(shorten(document)).split('\n')).toEqual(
       expect.arrayContaining([
         view.summary,
-        expect.stringMatching(/^v1\.36\.0 ships registry\.k8s\.io\/etcd:3\.6\.8-0: not read/),
+        expect.stringMatching(/^v1\.36\.0 ships registry\.k8s\.io\/etcd:3\.6\.8-0: image not read/),
       ]),
     );
   });

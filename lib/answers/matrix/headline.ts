@@ -98,9 +98,9 @@ export const headlineParts = cachedBySnapshot(
     const isCalm = live.every(({ newest }) =>
       ['ok', 'caution'].includes(context.index.assessment(newest).verdict),
     );
-    return action && isCalm
-      ? { lead: action, rest: sentences(alsoMerged, state, behind, due) }
-      : { lead: sentences(action, state), rest: sentences(alsoMerged, behind, due) };
+    // After a fix that is needed, "none is known-bad" would read as an all-clear.
+    const lead = action && isCalm ? action : sentences(action, state);
+    return { lead, rest: sentences(alsoMerged, behind, due) };
   },
 );
 

@@ -26,7 +26,7 @@ const withReleases = (...releases: Release[]): ViewContext => contextOf({ releas
 describe('the headline', () => {
   it('leads with what the lines need on the day it is read', () => {
     expect(headlineIn('kubernetes', { ...baseline, day: '2026-12-25' })).toBe(
-      '1.36 and 1.35 need etcd 3.6.14 for CVE-2026-73500. None of the 2 supported lines in the data is known-bad. 1.37 and 1.38 have come out, but the data has no stable release of them. Releases after 23 Aug 2026 are not in the bundled data. Next cherry-pick deadline: 8 Jan 2027.',
+      '1.36 and 1.35 need etcd 3.6.14 for CVE-2026-73500. 1.37 and 1.38 have come out, but the data has no stable release of them. Releases after 23 Aug 2026 are not in the bundled data. Next cherry-pick deadline: 8 Jan 2027.',
     );
     expect(headlineIn('kubernetes')).toMatch(
       /^1\.36, 1\.35 and 1\.34 need etcd 3\.6\.14 .* Next cherry-pick deadline: \d+ Sep 2026\.$/,
@@ -50,7 +50,7 @@ describe('the headline', () => {
         ({ support }) => support.endOfLife !== null || support.state === 'ended',
       ),
     ).toEqual([]);
-    expect(headlineIn('talos')).toContain('of the 3 newest lines');
+    expect(headlineIn('talos')).not.toMatch(/supported|deadline/);
   });
 });
 
@@ -131,7 +131,7 @@ describe('the next step', () => {
     );
     expect(lineIn('kubernetes', '1.36', context).nextStep).toMatchObject({
       action: 'release',
-      detail: 'merged on release-1.36',
+      detail: 'the fix is merged on release-1.36',
     });
     expect(headlineIn('kubernetes', context)).toMatch(/^The fix is merged but not yet released/);
   });

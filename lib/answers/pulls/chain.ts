@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { unique } from '@/lib/domain/collections';
 import type { Project } from '@/lib/domain/facts';
 import { olderMinorEntries } from '@/lib/domain/kubeadm-map';
 import { DEFAULT_PROJECT, paths, pullRequestUrl } from '@/lib/domain/links';
@@ -91,7 +92,7 @@ function imageStep(context: ViewContext, journey: Journey): Progress {
     pullable: { state: 'done', text: 'pullable' },
     promoted: isSeenMissing
       ? { state: 'to-do', text: 'promoted, but not pullable yet' }
-      : { state: 'done', text: 'promoted; the registry was not read' },
+      : { state: 'done', text: 'promotion merged; download not tested' },
     proposed: { state: 'to-do', text: 'promotion proposed', links },
     released: {
       state: 'to-do',
@@ -105,7 +106,7 @@ function openProgress(context: ViewContext, project: Project, pulls: readonly Pu
   const { state } = listingOf(context, project.repository);
   const stages = pulls.map((pull) => STAGE_LABELS[stageOf(waitsOf(context.index, pull))]);
   const links = pulls.map(({ number }) => pullLink(project, number));
-  if (pulls.length > 0) return { state: 'to-do', text: listed(stages), links };
+  if (pulls.length > 0) return { state: 'to-do', text: listed(unique(stages)), links };
   if (state === 'read') return { state: 'to-do', text: 'no pull request with the fix' };
   return { state: 'unknown', text: state === 'not-read' ? 'not read' : 'none when last read' };
 }
@@ -141,7 +142,7 @@ function masterStep(context: ViewContext, journey: Journey): Progress {
   const versions = pinnedVersions(master, goal);
   const same = versions.find((version) => minorOf(version ?? '0') === minorOf(move.to));
   if (!same && versions.includes(null)) return { state: 'unknown', text: 'could not read' };
-  if (!same) return { state: 'not-needed', text: 'on another etcd minor, so nothing to pick' };
+  if (!same) return { state: 'not-needed', text: 'on another etcd minor' };
   if (!isOlder(same, move.lowest)) return fixingChange(context, journey, master);
   const pulls = pullsOn(index, project.id, master.line).filter((pull) => bringsFix(pull, move));
   return openProgress(context, project, pulls);

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { projectIn } from '@/lib/answers/context';
 import { lineView } from '@/lib/answers/line/line';
 import { nextStepsOf } from '@/lib/answers/matrix/next-step';
+import { releaseView } from '@/lib/answers/release/release';
 import { contextOf, kubernetesRelease } from '@/test/support/contexts';
 import { kubernetesPull } from '@/test/support/pulls';
 import { pullPage } from './pull-page';
@@ -21,7 +22,7 @@ test.each([
   [['3.6.3'], ['#1 known-bad']],
   [
     ['3.6.14', '3.6.14'],
-    ['#1 ready, overlaps #2', '#2 duplicate of #1'],
+    ['#1 ready, overlaps #2', '#2 ready, overlaps #1'],
   ],
   [
     ['3.6.12', '3.6.14'],
@@ -33,6 +34,24 @@ test.each([
   expect(
     pulls.map(({ number, standing }) => `#${number} ${standing.replace(' (last known)', '')}`),
   ).toEqual(chips);
+});
+
+test('of two alike pull requests, the one that is further along is named, though it is the later', () => {
+  const pull = (number: number) => kubernetesPull(number, '1.35', '3.6.11', '3.6.14');
+  const context = contextOf({
+    releases: [kubernetesRelease('v1.35.0', '3.6.11-0', { client: '3.6.14' })],
+    pulls: [{ ...pull(1), labels: [] }, pull(2)],
+  });
+  expect(pullPage(context, projectIn(context, 'kubernetes'), '2').open).toMatchObject({
+    worstWarning: 'overlaps #1 and is further along',
+    warnings: ['#1 and #2 overlap on 1.35, so keep one. #2 is further along.'],
+  });
+});
+
+test("a release names its line's open pull requests", () => {
+  const { context, project } = withPullsTo('3.6.14');
+  const [{ newest }] = context.index.lines(project.id);
+  expect(releaseView(context, project, newest).pulls).toMatchObject([{ number: 1 }]);
 });
 
 test("a pull request's page and its line's page have the other pull requests", () => {

@@ -14,7 +14,7 @@ export const chipSchema = z.object({
   hasWarning: z.boolean(),
   path: z.string(),
 });
-type Chip = z.infer<typeof chipSchema>;
+export type Chip = z.infer<typeof chipSchema>;
 
 const BLOCKED_LABELS: Readonly<Partial<Record<Wait, string>>> = {
   hold: 'on hold',

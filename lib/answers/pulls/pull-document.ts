@@ -16,9 +16,9 @@ import {
 } from '@/lib/document/blocks';
 import { inShort, onPage, slot } from '@/lib/document/content';
 import { detailOf, findingNames, findingTitle, gapsSection } from '@/lib/document/findings';
-import { code, levelBadge, link, outside } from '@/lib/document/inline';
+import { code, levelBadge, link, outside, verdictBadge } from '@/lib/document/inline';
 import { paths, withQuery } from '@/lib/domain/links';
-import { sentences } from '@/lib/domain/wording';
+import { sentences, VERDICT_LABELS } from '@/lib/domain/wording';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import { pullsTable } from './document';
 import type { OpenPullView, PullPage } from './pull-page';
@@ -32,7 +32,7 @@ function findingBlocks({ introduced, resolved, remaining }: OpenPullView): Block
     onPage(
       section('New problems', findings(introduced)),
       section('Still open after it merges', findings(remaining)),
-      section('Fixed when it merges', findings(resolved)),
+      section('Fixed when it merges', resolved.length > 0 && paragraph(findingNames(resolved))),
     ),
     inShort(
       table('Findings', rows, [
@@ -58,10 +58,11 @@ const statusBlocks = (project: string, pull: OpenPullView): Blocks => [
   ),
 ];
 
-const detailBlocks = (pull: OpenPullView): Blocks => [
+const detailBlocks = (pull: OpenPullView, bumps: Blocks): Blocks => [
   clientMoveBlocks(pull.clientMove),
   findingBlocks(pull),
   inShort(paragraph(sentences(pull.waiting, pull.deadlineText))),
+  section('Changelog and dependencies, not counted above', bumps, { short: 'titled' }),
   onPage(
     section(
       'Versions that it changes',
@@ -86,11 +87,14 @@ export function pullDocument(index: FactIndex, view: PullPage): AnswerDocument {
     blocks: [
       subtitle(outside(open?.title ?? 'The pull request on GitHub', url)),
       open
-        ? verdict(open.verdict, summary)
+        ? verdict(
+            { ...verdictBadge(open.verdict), text: `${VERDICT_LABELS[open.verdict]} once merged` },
+            summary,
+          )
         : headline(summary, onPage(' ', link('See where the line is now.', linePath))),
-      open && statusBlocks(project.id, open),
-      bumpFolds(index, bumps),
-      open && detailBlocks(open),
+      open
+        ? [statusBlocks(project.id, open), detailBlocks(open, bumpFolds(index, bumps))]
+        : bumpFolds(index, bumps),
       onPage(
         section('Other open pull requests', pullsTable({ project: project.id, pulls: others }), {
           aside: link('what every line needs →', withQuery('/backports', { project: project.id })),

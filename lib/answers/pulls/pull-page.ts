@@ -54,7 +54,7 @@ function openView(context: ViewContext, project: Project, pull: Pull): OpenPullV
     ),
     gaps: explainGaps(judgePull(index, pull).gaps),
     clientMove: clientMove(index, pull.before, pull.after),
-    deadlineText: deadlineText(context, object.deadline),
+    deadlineText: deadlineText(context.day, object.deadline),
     pins: movedPins(pull).map(({ site, from, to }) => {
       const [pin, tree] = to ? [to, pull.after] : [from, pull.before];
       return {

@@ -93,9 +93,9 @@ function waitingText({ index }: ViewContext, pull: Pull, waits: readonly Wait[])
 }
 
 /** The day is named, because a link or a pasted text is read later. */
-export const deadlineText = ({ day }: ViewContext, deadline: string | null): string =>
+export const deadlineText = (day: string, deadline: string | null): string =>
   deadline
-    ? `Next cherry-pick deadline: ${formatDay(deadline)}, with ${counted(daysBetween(day, deadline), 'day')} left on ${formatDay(day)}.`
+    ? `Next cherry-pick deadline: ${formatDay(deadline)}, ${counted(daysBetween(day, deadline), 'day')} away as of ${formatDay(day)}.`
     : '';
 
 /** `wanted` is what its line needs. By default that is all that a patch would clear. */

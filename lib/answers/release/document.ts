@@ -74,6 +74,16 @@ function provenance({ project, release, support, next }: ReleaseView): Blocks {
   return subtitle(joined(parts, ' · '));
 }
 
+const pullsSentence = ({ release, pulls }: ReleaseView): Blocks =>
+  pulls.length > 0 &&
+  paragraph(
+    `Open pull requests on ${release.line}: `,
+    joined(
+      pulls.map(({ number, path, standing }) => [sharedLink(`#${number}`, path), ` (${standing})`]),
+    ),
+    '.',
+  );
+
 function releaseFacts(index: FactIndex, { project, release, servers }: ReleaseView): Block {
   const client = clientPin(release);
   const { apiserverClient, kubernetes } = release;
@@ -170,6 +180,7 @@ export function releaseDocument(index: FactIndex, view: ReleaseView): AnswerDocu
     blocks: [
       provenance(view),
       verdict(release.verdict, [view.sentence, planLink(view.planPath)]),
+      pullsSentence(view),
       onPage(releaseFacts(index, view)),
       inShort(pinsSentenceOf(release)),
       serversSection(index, 'Servers', view.servers),

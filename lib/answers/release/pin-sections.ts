@@ -63,7 +63,7 @@ export function pinsSection({ pins }: ReleaseObject): Block {
       ['Value', (pin) => pinValue(pin, differs(pin) && 'not the shipped server')],
       ['Where', (pin) => evidence(pin, pins)],
     ]),
-    { aside: 'each place in its source that fixes the etcd version' },
+    { aside: 'each place in its source that names an etcd version' },
   );
 }
 

@@ -1,5 +1,6 @@
 import { compareSides, releaseSide, type Comparison } from '@/lib/answers/compare/compare';
 import type { ViewContext } from '@/lib/answers/context';
+import { chipsOf, type Chip } from '@/lib/answers/pulls/chips';
 import { versionText } from '@/lib/answers/shared/cells';
 import { storedRelease, type ReleaseObject } from '@/lib/answers/shared/release-object';
 import { shippedServers, type ShippedServer } from '@/lib/answers/shared/servers';
@@ -26,6 +27,8 @@ export interface ReleaseView {
   /** The page with the plan that the sentence sums up. */
   planPath: string | null;
   support: Support | null;
+  /** The open pull requests that move a pin of its line. */
+  pulls: Chip[];
   servers: ShippedServer[];
   otherLines: OtherLine[];
   /** How the release differs from the previous one. */
@@ -70,6 +73,7 @@ export function releaseView(context: ViewContext, project: Project, stored: Rele
     release,
     ...releaseHeadline(context, stored),
     support: line ? supportOf(context, line) : null,
+    pulls: line ? chipsOf(context, project, line, null) : [],
     servers: shippedServers(index, project, stored, earlier),
     otherLines: otherLinesOf(index, release),
     change: previous

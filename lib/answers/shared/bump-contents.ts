@@ -100,7 +100,7 @@ function summaryOf(index: FactIndex, bump: Omit<BumpContents, 'summary'>): strin
     clientChanged === null
       ? 'client code not compared'
       : clientChanged
-        ? 'client code changed'
+        ? `client code changed${role === 'server' ? ' too, but the client is pinned separately' : ''}`
         : 'no client code changed',
     // A program that imports the client has its own Go, and chooses its own modules.
     ...(role === 'client' ? [] : [buildPhrase(index, bump)]),

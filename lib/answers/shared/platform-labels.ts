@@ -4,7 +4,7 @@ import type { PlatformCells } from './cells';
 export const PLATFORM_STATE_LABELS: Readonly<
   Record<Exclude<PlatformCells['state'], 'read'>, string>
 > = {
-  'not-read': 'not read yet',
+  'not-read': 'image not read',
   'not-an-image': 'not an image',
   'no-image': 'no etcd image named',
   missing: 'image missing',

@@ -1,5 +1,6 @@
 import { endpoint } from '@/lib/answers/endpoint';
 import { withProvenance } from '@/lib/answers/sharing';
+import { DEFAULT_PROJECT } from '@/lib/domain/links';
 import { objectionsTo } from '@/lib/rules/gate';
 import { verdictDocument } from './document';
 import { checkPath, ownVerdict, ownVerdictSchema, verdictQuerySchema } from './own-versions';
@@ -14,11 +15,15 @@ export const verdictEndpoint = endpoint({
   formats: ['markdown'],
   answer(asker, input) {
     const view = ownVerdict(asker.context, input);
+    // No other project's facts are used, so their dates are not this answer's.
+    const { projects } = asker.context;
+    const kubernetes = projects.find(({ id }) => id === DEFAULT_PROJECT);
+    const used = kubernetes ? [kubernetes] : projects;
+    const images = view.image ? [view.image] : [];
     return {
       json: () => view,
       objections: () => objectionsTo([view]),
-      report: () =>
-        withProvenance(asker, verdictDocument(view), checkPath(view), asker.context.projects),
+      report: () => withProvenance(asker, verdictDocument(view), checkPath(view), used, images),
     };
   },
 });

@@ -13,7 +13,7 @@ export const behindLatest: Check = (state, index) =>
       level: 'note',
       about: 'server',
       label: `${gap} behind ${latest.version}`,
-      message: `The server, ${version}, is ${gap} behind ${latest.version}. A newer one has existed since ${formatDay(next.date)}.`,
+      message: `The server, ${version}, has been behind since ${next.version} came out on ${formatDay(next.date)}.`,
       version,
     });
   });

@@ -12,7 +12,7 @@ export const clientServerSkew: Check = ({ client, servers }) => {
       level: 'note',
       about: 'release',
       label: `client ${size} ${direction} server`,
-      message: `The client, ${client}, is ${size} ${direction} the server, ${server}.`,
+      message: `The client is ${client} and the server is ${server}.`,
     }),
   ];
 };

@@ -3,7 +3,7 @@ import type { Finding } from '@/lib/domain/finding';
 import { mapEntries } from '@/lib/domain/kubeadm-map';
 import type { Pull } from '@/lib/domain/pull';
 import { isOlder, minorOf } from '@/lib/domain/version';
-import { formatDay, listed } from '@/lib/domain/wording';
+import { formatDay, listed, sentences } from '@/lib/domain/wording';
 import { pinnedVersions, type PatchMove } from '@/lib/rules/backport';
 import type { FactIndex, Line } from '@/lib/rules/fact-index';
 import { datesOf, nextDeadline } from '@/lib/rules/support';
@@ -44,22 +44,36 @@ export function bringsFix(pull: Pull, wanted: PatchMove): boolean {
   return version !== null && !isOlder(version, wanted.lowest);
 }
 
-function duplicateWarning(index: FactIndex, pull: Pull): PullWarning[] {
+/** The one that waits for only a part of what each other waits for. */
+const furthestAlong = (index: FactIndex, pulls: readonly Pull[]): Pull | undefined =>
+  pulls.find((pull) => {
+    const own = waitsOf(index, pull);
+    return pulls
+      .filter((other) => other !== pull)
+      .map((other) => waitsOf(index, other))
+      .every((waits) => waits.length > own.length && own.every((wait) => waits.includes(wait)));
+  });
+
+function overlapWarning(index: FactIndex, pull: Pull): PullWarning[] {
   const pinsOf = (each: Pull): string[] =>
     movesOf(each).map(({ role, from }) => `${role} ${minorOf(from?.version ?? '0')}`);
   const rivals = pullsOn(index, pull.project, pull.line).filter((other) =>
     pinsOf(other).some((pin) => pinsOf(pull).includes(pin)),
   );
   if (rivals.length < 2) return [];
-  // Only a later copy of the same change is the duplicate. Otherwise either may be the one to keep.
-  const original = rivals.find(
-    (other) => other.number < pull.number && movesText(other) === movesText(pull),
+  // Which to keep can be said only of pull requests that make the same moves.
+  const areAlike = rivals.every((other) => movesText(other) === movesText(pull));
+  const leader = areAlike ? furthestAlong(index, rivals) : undefined;
+  const overlaps = `overlaps ${numbered(rivals.filter(({ number }) => number !== pull.number))}`;
+  const brief =
+    leader?.number === pull.number
+      ? `${overlaps} and is further along`
+      : `${STAGE_LABELS[stageOf(waitsOf(index, pull))]}, ${overlaps}`;
+  const text = sentences(
+    `${numbered(rivals)} overlap on ${pull.line}${areAlike ? ', so keep one' : ''}.`,
+    leader && `#${leader.number} is further along.`,
   );
-  const others = numbered(rivals.filter(({ number }) => number !== pull.number));
-  const brief = original
-    ? `duplicate of #${original.number}`
-    : `${STAGE_LABELS[stageOf(waitsOf(index, pull))]}, overlaps ${others}`;
-  return [{ brief, text: `${numbered(rivals)} move the same pin on ${pull.line}.` }];
+  return [{ brief, text }];
 }
 
 const shortWarnings = (pull: Pull, wanted: readonly PatchMove[]): PullWarning[] =>
@@ -68,7 +82,7 @@ const shortWarnings = (pull: Pull, wanted: readonly PatchMove[]): PullWarning[] 
     return version !== null && isOlder(version, move.to)
       ? {
           brief: `stops short at ${version}`,
-          text: `#${pull.number} stops short: it takes the ${move.role} to ${version}, and ${pull.line} needs ${move.to}.`,
+          text: `#${pull.number} stops short: ${pull.line} needs ${move.role} ${move.to}.`,
         }
       : [];
   });
@@ -131,6 +145,6 @@ export function pullWarnings(
     ...(blocking.length > 0 ? [failure] : []),
     ...overtakenWarning(index, pull),
     ...shortWarnings(pull, wanted),
-    ...duplicateWarning(index, pull),
+    ...overlapWarning(index, pull),
   ];
 }
