@@ -128,7 +128,7 @@ describe('bumps in flight', () => {
     expect(pulls(await read()).map(({ title }) => title)).toEqual(['etcd 3.6.12']);
   });
 
-  it('says that two pull requests move the same pin on one line', async () => {
+  it('says that two pull requests overlap on one line', async () => {
     await flight.publish('3.6.14');
     flight.open(140333, '1.35', '3.6.14');
     flight.open(140341, '1.35', '3.6.14');

@@ -41,7 +41,7 @@ export default page(async (request) => {
       <QueryForm to="/backports" project={project}>
         <Field name="advisory" label="Advisory" placeholder="an id or a CVE" list="advisories" />
         <Field name="etcd" label="or etcd version" placeholder="3.6.14" />
-        <Field name="lines" label="Only these lines" placeholder="1.35, 1.36" />
+        <Field name="lines" label="Only these lines" placeholder="all that need it" />
         {project.id === DEFAULT_PROJECT && (
           <Field name="pr" label="Pull request on master" placeholder="its number" />
         )}

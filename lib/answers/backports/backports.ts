@@ -70,7 +70,7 @@ function aimOf(context: ViewContext, query: BackportsQuery): Aim {
     return {
       advisory: null,
       etcd: null,
-      subject: 'everything that an etcd patch can fix',
+      subject: 'the etcd fixes that each line lacks',
       goalsOf: (line) => fixableGoals(context, line),
     };
 

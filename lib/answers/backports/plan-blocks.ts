@@ -110,11 +110,19 @@ function editBlocks(project: string, line: string, { edits }: BumpPlan): Blocks 
   ];
 }
 
-/** With a pull request open, running them would open a second one. */
-const commandsLead = ({ line, pulls }: BackportLine): string =>
-  pulls.length > 0
-    ? 'For reference, the commands of the whole bump:'
-    : `In a checkout of ${line}, run:`;
+/** With a pull request open, following the steps would open a second one, so a page folds them. */
+function bumpSteps(project: string, { line, pulls }: BackportLine, plan: BumpPlan): Blocks {
+  const steps = [
+    editBlocks(project, line, plan),
+    plan.commands.length > 0 && onPage(paragraph(`In a checkout of ${line}, run:`)),
+    commands(plan.commands),
+    manualSteps('Change these by hand', 'By hand', plan.byHand),
+    slot(pullRequestSlot(line)),
+  ];
+  if (pulls.length === 0) return steps;
+  const lead = 'The whole bump, to compare with what is open';
+  return [onPage(fold(lead, steps)), inShort(paragraph(`${lead}:`), steps)];
+}
 
 /** One line's steps in order, and then the rest. What counts against the bump is never folded. */
 export function planBlocks(
@@ -138,11 +146,7 @@ export function planBlocks(
     hasProblems && problems,
     plan.client && clientPlanBlocks(plan.clientPlan),
     manualSteps('Change these first, or the new image breaks them', 'First', plan.first),
-    editBlocks(project, line.line, plan),
-    plan.commands.length > 0 && onPage(paragraph(commandsLead(line))),
-    commands(plan.commands),
-    manualSteps('Change these by hand', 'By hand', plan.byHand),
-    slot(pullRequestSlot(line.line)),
+    bumpSteps(project, line, plan),
     onPage(fold('What it fixes, and what else changes', rest)),
     inShort(rest),
   ];

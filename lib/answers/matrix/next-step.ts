@@ -114,7 +114,7 @@ function stepFrom(context: ViewContext, line: Line, backport: BackportLine): Nex
     return step('unknown', 'Refresh the data', { detail: 'it has only pre-releases of this line' });
   if (backport.plan) return bumpStep(context, line, backport.plan, path);
   if (backport.state === 'merged')
-    return step('release', 'Await the next release', {
+    return step('release', 'Await a release', {
       detail: `the fix is merged on ${line.branch?.ref ?? line.name}`,
       path,
     });

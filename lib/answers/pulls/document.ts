@@ -41,7 +41,7 @@ export function pullsTable(
   ]);
 }
 
-/** The open pull requests. On a page, it is a section of Backports. */
+/** The open pull requests. */
 export const pullsDocument = (name: string, view: Pulls): AnswerDocument => ({
   title: `etcd bumps in flight in ${name}`,
   blocks: [
