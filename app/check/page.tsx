@@ -25,12 +25,12 @@ export default page(async (request) => {
   const sharing = scan.sharing
     ? { ...scan.sharing, api: { ...scan.sharing.api, csv: true } }
     : typed.sharing;
-  const box = <OutputBox checkHref={hrefOf('/check')} />;
+  const box = <OutputBox checkHref={hrefOf('/check')} hasAnswer={!!(scan.view ?? view)} />;
   const notice = problem && <ProblemNotice problem={problem} />;
   const more = (
-    <Section title="Add what you know" aside={<Link to="/check">Start a new check</Link>}>
+    <Section title="Change the input" aside={<Link to="/check">Start a new check</Link>}>
       {box}
-      <ClustersForm query={searchParams} />
+      <ClustersForm query={searchParams} clusters={scan.view?.clusters ?? []} />
     </Section>
   );
   return (

@@ -44,8 +44,8 @@ export default page(async (request) => {
           label="The etcd you run now (optional)"
           placeholder="the release’s default"
         />
-        <Checkbox name="override" label="That etcd is set in my installer’s config" />
-        <Checkbox name="external" label="That etcd is external" />
+        <Checkbox name="override" label="I set etcd’s version in my installer" />
+        <Checkbox name="external" label="My etcd is external" />
         {searchParams.get('toEtcd') && (
           <Field name="toEtcd" label="The etcd to end on (optional)" placeholder="any" />
         )}

@@ -1,17 +1,18 @@
 import type { ReactNode } from 'react';
 import { Checkbox, Field, QueryForm } from '@/components/form';
+import type { ScannedCluster } from '@/lib/answers/scan/scan';
 
 interface Props {
   query: URLSearchParams;
 }
 
 /** What neither a version nor most output says. The page has one form, so each is asked once. */
-const SetupFields = ({ query }: Props): ReactNode => (
+const SetupFields = ({ query, unsaid = 'not sure' }: Props & { unsaid?: string }): ReactNode => (
   <>
     <label>
       etcd is installed by
       <select name="installer" defaultValue={query.get('installer') ?? ''}>
-        <option value="">not sure</option>
+        <option value="">{unsaid}</option>
         <option value="kubeadm">kubeadm</option>
         <option value="external">me (kubeadm’s external etcd)</option>
         <option value="other">a distribution</option>
@@ -32,12 +33,29 @@ export const VersionsForm = ({ query }: Props): ReactNode => (
   </QueryForm>
 );
 
+/** What holds if the reader names no installer. */
+function installerSeen(clusters: readonly ScannedCluster[]): string {
+  if (clusters.every(({ installer }) => installer === null)) return 'not sure';
+  return clusters.every(({ installer }) => installer === 'kubeadm')
+    ? 'kubeadm (detected)'
+    : 'as detected';
+}
+
 /** Asks about the same clusters again, with what their output could not say. */
-export const ClustersForm = ({ query }: Props): ReactNode => (
+export const ClustersForm = ({
+  query,
+  clusters,
+}: Props & { clusters: readonly ScannedCluster[] }): ReactNode => (
   <QueryForm to="/check">
     <input type="hidden" name="clusters" value={query.get('clusters') ?? ''} />
-    <Field name="members" label="Number of members" placeholder="not sure" />
-    <SetupFields query={query} />
+    <Field
+      name="members"
+      label="Number of members"
+      placeholder={
+        clusters.some(({ members }) => members.length > 0) ? 'as listed above' : 'not sure'
+      }
+    />
+    <SetupFields query={query} unsaid={installerSeen(query.get('installer') ? [] : clusters)} />
     <button>Check again</button>
   </QueryForm>
 );

@@ -34,7 +34,13 @@ function useDrop(onDrop: (files: File[]) => Promise<void>): boolean {
 }
 
 /** Its fields have no names and it is no form, so nothing in it can be sent by mistake. */
-export function OutputBox({ checkHref }: { checkHref: string }): ReactNode {
+export function OutputBox({
+  checkHref,
+  hasAnswer,
+}: {
+  checkHref: string;
+  hasAnswer: boolean;
+}): ReactNode {
   const text = useRef<HTMLTextAreaElement>(null);
   const [state, setState] = useState<{ isBusy?: true; problem?: string }>({});
   const kept = useKept('inputs');
@@ -70,7 +76,11 @@ export function OutputBox({ checkHref }: { checkHref: string }): ReactNode {
     <fieldset className={`output-box scripted${isOver ? ' over' : ''}`} disabled={!isReady}>
       <label>
         Paste a tool’s output, or drop files here,{' '}
-        {isAdding ? 'to add to this answer' : 'to start a check'}
+        {isAdding
+          ? 'to add to this answer'
+          : hasAnswer
+            ? 'to replace this answer'
+            : 'to start a check'}
         <textarea
           ref={text}
           rows={isAdding ? 3 : 4}

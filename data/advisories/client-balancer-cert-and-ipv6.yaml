@@ -1,4 +1,4 @@
-title: Rewritten balancer mishandles host names and IPv6
+title: Client mishandles host names and IPv6
 summary: >-
   On failover the client may verify a certificate against another endpoint's name. It also misparses
   IPv6 endpoints.

@@ -1,4 +1,4 @@
-title: A lease with a negative id can split members
+title: A lease with a negative id can make members diverge
 summary: >-
   A member that restarted did not load leases with a negative id, so it no longer expired their keys
   as the others did.

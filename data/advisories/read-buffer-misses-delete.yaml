@@ -1,4 +1,4 @@
-title: A read can see what was just deleted from the backend
+title: A lease or auth entry can still be read just after its deletion
 summary: >-
   The buffer in front of the database held writes but no deletions, so a deleted record, such as a
   lease or an auth entry, could be read until the next commit. Keys are not touched, because

@@ -1,4 +1,4 @@
-title: A member's old index overwrites its snapshot's
+title: A member can apply entries twice after it receives a snapshot
 summary: >-
   While a member installed the leader's snapshot, it wrote its own older applied index over the
   snapshot's. After a restart it could apply entries twice or fail to start.

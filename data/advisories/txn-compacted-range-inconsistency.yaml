@@ -1,4 +1,4 @@
-title: Transaction reading a compacted revision can split members
+title: Transaction reading a compacted revision can make members diverge
 summary: >-
   A transaction's reads ran only on the member that took the request. When one asked for a compacted
   revision, that member rejected the transaction and its peers committed it.

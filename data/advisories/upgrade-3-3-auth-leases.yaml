@@ -1,4 +1,4 @@
-title: Lease expiry can split members during the move to 3.3
+title: Lease expiry can make members diverge during the move to 3.3
 summary: >-
   Under auth, a 3.3 member may reject a lease revocation from an early 3.2 member. Upgrade to 3.2.31
   before 3.3.

@@ -1,7 +1,7 @@
 title: Upgrade guide asks for 3.5.32 before 3.6
 summary: >-
-  etcd's upgrade guide now expects 3.5.32 or later on all members. What 3.5.32 adds over 3.5.26 is
-  tools for leftover v2 data, not a further membership fix.
+  etcd's upgrade guide now expects 3.5.32 or later on all members. For the upgrade, 3.5.32 adds
+  only tools for leftover v2 data to what 3.5.26 has.
 level: caution
 severity: medium
 appliesTo: upgrade

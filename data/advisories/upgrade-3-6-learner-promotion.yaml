@@ -1,6 +1,6 @@
-title: Promoted members turn back into learners on 3.6
+title: Upgrade to 3.6 can fail if members joined as learners
 summary: >-
-  These versions record a promotion only in the membership store that 3.6 no longer reads. 3.6 then
+  These versions record a learner's promotion only in a store that 3.6 no longer reads. 3.6 then
   counts too many learners and may abort the upgrade.
 level: known-bad
 severity: high

@@ -1,13 +1,13 @@
-title: Bad learner records survive the first fix
+title: Upgrade to 3.6 can fail after nodes were replaced
 summary: >-
-  When nodes are replaced one by one, an old member's snapshot can pass its wrong learner records to
-  a new one, and the upgrade to 3.6 fails all the same.
+  3.5.19 and older can leave a voting member on record as a learner. When nodes are replaced one by
+  one, new members can inherit that record, and 3.6 then fails with too many learners.
 level: known-bad
 severity: high
 harm: crash
 appliesTo: upgrade
-condition: The cluster once ran 3.5.19 or older; fresh installs of 3.5.20 to 3.5.23 are exempt from
-  this rule only.
+condition: The cluster once ran 3.5.19 or older. One first installed with 3.5.20 or later does not
+  have this problem, but the other upgrade rules still apply.
 ranges:
   - { introduced: 3.5.20, fixed: 3.5.24 }
 targetRanges:

@@ -1,4 +1,4 @@
-title: Custom v2 data or flags block 3.6
+title: 3.6 does not start with v2 API data or flags
 summary: >-
   The v2 API flags are gone in 3.6, and it refuses a v2 store with user data in it. etcdutl from
   3.5.32 on can check for that beforehand.

@@ -1,7 +1,7 @@
 title: Removed members can reappear on 3.6
 summary: >-
   Members that were removed long ago may return after the upgrade and make the cluster unusable.
-  3.5.26 cleans up their records, and etcd names no other safe way.
+  3.5.26 cleans up their records, and etcd names no other safe way to upgrade.
 level: known-bad
 severity: high
 harm: crash

@@ -31,3 +31,16 @@ it('counts as many steps as it lists', () => {
   const text = toTerminal(reportOf(OLD), 400);
   expect(text).toContain(`in ${text.match(/^ {1,2}\d+\. /gm)?.length} steps`);
 });
+
+it('says once that an upgrade in the plan is known-bad without its steps, and why it is there', () => {
+  const text = toTerminal(reportOf('kubernetes:1.33.4,by:kubeadm,3*tag:3.5.21'), 400).replace(
+    /\s+/g,
+    ' ',
+  );
+  expect(text).toContain('v1.34.10: known bad if you skip the steps');
+  expect(text).not.toContain('An upgrade to the next Kubernetes minor');
+  expect(text).toContain(
+    'leaves 1.33, which is out of support. (To stay on it anyway, set etcd 3.5.33 instead.)',
+  );
+  expect(text).toContain("registry.k8s.io is not known to have 3.6.14, so use etcd's own image.");
+});

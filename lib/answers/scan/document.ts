@@ -19,19 +19,21 @@ import {
   detail,
   joined,
   link,
+  ownLine,
   stacked,
   strong,
   unknown,
   verdictBadge,
   withCode,
   type Inline,
-  type Span,
 } from '@/lib/document/inline';
 import { codeOrUnknown } from '@/lib/document/values';
 import { groupBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import { counted, listed, VERDICT_LABELS } from '@/lib/domain/wording';
+import { isKnownBad } from '@/lib/rules/verdict';
 import { upgradeSentence, type Scan, type ScannedCluster } from './scan';
+import type { ClusterUpgrade } from './upgrades';
 
 interface MemberGroup {
   /** Such as `3.5.21 by tag`, or `unknown`. CSV has it in this form. */
@@ -96,9 +98,16 @@ function targetText({ target: { etcd, release }, plan }: ScannedCluster): string
   return end && plan.length > 1 ? `${end}, in ${plan.length} steps` : end;
 }
 
-function upgradeLink(upgrade: ScannedCluster['upgrades'][number]): Span {
+/** A known-bad upgrade that the cluster's plan makes too, after steps that keep it from breaking a rule. */
+const isMadeSafe = ({ plan }: ScannedCluster, { to, verdict, findings }: ClusterUpgrade): boolean =>
+  verdict === 'known-bad' &&
+  findings.filter(isKnownBad).every(({ about }) => about === 'upgrade') &&
+  plan.some(({ action, release }) => action === 'upgrade' && release === to);
+
+function upgradeLink(cluster: ScannedCluster, upgrade: ClusterUpgrade): Inline {
   const label = upgrade.verdict === 'ok' ? CLEAR_STEP : VERDICT_LABELS[upgrade.verdict];
-  return link(`${upgrade.to}: ${label.toLowerCase()}`, upgrade.path);
+  const unless = isMadeSafe(cluster, upgrade) && ownLine(' if you skip the steps');
+  return [link(`${upgrade.to}: ${label.toLowerCase()}`, upgrade.path), unless];
 }
 
 function clustersTable(clusters: readonly ScannedCluster[]): Blocks {
@@ -114,16 +123,17 @@ function clustersTable(clusters: readonly ScannedCluster[]): Blocks {
     clusters.some(targetText) && ['Move to', targetText],
     clusters.some(({ upgrades }) => upgrades.length > 0) && [
       'Next Kubernetes upgrade',
-      ({ upgrades }) => stacked(upgrades.map(upgradeLink)),
+      (cluster) => stacked(cluster.upgrades.map((each) => upgradeLink(cluster, each))),
     ],
   ]);
 }
 
 function advice(cluster: ScannedCluster): Blocks {
   const count = cluster.commands.length;
+  const untold = cluster.upgrades.filter((each) => each.planned || !isMadeSafe(cluster, each));
   const parts = [
     steps(cluster.plan),
-    list(cluster.upgrades.map((upgrade) => withCode(upgradeSentence(upgrade)))),
+    list(untold.map((upgrade) => withCode(upgradeSentence(upgrade)))),
     count > 0 && [
       paragraph(
         ['To see its etcd, ', onPage('paste'), inShort('scan')],
@@ -155,6 +165,7 @@ function findingsWithMembers(cluster: ScannedCluster): Blocks {
   const faults = oncePerFault(cluster.findings);
   const groups = memberGroups(cluster);
   const remarkOn = (finding: Finding): Inline => {
+    if (groups.length === 1) return null;
     // A finding with subjects is about some flags or an image, which a version does not pick out.
     if (finding.about === 'client' || finding.subjects.length > 0) return null;
     const having = groups.filter(

@@ -10,6 +10,6 @@ it('names a loss once, in the step of the plan that prepares for it', () => {
   const lines = toTerminal(shorten(upgradeDocument('Kubernetes', view))).split('\n');
   for (const loss of ['windows/amd64', '/bin/sh'])
     expect(lines.filter((line) => line.includes(loss))).toEqual([
-      expect.stringContaining('The next image lacks'),
+      expect.stringContaining('It lacks'),
     ]);
 });

@@ -33,7 +33,6 @@ import { etcdLink, etcdOrUnknown, releaseLink } from '@/lib/document/values';
 import { unique, uniqueBy } from '@/lib/domain/collections';
 import type { Finding } from '@/lib/domain/finding';
 import { paths } from '@/lib/domain/links';
-import { counted } from '@/lib/domain/wording';
 import type { Upgrade } from './upgrade';
 
 type UpgradeStep = Upgrade['steps'][number];
@@ -75,12 +74,7 @@ function findingsBesidePlan(view: Upgrade, all: readonly Finding[]): Blocks {
   return [
     findings(all.filter((each) => !planned.includes(each))),
     planned.length > 0 && [
-      onPage(
-        fold(
-          `${counted(planned.length, 'thing')} that the plan has you check first`,
-          findings(planned, { layout: 'unfolded' }),
-        ),
-      ),
+      onPage(fold('More on the plan’s checks', findings(planned, { layout: 'unfolded' }))),
       // `--accept` takes these ids.
       inShort(
         paragraph('Covered by the plan: ', codeList(unique(planned.map(({ id }) => id))), '.'),
@@ -111,10 +105,11 @@ function stepItem(view: Upgrade, step: UpgradeStep, at: number): ListItem {
     ...each,
     message: each.message.replace(` (${move})`, ''),
   }));
+  const isToldByFindings = view.steps.length === 1 && step.verdict === 'known-bad';
   return {
     look: `step ${step.verdict}`,
     blocks: [
-      paragraph(stepBadge(step), ' ', code(move)),
+      paragraph(!isToldByFindings && [stepBadge(step), ' '], code(move)),
       findingsBesidePlan(view, shortened),
       asAbove(told),
     ],
@@ -202,6 +197,8 @@ export function upgradeDocument(projectName: string, view: Upgrade): AnswerDocum
     [...view.findings, ...view.arrival.findings],
     ({ message }) => message,
   );
+  const hasDetour =
+    view.plan.filter(({ action }) => action !== 'prepare').length > view.steps.length;
   return {
     title: upgradeTitle(projectName, view),
     blocks: [
@@ -209,7 +206,7 @@ export function upgradeDocument(projectName: string, view: Upgrade): AnswerDocum
       section('The plan', steps(view.plan)),
       onPage(
         section(
-          'The risks of the move as you asked it',
+          hasDetour ? 'Risks without the plan' : 'Risks on the way',
           [pathDrawing(view), findingsBesidePlan(view, endToEnd(view))],
           {
             aside: view.steps.length > 1 && 'one line at a time, through the safest patches',

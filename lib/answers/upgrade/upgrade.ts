@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { vendorGaps } from '@/lib/answers/arguments/release';
 import { projectIn, type ViewContext } from '@/lib/answers/context';
 import { planSchema, planView } from '@/lib/answers/shared/plan/plan';
+import { titleOf } from '@/lib/answers/shared/plan/step-words';
 import { uniqueBy } from '@/lib/domain/collections';
-import { findingSchema, verdictSchema } from '@/lib/domain/finding';
+import { findingSchema, verdictSchema, type Finding } from '@/lib/domain/finding';
 import { minorOf } from '@/lib/domain/version';
 import { counted, sentences, VERDICT_LABELS } from '@/lib/domain/wording';
 import { rowWithAge, TOO_OLD, withAge } from '@/lib/rules/age';
@@ -18,6 +19,7 @@ import {
   type Cluster,
 } from '@/lib/rules/plan/cluster';
 import { moveAsAsked } from '@/lib/rules/plan/planner';
+import { patchInPlace } from '@/lib/rules/plan/remedy';
 import { isRollback, judgePath, judgeStep } from '@/lib/rules/plan/step';
 import { INSTALLER_KINDS, isIncomplete } from '@/lib/rules/state';
 import { assess, countsAgainst, worstVerdict } from '@/lib/rules/verdict';
@@ -85,10 +87,21 @@ export const upgradeSchema = z.object({
 });
 export type Upgrade = z.infer<typeof upgradeSchema>;
 
+/** How to clear the cautions that a cluster is left with. Empty if no one change of etcd does. */
+function clearingSentence(index: FactIndex, end: Cluster, cautions: readonly Finding[]): string {
+  const patch = patchInPlace(index, end);
+  if (!patch) return '';
+  const left = judgeCluster(index, patch.to).findings.map(({ id }) => id);
+  const count = cautions.filter(({ id }) => !left.includes(id)).length;
+  const which = count < cautions.length ? `${count} of them` : count > 1 ? 'them' : 'it';
+  return count > 0 ? `To clear ${which}, ${titleOf(index, patch)} afterwards.` : '';
+}
+
 /** How the cluster ends up: after the plan, if that leaves another etcd than the move as it was asked. */
 function arrivalSentence(index: FactIndex, asked: Cluster, planned = asked): string {
   const isAsAsked = etcdOf(planned) === etcdOf(asked);
-  const { verdict, findings } = judgeCluster(index, isAsAsked ? asked : planned);
+  const end = isAsAsked ? asked : planned;
+  const { verdict, findings } = judgeCluster(index, end);
   const where = isAsAsked
     ? `On arrival at ${nameOf(asked)}`
     : `After the plan, on etcd ${etcdOf(planned) ?? ''}`;
@@ -97,7 +110,10 @@ function arrivalSentence(index: FactIndex, asked: Cluster, planned = asked): str
   const [worst] = cautions;
   // What is known-bad or unknown at the end is part of the move, and has been told with it.
   if (verdict !== 'caution' || !worst) return `${where}: ${VERDICT_LABELS[verdict].toLowerCase()}.`;
-  return `${where}: ${counted(cautions.length, 'caution')} (${cautions.length > 1 ? 'the worst is ' : ''}${worst.label}).`;
+  return sentences(
+    `${where}: ${counted(cautions.length, 'caution')} left open (${cautions.length > 1 ? 'the worst is ' : ''}${worst.label}).`,
+    clearingSentence(index, end, cautions),
+  );
 }
 
 /** For a release that states only its default Kubernetes, another one can be neither refused nor vouched for. */

@@ -12,13 +12,17 @@ import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
 /** Something to check or change that is neither the release nor the etcd server. */
 export type Preparation =
   | { kind: 'condition'; note: Finding }
-  | { kind: 'image'; losses: Finding[] }
+  | { kind: 'image'; losses: Finding[]; etcd: string | null }
   | { kind: 'flags'; flags: string[]; minor: string }
   | { kind: 'client'; from: string; to: string }
   | { kind: 'apiserver'; client: string; kubernetes: string };
 
 /** What a move asks for first: its rules that only the user can rule out, and what its image loses. */
-export function preparationsFor(index: FactIndex, findings: readonly Finding[]): Preparation[] {
+export function preparationsFor(
+  index: FactIndex,
+  findings: readonly Finding[],
+  etcd: string | null,
+): Preparation[] {
   const notes = findings.filter(
     (each) =>
       each.about === 'upgrade' && !affectsVerdict(each) && !index.advisory(each.id)?.needsEtcdAuth,
@@ -26,7 +30,7 @@ export function preparationsFor(index: FactIndex, findings: readonly Finding[]):
   const losses = findings.filter(({ id }) => id === 'platform-lost' || id === 'shell-lost');
   return [
     ...notes.map((note) => ({ kind: 'condition', note }) as const),
-    ...(losses.length > 0 ? [{ kind: 'image', losses } as const] : []),
+    ...(losses.length > 0 ? [{ kind: 'image', losses, etcd } as const] : []),
   ];
 }
 

@@ -145,6 +145,20 @@ export function remedyFor(
   ]);
 }
 
+/** The one change of etcd that leaves a cluster with fewer faults on the release that it has, if there is one. */
+export function patchInPlace(
+  index: FactIndex,
+  cluster: Cluster,
+  newest = etcdOf(cluster),
+): Step | null {
+  const { release, kubernetes } = cluster;
+  if (newest === null) return null;
+  const end = bestAt(index, cluster, { release, kubernetes }, newest);
+  if (end.etcd === null || faultCount(index, end) >= faultCount(index, cluster)) return null;
+  const [step, next] = planTo(index, cluster, { release, kubernetes, etcd: end.etcd }) ?? [];
+  return step && !next ? step : null;
+}
+
 /** The supported releases that a cluster could end on and that are not known-bad as they ship, the nearest first. */
 export const soundReleases = (index: FactIndex, day: string, cluster: Cluster): Release[] =>
   supportedPlaces(index, day, cluster).flatMap((place) =>

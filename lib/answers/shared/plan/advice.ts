@@ -3,12 +3,13 @@ import { sentences } from '@/lib/domain/wording';
 import { isAboutVersion } from '@/lib/rules/better-versions';
 import type { Cluster } from '@/lib/rules/plan/cluster';
 import { clientChanges, flagsToDrop } from '@/lib/rules/plan/preparations';
-import { remedyFor } from '@/lib/rules/plan/remedy';
+import { patchInPlace, remedyFor } from '@/lib/rules/plan/remedy';
 import { versionsRun, type State } from '@/lib/rules/state';
+import { isDormant, isOver } from '@/lib/rules/support';
 import { affectsVerdict } from '@/lib/rules/verdict';
 import type { ViewContext } from '@/lib/answers/context';
 import { planView, prepareStep, type PlanStep } from './plan';
-import { behindSentence, limitSentence, preparationWords } from './step-words';
+import { behindSentence, limitSentence, preparationWords, titleOf } from './step-words';
 import { clausesOf, sentenceOf } from './summary';
 
 export interface Advice {
@@ -17,13 +18,31 @@ export interface Advice {
   lead: string;
 }
 
+/** Empty unless the plan leaves a line that gets no more releases. `newest` is the cluster's newest member. */
+function whyUpgrade(
+  { index, day }: ViewContext,
+  cluster: Cluster,
+  end: Cluster,
+  newest?: string,
+): string {
+  const { release } = cluster;
+  const line = release && index.line(release.project, release.line);
+  if (!line || line.name === end.release?.line || !isOver(index, line, day)) return '';
+  const patch = patchInPlace(index, cluster, newest);
+  return sentences(
+    `This plan leaves ${line.name}, which ${isDormant(index, line) ? 'seems inactive' : 'is out of support'}.`,
+    patch && `(To stay on it anyway, ${titleOf(index, patch)} instead.)`,
+  );
+}
+
 /** What to do about a cluster whose owner named no goal. `state` is all that was seen of it. */
 export function adviceFor(
-  { index, day }: ViewContext,
+  context: ViewContext,
   cluster: Cluster,
   state: State,
   { verdict, findings }: Assessment,
 ): Advice {
+  const { index, day } = context;
   const newest = versionsRun(state).at(-1);
   const remedy = newest ? remedyFor(index, day, cluster, newest) : null;
   if (newest && !remedy) {
@@ -52,7 +71,12 @@ export function adviceFor(
   return {
     plan: [
       ...first.map((each) => prepareStep(index, cluster, each)),
-      ...(remedy ? planView(index, remedy, state) : []),
+      ...(remedy
+        ? planView(index, remedy, {
+            seen: state,
+            whyUpgrade: whyUpgrade(context, cluster, end, newest),
+          })
+        : []),
       ...last.map((each) => prepareStep(index, end, each)),
     ],
     lead:

@@ -27,17 +27,24 @@ describe('a plan for kubeadm', () => {
     ]);
     expect(movesOf(plan)[0].text).toContain('`etcd.local.imageTag: 3.5.32-0`');
     expect(summary).toContain(
-      'Set etcd 3.5.32, then upgrade to v1.34.10 with your etcd setting removed.',
+      'Set etcd 3.5.32, then upgrade to v1.34.10 and switch to its etcd 3.6.5.',
     );
     expect(summary).not.toMatch(/3\.5\.(13|24|26)/);
     expect(steps).toMatchObject([{ safe: false, installFirst: '3.5.32' }]);
+  });
+
+  test('says why a stop is not the best patch, and how to clear what is left open', () => {
+    const { plan, headline } = upgrade('v1.33.4', 'v1.34.10');
+    expect(plan[0]?.title).toContain('the 3.5.32 image');
+    expect(plan[1]?.text).toContain('need not be 3.5.33, which registry.k8s.io is not known');
+    expect(headline[1]).toMatch(/3 cautions left open .* To clear them, set etcd 3\.6\.14 after/);
   });
 
   test('has what must be checked before the step that needs it', () => {
     expect(upgrade('v1.33.4', 'v1.34.10').plan.map(({ text }) => text)).toEqual([
       expect.stringMatching(/^Check .* windows\/amd64.* \/bin\/sh/),
       expect.stringMatching(/^Set etcd/),
-      expect.stringMatching(/^Rule out “Custom v2 data/),
+      expect.stringMatching(/^Rule out “3\.6 does not start with v2/),
       expect.stringMatching(/^Upgrade to/),
     ]);
   });

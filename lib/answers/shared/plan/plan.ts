@@ -100,18 +100,30 @@ function questionPath(from: Cluster, end: Cluster, toEtcd: boolean): string {
   });
 }
 
-/** A plan in words, each step after what it needs first. `seen` has the flags that members were seen with. */
-export function planView(index: FactIndex, { goal, steps }: Remedy, seen?: State): PlanStep[] {
+/** What is known of a plan that nobody asked for by its end. */
+interface Unasked {
+  /** It has the flags that members were seen with. */
+  seen: State;
+  /** Why the plan leaves the cluster's release, said at the first step. */
+  whyUpgrade: string;
+}
+
+/** A plan in words, each step after what it needs first. */
+export function planView(index: FactIndex, { goal, steps }: Remedy, unasked?: Unasked): PlanStep[] {
   const end = steps.at(-1)?.to;
   if (!end) return [];
   return explainSteps(index, steps).flatMap((explained) => {
     const { step, next, findings, clears, avoids } = explained;
     const { from, to } = step;
-    const flags = seen ? flagsToDrop(seen, etcdOf(from) ?? '0', etcdOf(to) ?? '0') : [];
-    const words = stepWords(index, explained);
+    const flags = unasked ? flagsToDrop(unasked.seen, etcdOf(from) ?? '0', etcdOf(to) ?? '0') : [];
+    // The answer to a move that was asked names the rules that it breaks already.
+    const words = stepWords(index, explained, {
+      namesRule: !!unasked,
+      aside: step === steps[0] && unasked?.whyUpgrade,
+    });
     const details = [...words.details, !next && settingLeftSentence(index, end)];
     return [
-      ...[...preparationsFor(index, findings), ...flags].map((each) =>
+      ...[...preparationsFor(index, findings, etcdOf(to)), ...flags].map((each) =>
         prepareStep(index, from, each),
       ),
       {

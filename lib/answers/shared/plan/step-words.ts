@@ -3,21 +3,24 @@ import { explainsUnknown, PIN_NOT_BUNDLED, type Finding } from '@/lib/domain/fin
 import { roleName } from '@/lib/domain/stored-codes';
 import { imageRepository } from '@/lib/domain/image-reference';
 import { INSTALLERS } from '@/lib/domain/installers';
+import { ownImage } from '@/lib/domain/own-images';
 import { serverPins } from '@/lib/domain/pins';
-import { isOlder, minorOf } from '@/lib/domain/version';
+import { isOlder, minorOf, shiftMinor } from '@/lib/domain/version';
 import { listed } from '@/lib/domain/wording';
+import { bestPatch } from '@/lib/rules/better-versions';
 import type { FactIndex } from '@/lib/rules/fact-index';
 import {
   etcdOf,
   imageOf,
   isApart,
   isBehindRelease,
+  judgeCluster,
   pinOf,
   type Cluster,
 } from '@/lib/rules/plan/cluster';
 import type { Explained } from '@/lib/rules/plan/explain';
 import type { Preparation } from '@/lib/rules/plan/preparations';
-import { isRollback, removesSetting, settableIn, type Step } from '@/lib/rules/plan/step';
+import { isRollback, removesSetting, settableIn, withEtcd, type Step } from '@/lib/rules/plan/step';
 import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
 
 type Sentence = string | false | null | undefined;
@@ -33,6 +36,18 @@ const quotedLabels = (findings: readonly Finding[]): string =>
   listed(unique(findings.map(({ label }) => `“${label}”`)));
 
 const addsSetting = ({ from, to }: Step): boolean => to.isSet && !from.isSet;
+
+/** An upgrade that gives up a set etcd for another, the release's own. */
+const switchesToPin = (step: Step): boolean =>
+  removesSetting(step) &&
+  etcdOf(step.to) !== etcdOf(step.from) &&
+  etcdOf(step.to) === pinOf(step.to)?.version;
+
+/** kubeadm's usual registry is not known to have this etcd, so the plan names etcd's own image. */
+const leavesRegistry = (index: FactIndex, cluster: Cluster): boolean =>
+  cluster.installer === 'kubeadm' &&
+  cluster.image === null &&
+  imageOf(index, cluster) === ownImage(cluster.etcd ?? '0.0.0');
 
 /** In RKE2 and its like, the release's name already says which Kubernetes it is. */
 export const movesKubernetes = ({ from, to }: Step): boolean =>
@@ -62,7 +77,9 @@ export function titleOf(index: FactIndex, step: Step, pace = ''): string {
     INSTALLERS[to.installer].moveKubernetes;
   const staying = stays ? ` still on Kubernetes ${to.kubernetes ?? ''}` : '';
   const setting = removesSetting(step)
-    ? ' with your etcd setting removed'
+    ? switchesToPin(step)
+      ? ` and switch to its etcd ${etcd}`
+      : ' with your etcd setting removed'
     : addsSetting(step)
       ? ` with etcd set to ${etcd}`
       : '';
@@ -124,6 +141,9 @@ function howTo(index: FactIndex, step: Step): Sentence[] {
         ? "Follow etcd's guide to downgrading from 3.5, which starts each member with `--next-cluster-version-compatible`."
         : `Run \`etcdctl downgrade enable ${minorOf(version)}\` with your etcd's endpoint and certificates, and wait until every member's storage version is ${minorOf(version)}.`),
     (removesSetting(step) || changesRegistry) && setting?.remove,
+    !removesSetting(step) &&
+      leavesRegistry(index, to) &&
+      `registry.k8s.io is not known to have ${version}, so use etcd's own image.`,
     !removesSetting(step) && set,
     isChanged && apply,
   ];
@@ -135,20 +155,47 @@ export const behindSentence = (cluster: Cluster): string =>
     ? `${cluster.release?.ref ?? ''} pins etcd ${minorOf(pinOf(cluster)?.version ?? '0')}, so something holds ${cluster.etcd ?? ''} in place, and a later release may not start it.`
     : '';
 
-function reasons({ step, clears, avoids, next }: Explained): Sentence[] {
+/** Why a stop before the next etcd minor is not on the best patch of its own. */
+function stopSentence(index: FactIndex, { to }: Step): Sentence {
+  const etcd = etcdOf(to) ?? '';
+  const best = bestPatch(index, judgeCluster(index, to).state, 'server', etcd);
+  if (!isOlder(etcd, best) || settableIn(to) !== 'any') return null;
+  const isElsewhere = !leavesRegistry(index, to) && leavesRegistry(index, withEtcd(to, best));
+  return `As it is only a stop, it need not be ${best}${isElsewhere ? ', which registry.k8s.io is not known to have' : ''}.`;
+}
+
+interface Telling {
+  /** Whether to name the known-bad rule that a step avoids. */
+  namesRule: boolean;
+  /** Said after the step's reasons. */
+  aside: Sentence;
+}
+
+function reasons(
+  index: FactIndex,
+  { step, clears, avoids, next }: Explained,
+  { namesRule }: Telling,
+): Sentence[] {
   const { action, from, to } = step;
   const [before, after] = [etcdOf(from) ?? '', etcdOf(to) ?? ''];
   const pin = next?.action === 'upgrade' && next.to.isSet && pinOf(next.to)?.version;
   const isPlain = action === 'upgrade' && before === after;
   const worst = clears.some(isKnownBad) ? clears.filter(isKnownBad) : clears;
   const rest = clears.length - 1;
+  const [rule] = avoids;
+  const named = rule && (namesRule || !isKnownBad(rule)) ? ` (${quotedLabels([rule])})` : '';
   return [
     action === 'upgrade' &&
       !addsSetting(step) &&
-      (isPlain ? `etcd stays at ${after}.` : `It brings etcd ${after}.`),
+      (isPlain
+        ? `etcd stays at ${after}.`
+        : switchesToPin(step)
+          ? `The setting of ${before} has to go.`
+          : `It brings etcd ${after}.`),
     worst[0] && `That clears ${quotedLabels([worst[0]])}${rest > 0 ? ` and ${rest} more` : ''}.`,
-    avoids[0] &&
-      `Entering the next etcd minor from ${before} ${isKnownBad(avoids[0]) ? 'is known-bad' : 'has a caution'} (${quotedLabels([avoids[0]])}), and from ${after} that does not apply.`,
+    rule &&
+      `Going to etcd ${shiftMinor(before, 1)} straight from ${before} ${isKnownBad(rule) ? 'is known-bad' : 'has a caution'}${named}; ${after} avoids that.`,
+    rule && action === 'set-etcd' && stopSentence(index, step),
     action === 'set-etcd' && minorOf(before) !== minorOf(after) && behindSentence(from),
     addsSetting(step) &&
       clears.length + avoids.length === 0 &&
@@ -182,9 +229,14 @@ function hazards(index: FactIndex, { step, findings }: Explained): Sentence[] {
   ];
 }
 
-export const stepWords = (index: FactIndex, explained: Explained): StepWords => ({
+export const stepWords = (index: FactIndex, explained: Explained, telling: Telling): StepWords => ({
   title: titleOf(index, explained.step),
-  details: [...reasons(explained), ...hazards(index, explained), ...howTo(index, explained.step)],
+  details: [
+    ...reasons(index, explained, telling),
+    telling.aside,
+    ...hazards(index, explained),
+    ...howTo(index, explained.step),
+  ],
 });
 
 /** When to take out a setting that a plan leaves in place. */
@@ -219,9 +271,9 @@ export function preparationWords(index: FactIndex, preparation: Preparation): St
         id === 'shell-lost' ? '/bin/sh' : subjects,
       );
       return {
-        title: "check what needs etcd's image",
+        title: `check that the ${preparation.etcd ?? 'next'} image suits your nodes and pods`,
         details: [
-          `The next image lacks ${listed(unique(lost))}. Change any pod, probe or node that needs ${lost.length > 1 ? 'one of them' : 'it'}.`,
+          `It lacks ${listed(unique(lost))}. Change any pod, probe or node that needs ${lost.length > 1 ? 'one of them' : 'it'}.`,
         ],
       };
     }
