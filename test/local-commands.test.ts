@@ -212,7 +212,7 @@ describe('check', () => {
     const args = ['check', directory, '--base', 'v1.34.1', '--head', 'to-3.6.5'];
     const [offline, bundled] = await Promise.all([cli(args), cli([...args, '--no-registry'])]);
     expect([offline.code, bundled.code]).toEqual([2, 1]);
-    expect(bundled.stdout).toContain('3.6.5-0: not read (--no-registry), so what the data says');
+    expect(bundled.stdout).toContain('3.6.5-0: not read (--no-registry), so the stored facts');
   });
 
   test('does not blame a branch for what its base has gained since, and asks no registry', async () => {

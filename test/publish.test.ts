@@ -131,6 +131,7 @@ describe('a published folder', () => {
     ).toEqual([
       '_site/runs.json',
       '_site/state.json',
+      'api/v1/newest.json',
       'api/v1/status.json',
       HISTORY,
       'status/index.html',

@@ -310,7 +310,7 @@ describe('a pull request that is not simply the bump', () => {
     flight.merge(3, '1.35', '3.6.14');
     flight.merge(4, '1.34', '3.6.14');
     const warnings = pulls(await read()).flatMap((pull) => pull.warnings);
-    expect(warnings.filter((warning) => warning.includes('overtaken'))).toEqual([
+    expect(warnings.filter((warning) => warning.includes('no longer needed'))).toEqual([
       '#1 is no longer needed: release-1.35 already has the server 3.6.14.',
       '#2 is no longer needed: release-1.34 already has the server 3.6.14.',
     ]);

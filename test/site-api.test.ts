@@ -87,7 +87,7 @@ describe('with every source unreachable', () => {
       expect(text).toMatch(
         /github\.com\/kubernetes\/website, [^;<]*registry\.k8s\.io[^;<]* were failing/,
       );
-      expect(text).toContain('Could not check');
+      expect(text).toContain('the registry is failing');
     }
     expect(await (await get(permalink.split('?')[0])).text()).not.toContain('were failing');
     expect((await get(permalink.slice(0, -1))).status).toBe(400);

@@ -59,7 +59,9 @@ function FixDelays({ view: { project, delays }, href }: TableProps): ReactNode {
               {advisories.map(({ id, label }, at) => (
                 <Fragment key={id}>
                   {at > 0 && '; '}
-                  <a href={href(paths.fixHistory(project.id, id))}>{label}</a>
+                  <a href={href(paths.fixHistory(project.id, id))} rel="nofollow">
+                    {label}
+                  </a>
                 </Fragment>
               ))}
             </td>

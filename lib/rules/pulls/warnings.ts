@@ -129,6 +129,12 @@ export function endWarning(index: FactIndex, line: Line, day: string): string[] 
     : [];
 }
 
+/** An image that is not there yet is known-bad too, but it is no fault of the pull request. */
+function failureBrief(knownBad: readonly Finding[]): string {
+  if (knownBad.length === 0) return 'adds a new problem';
+  return knownBad.every(({ id }) => id === 'image-missing') ? 'waits for its image' : 'known-bad';
+}
+
 /** What a reviewer should know, worst first. `wanted` is what its line needs, and `introduced` what it brings. */
 export function pullWarnings(
   index: FactIndex,
@@ -138,7 +144,7 @@ export function pullWarnings(
 ): PullWarning[] {
   const blocking = unique(introduced.filter(affectsVerdict).map(({ label }) => `"${label}"`));
   const failure = {
-    brief: introduced.some(isKnownBad) ? 'known-bad' : 'adds a new problem',
+    brief: failureBrief(introduced.filter(isKnownBad)),
     text: `etcd-skew check would fail #${pull.number}, which introduces ${listed(blocking)}.`,
   };
   return [
