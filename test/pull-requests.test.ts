@@ -245,7 +245,7 @@ describe('bumps in flight', () => {
     expect(lineIn(context, '1.35')).toMatchObject({
       pulls: [],
       warnings: expect.arrayContaining([
-        '#300 stops short: 1.35 needs server 3.6.14.',
+        '#300 stops short: 1.35 needs server 3.6.14. Amend it before it is approved.',
         expect.stringContaining('check would fail #300'),
       ]),
     });
@@ -301,7 +301,7 @@ describe('a pull request that is not simply the bump', () => {
     const open = await read();
     expect(pageOf(open, 1).open?.warnings).toEqual([]);
     expect(checklist(open)).toMatch(/already in `#1`, so open no other pull request/);
-    expect(lineIn(open, '1.34').waiting).toMatch(/^Amend #2 rather than open another\./);
+    expect(lineIn(open, '1.34').waiting).toMatch(/^Push the bump to #2 rather than open another\./);
 
     // These two do something that the branch has not done, so neither is overtaken.
     flight.open(5, '1.36', olderClient('1.36', '3.6.14'));

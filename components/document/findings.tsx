@@ -139,7 +139,7 @@ export function GroupedFindings({ findings }: { findings: readonly Finding[] }):
       <ExplainedList items={computed.filter(({ finding }) => finding.level === 'note')} />
       <FoldedNotes
         items={notes}
-        summary={`${counted(notes.length, 'known etcd issue')} that the verdict does not count`}
+        summary={`${counted(notes.length, 'minor or conditional etcd issue')}, which the verdict leaves out`}
       />
     </>
   );

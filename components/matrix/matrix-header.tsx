@@ -29,8 +29,8 @@ export const MatrixHeader = ({ project, bases, shownPlatforms: columns }: Matrix
             columns={columns}
             lead="Image runs on "
             hints={[
-              'lost: an earlier patch did',
-              ...(bases.some(isInferred) ? [`${INFERRED_MARK} inferred, not read`] : []),
+              '(lost: dropped within the line)',
+              ...(bases.some(isInferred) ? [`(${INFERRED_MARK} row’s ticks are inferred)`] : []),
             ]}
           />
         ) : (

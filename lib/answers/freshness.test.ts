@@ -106,7 +106,7 @@ describe('the age of a live page', () => {
       images: context.index.facts.images,
     });
     expect(liveFreshness(mixed, [kubernetes], []).text).toMatch(
-      /; 1 image came bundled with etcd-skew$/,
+      /; 1 image known only from this tool’s built-in copy$/,
     );
   });
 

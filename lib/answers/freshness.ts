@@ -71,8 +71,9 @@ const bundledPart = cachedBySnapshot(
       ...(bundled.length > 0 ? [counted(bundled.length, 'release')] : []),
       ...(images.length > 0 ? [counted(images.length, 'image')] : []),
     ];
-    const when = date && ` on ${date}`;
-    const notes = parts.length > 0 ? [`${listed(parts)} came bundled with etcd-skew${when}`] : [];
+    const when = date && ` of ${date}`;
+    const notes =
+      parts.length > 0 ? [`${listed(parts)} known only from this tool’s built-in copy${when}`] : [];
     return { isAll: bundled.length > 0 && bundled.length === releases.length, date, notes };
   },
 );

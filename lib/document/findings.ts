@@ -63,7 +63,7 @@ export function findingNames(
   ]);
   return [
     told.length > 0 ? joined(names, '; ') : none,
-    notes > 0 && onPage(muted(` (besides ${counted(notes, 'note')})`)),
+    notes > 0 && onPage(muted(` (and ${counted(notes, 'minor or conditional issue')})`)),
   ];
 }
 

@@ -115,7 +115,7 @@ export function inFlightOf(
         .filter(({ number }) => !toAmend.includes(number))
         .map(({ number, waiting }) => waiting.replace(/^It/, `#${number}`)),
       toAmend.length > 0 &&
-        `Amend ${listed(
+        `Push the bump to ${listed(
           toAmend.map((number) => `#${number}`),
           'or',
         )} rather than open another.`,

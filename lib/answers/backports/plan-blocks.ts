@@ -114,7 +114,7 @@ function editBlocks(project: string, line: string, { edits }: BumpPlan): Blocks 
 function bumpSteps(project: string, { line, pulls }: BackportLine, plan: BumpPlan): Blocks {
   const steps = [
     editBlocks(project, line, plan),
-    plan.commands.length > 0 && onPage(paragraph(`In a checkout of ${line}, run:`)),
+    plan.commands.length > 0 && onPage(paragraph(`On your branch for ${line}, run:`)),
     commands(plan.commands),
     manualSteps('Change these by hand', 'By hand', plan.byHand),
     slot(pullRequestSlot(line)),

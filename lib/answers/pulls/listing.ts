@@ -36,7 +36,7 @@ export function listingOf({ index, failingSources }: ViewContext, repository: st
   const text = sentences(
     failing
       ? `${failing} is failing, so these are the last known pull requests. They may be as old as ${when}.`
-      : `The list of open pull requests has been the same since ${when}.`,
+      : `The open pull requests last changed on ${when}.`,
     word && `It has only those with "${word}" in their title or description.`,
   );
   return { repository, state: failing ? 'last-known' : 'read', changedAt, text };

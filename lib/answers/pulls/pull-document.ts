@@ -62,7 +62,9 @@ const detailBlocks = (pull: OpenPullView, bumps: Blocks): Blocks => [
   clientMoveBlocks(pull.clientMove),
   findingBlocks(pull),
   inShort(paragraph(sentences(pull.waiting, pull.deadlineText))),
-  section('Changelog and dependencies, not counted above', bumps, { short: 'titled' }),
+  section('etcd’s changelog, and its dependencies, which the verdict leaves out', bumps, {
+    short: 'titled',
+  }),
   onPage(
     section(
       'Versions that it changes',
@@ -88,7 +90,10 @@ export function pullDocument(index: FactIndex, view: PullPage): AnswerDocument {
       subtitle(outside(open?.title ?? 'The pull request on GitHub', url)),
       open
         ? verdict(
-            { ...verdictBadge(open.verdict), text: `${VERDICT_LABELS[open.verdict]} once merged` },
+            {
+              ...verdictBadge(open.verdict),
+              text: `${open.line} after it merges: ${VERDICT_LABELS[open.verdict]}`,
+            },
             summary,
           )
         : headline(summary, onPage(' ', link('See where the line is now.', linePath))),

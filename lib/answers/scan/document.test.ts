@@ -37,10 +37,10 @@ it('says once that an upgrade in the plan is known-bad without its steps, and wh
     /\s+/g,
     ' ',
   );
-  expect(text).toContain('v1.34.10: known bad if you skip the steps');
+  expect(text).toContain('v1.34.10 without the steps: known bad');
   expect(text).not.toContain('An upgrade to the next Kubernetes minor');
   expect(text).toContain(
-    'leaves 1.33, which is out of support. (To stay on it anyway, set etcd 3.5.33 instead.)',
+    "1.33 is out of support, so this plan upgrades from it. (To stay on it anyway, set etcd 3.5.33 instead, with etcd's own image.)",
   );
-  expect(text).toContain("registry.k8s.io is not known to have 3.6.14, so use etcd's own image.");
+  expect(text).toContain("uses etcd's own image, as no pull of 3.6.14 from registry.k8s.io");
 });

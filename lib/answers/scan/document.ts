@@ -19,7 +19,6 @@ import {
   detail,
   joined,
   link,
-  ownLine,
   stacked,
   strong,
   unknown,
@@ -106,8 +105,8 @@ const isMadeSafe = ({ plan }: ScannedCluster, { to, verdict, findings }: Cluster
 
 function upgradeLink(cluster: ScannedCluster, upgrade: ClusterUpgrade): Inline {
   const label = upgrade.verdict === 'ok' ? CLEAR_STEP : VERDICT_LABELS[upgrade.verdict];
-  const unless = isMadeSafe(cluster, upgrade) && ownLine(' if you skip the steps');
-  return [link(`${upgrade.to}: ${label.toLowerCase()}`, upgrade.path), unless];
+  const how = isMadeSafe(cluster, upgrade) ? ' without the steps' : '';
+  return link(`${upgrade.to}${how}: ${label.toLowerCase()}`, upgrade.path);
 }
 
 function clustersTable(clusters: readonly ScannedCluster[]): Blocks {

@@ -74,7 +74,9 @@ function findingsBesidePlan(view: Upgrade, all: readonly Finding[]): Blocks {
   return [
     findings(all.filter((each) => !planned.includes(each))),
     planned.length > 0 && [
-      onPage(fold('More on the plan’s checks', findings(planned, { layout: 'unfolded' }))),
+      onPage(
+        fold('Why the plan has you check things first', findings(planned, { layout: 'unfolded' })),
+      ),
       // `--accept` takes these ids.
       inShort(
         paragraph('Covered by the plan: ', codeList(unique(planned.map(({ id }) => id))), '.'),

@@ -82,7 +82,7 @@ const shortWarnings = (pull: Pull, wanted: readonly PatchMove[]): PullWarning[] 
     return version !== null && isOlder(version, move.to)
       ? {
           brief: `stops short at ${version}`,
-          text: `#${pull.number} stops short: ${pull.line} needs ${move.role} ${move.to}.`,
+          text: `#${pull.number} stops short: ${pull.line} needs ${move.role} ${move.to}. Amend it before it is approved.`,
         }
       : [];
   });

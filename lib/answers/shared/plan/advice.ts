@@ -9,7 +9,13 @@ import { isDormant, isOver } from '@/lib/rules/support';
 import { affectsVerdict } from '@/lib/rules/verdict';
 import type { ViewContext } from '@/lib/answers/context';
 import { planView, prepareStep, type PlanStep } from './plan';
-import { behindSentence, limitSentence, preparationWords, titleOf } from './step-words';
+import {
+  behindSentence,
+  leavesRegistry,
+  limitSentence,
+  preparationWords,
+  titleOf,
+} from './step-words';
 import { clausesOf, sentenceOf } from './summary';
 
 export interface Advice {
@@ -30,8 +36,9 @@ function whyUpgrade(
   if (!line || line.name === end.release?.line || !isOver(index, line, day)) return '';
   const patch = patchInPlace(index, cluster, newest);
   return sentences(
-    `This plan leaves ${line.name}, which ${isDormant(index, line) ? 'seems inactive' : 'is out of support'}.`,
-    patch && `(To stay on it anyway, ${titleOf(index, patch)} instead.)`,
+    `${line.name} ${isDormant(index, line) ? 'seems inactive' : 'is out of support'}, so this plan upgrades from it.`,
+    patch &&
+      `(To stay on it anyway, ${titleOf(index, patch)} instead${leavesRegistry(index, patch.to) ? ", with etcd's own image" : ''}.)`,
   );
 }
 

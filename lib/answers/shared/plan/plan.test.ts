@@ -36,7 +36,7 @@ describe('a plan for kubeadm', () => {
   test('says why a stop is not the best patch, and how to clear what is left open', () => {
     const { plan, headline } = upgrade('v1.33.4', 'v1.34.10');
     expect(plan[0]?.title).toContain('the 3.5.32 image');
-    expect(plan[1]?.text).toContain('need not be 3.5.33, which registry.k8s.io is not known');
+    expect(plan[1]?.text).toContain('you do not need the later 3.5.33');
     expect(headline[1]).toMatch(/3 cautions left open .* To clear them, set etcd 3\.6\.14 after/);
   });
 
@@ -44,7 +44,7 @@ describe('a plan for kubeadm', () => {
     expect(upgrade('v1.33.4', 'v1.34.10').plan.map(({ text }) => text)).toEqual([
       expect.stringMatching(/^Check .* windows\/amd64.* \/bin\/sh/),
       expect.stringMatching(/^Set etcd/),
-      expect.stringMatching(/^Rule out “3\.6 does not start with v2/),
+      expect.stringMatching(/^Check that this does not apply to you: “3\.6 does not start with v2/),
       expect.stringMatching(/^Upgrade to/),
     ]);
   });

@@ -20,7 +20,7 @@ import {
 } from '@/lib/rules/plan/cluster';
 import type { Explained } from '@/lib/rules/plan/explain';
 import type { Preparation } from '@/lib/rules/plan/preparations';
-import { isRollback, removesSetting, settableIn, withEtcd, type Step } from '@/lib/rules/plan/step';
+import { isRollback, removesSetting, settableIn, type Step } from '@/lib/rules/plan/step';
 import { affectsVerdict, isKnownBad } from '@/lib/rules/verdict';
 
 type Sentence = string | false | null | undefined;
@@ -44,7 +44,7 @@ const switchesToPin = (step: Step): boolean =>
   etcdOf(step.to) === pinOf(step.to)?.version;
 
 /** kubeadm's usual registry is not known to have this etcd, so the plan names etcd's own image. */
-const leavesRegistry = (index: FactIndex, cluster: Cluster): boolean =>
+export const leavesRegistry = (index: FactIndex, cluster: Cluster): boolean =>
   cluster.installer === 'kubeadm' &&
   cluster.image === null &&
   imageOf(index, cluster) === ownImage(cluster.etcd ?? '0.0.0');
@@ -143,7 +143,7 @@ function howTo(index: FactIndex, step: Step): Sentence[] {
     (removesSetting(step) || changesRegistry) && setting?.remove,
     !removesSetting(step) &&
       leavesRegistry(index, to) &&
-      `registry.k8s.io is not known to have ${version}, so use etcd's own image.`,
+      `This step uses etcd's own image, as no pull of ${version} from registry.k8s.io has been seen to work.`,
     !removesSetting(step) && set,
     isChanged && apply,
   ];
@@ -160,8 +160,7 @@ function stopSentence(index: FactIndex, { to }: Step): Sentence {
   const etcd = etcdOf(to) ?? '';
   const best = bestPatch(index, judgeCluster(index, to).state, 'server', etcd);
   if (!isOlder(etcd, best) || settableIn(to) !== 'any') return null;
-  const isElsewhere = !leavesRegistry(index, to) && leavesRegistry(index, withEtcd(to, best));
-  return `As it is only a stop, it need not be ${best}${isElsewhere ? ', which registry.k8s.io is not known to have' : ''}.`;
+  return `You only pass through ${etcd}, so you do not need the later ${best}.`;
 }
 
 interface Telling {
@@ -262,8 +261,11 @@ export function preparationWords(index: FactIndex, preparation: Preparation): St
     case 'condition': {
       const advisory = index.advisory(preparation.note.id);
       return {
-        title: `rule out “${preparation.note.label}”`,
-        details: [advisory?.summary, advisory?.condition && `It applies if: ${advisory.condition}`],
+        title: `check that this does not apply to you: “${preparation.note.label}”`,
+        details: [
+          advisory?.summary,
+          advisory?.condition && `When it applies: ${advisory.condition}`,
+        ],
       };
     }
     case 'image': {
