@@ -16,6 +16,16 @@ import {
   test,
 } from './fixtures';
 
+/** A file host spells a permalink so that it leads to a file, and is refreshed by another command. */
+const asOnServer = (text: string): string =>
+  text
+    .replace(
+      /\/_\/\?path=([^&)#\s]+)(&?)/g,
+      (_, path, more) => decodeURIComponent(path) + (more && '?'),
+    )
+    .replace(/(\/at\/\w+\/[^?)\s]+)\/(?=[?)])/g, '$1')
+    .replaceAll('etcd-skew publish', 'etcd-skew ingest');
+
 test.describe('a published site', { tag: '@published' }, () => {
   async function copyLink(page: Page, url: string): Promise<string> {
     await open(page, url);
@@ -81,9 +91,7 @@ test.describe('a published site', { tag: '@published' }, () => {
       const json = readFileSync(await download.path(), 'utf8');
       const markdown = await clipboard(page);
       await page.close();
-      return [...shown, markdown, json].map((text) =>
-        text.replaceAll(origin, '').replaceAll('etcd-skew publish', 'etcd-skew ingest'),
-      );
+      return [...shown, markdown, json].map((text) => asOnServer(text.replaceAll(origin, '')));
     };
     try {
       for (const path of [
