@@ -3,14 +3,20 @@ import { defineConfig } from 'vitest/config';
 /** Tests in test/ need the build or a database, and those of the sources start servers. */
 const INTEGRATION = ['test/**/*.test.ts', 'lib/sources/**/*.test.ts'];
 
-/** These kill, damage, fill, stall or restart something many times over. `npm test` leaves them out. */
+/** These kill, damage, fill, stall or restart something many times over, or do all their work on each database. `npm test` leaves them out. */
 const SLOW = [
   'damage',
+  'database',
+  'ingest',
   'ingest-declared',
   'full-disk',
   'github-workflow',
   'processes-kill',
   'processes-load',
+  'processes-site',
+  'publish',
+  'snapshot-file',
+  'transports',
 ].map((name) => `test/${name}.test.ts`);
 
 export default defineConfig({

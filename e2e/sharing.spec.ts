@@ -12,7 +12,6 @@ import {
   startLiveSite,
   startSite,
   test,
-  urlOn,
 } from './fixtures';
 
 const tableIn = (markdown: string) =>
@@ -70,7 +69,7 @@ test('a copied link and table still say the same after the data has changed', as
     // The open page follows by itself, and keeps its filters.
     await expect(lineRows(page, '1.34').first()).toContainText('v1.34.3', { timeout: 30_000 });
     await page.getByRole('button', { name: 'Patches of 1.33' }).click();
-    await expect(lineRows(page, '1.33').nth(1)).toContainText('not yet released');
+    await expect(lineRows(page, '1.33').nth(1)).toContainText('changed since the release');
     await expect(page.getByLabel('Platform')).toHaveValue('linux/s390x');
 
     await page.goto(link);
@@ -124,7 +123,8 @@ test('a form in a frozen page answers from the same snapshot', async ({ page, bu
   await page.goto(`${bundled}/at/${snapshot}/upgrade?on=2026-09-01`);
   await page.getByRole('searchbox').fill('`3.5.21-0`');
   await page.keyboard.press('Enter');
-  await expect(page).toHaveURL(urlOn(bundled, `/at/${snapshot}/etcd/3.5.21?on=2026-09-01`));
+  const found = isPublished() ? '/_/?path=/etcd/3.5.21&' : '/etcd/3.5.21?';
+  await expect(page).toHaveURL(`${bundled}/at/${snapshot}${found}on=2026-09-01`);
 });
 
 test('the feed parses as Atom in a browser', async ({ page, bundled }) => {

@@ -67,12 +67,19 @@ const browser = findBrowser();
 
 const results = [
   passes('vitest/vitest.mjs', all ? ['run'] : ['run', '--project=!slow'], {}),
-  passes('@playwright/test/cli.js', all ? ['test'] : ['test', '--grep-invert=@slow'], {
-    CHROMIUM_PATH: browser,
-  }),
+  passes(
+    '@playwright/test/cli.js',
+    all ? ['test'] : ['test', '--project=served', '--grep-invert=@slow'],
+    {
+      CHROMIUM_PATH: browser,
+    },
+  ),
 ];
 
-if (!all) console.log('Left out: the slow tests. `npm test -- --all` runs them too.');
+if (!all)
+  console.log(
+    'Left out: the slow tests, and the browser tests of a published site. `npm test -- --all` runs them too.',
+  );
 if (!existsSync('/usr/lib/postgresql')) {
   console.log(
     "Left out: the database tests on a PostgreSQL server. Install Debian's postgresql to run them.",
