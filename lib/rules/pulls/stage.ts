@@ -56,8 +56,7 @@ export const awaitedImages = (index: FactIndex, pull: Pull): string[] =>
   });
 
 export const usesProw = (index: FactIndex, { project, labels }: Pull): boolean =>
-  hasTide(index.project(project)?.repository ?? '') ||
-  labels.includes(LABELS.reviewed);
+  hasTide(index.project(project)?.repository ?? '') || labels.includes(LABELS.reviewed);
 
 /** Only labels are read. A project that reviews without Prow's labels is always in review. */
 export function waitsOf(index: FactIndex, pull: Pull): Wait[] {
