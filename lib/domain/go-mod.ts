@@ -52,8 +52,8 @@ export const GO_VERSION_FILE = '.go-version';
 
 /** A go.mod on one side of a change. */
 export const changedGoModSchema = goModSchema.extend({
-  toolchain: z.string().optional().describe(`The Go that ${GO_VERSION_FILE} names`),
-  hasWorkspace: z.literal(true).optional().describe('Set if the repository has a go.work'),
+  toolchain: z.string().nullable().describe(`The Go that ${GO_VERSION_FILE} names`),
+  hasWorkspace: z.boolean().describe('Whether the repository has a go.work'),
 });
 export type ChangedGoMod = z.infer<typeof changedGoModSchema>;
 

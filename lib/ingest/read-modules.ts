@@ -101,10 +101,9 @@ export async function withGoMods<T extends Tree>(
   const textAt = await textsAt(repository, commits, [...paths, GO_VERSION_FILE, 'go.work']);
   const [had, has] = [before, after].map((tree) => {
     const [path, commit] = [clientGoMod(tree), tree.commit ?? ''];
-    const toolchain = GO_VERSION.exec(textAt(commit, GO_VERSION_FILE)?.trim() ?? '')?.[0];
     const beside = {
-      ...(toolchain && { toolchain }),
-      ...(textAt(commit, 'go.work') !== undefined && { hasWorkspace: true as const }),
+      toolchain: GO_VERSION.exec(textAt(commit, GO_VERSION_FILE)?.trim() ?? '')?.[0] ?? null,
+      hasWorkspace: textAt(commit, 'go.work') !== undefined,
     };
     return path === null ? null : { path, text: textAt(commit, path), beside };
   });

@@ -25,10 +25,8 @@ function introducedBy(
   text: string,
   { project = 'kubernetes', ...beside }: Partial<ChangedGoMod> & { project?: string } = {},
 ) {
-  const [before, after] = changedParts(index, goModOf('go.mod', BEFORE), {
-    ...goModOf('go.mod', text),
-    ...beside,
-  });
+  const read = (each: string) => ({ ...goModOf('go.mod', each), toolchain: null, hasWorkspace: false });
+  const [before, after] = changedParts(index, read(BEFORE), { ...read(text), ...beside });
   return judgeModules(
     index,
     { ...tree, project, goMod: before },
