@@ -61,7 +61,7 @@ test('leads from a clone to a gate in two commands', async () => {
     ],
   });
   expect(stdout).toContain(
-    'At acme-1.1.0 this reads:\n#   server for users: 3.5.24 (chart/values.yaml:3)',
+    'At acme-1.1.0 this reads:\n#   server for real clusters: 3.5.24 (chart/values.yaml:3)',
   );
   expect(stdout).toContain('test/up.sh:1 has 3.4.34');
   expect(stdout + stderr).not.toContain('secret');
@@ -97,22 +97,22 @@ test('names a built-in project, and a fork of one', async () => {
     ]),
   ]);
   expect(parse(kind.stdout)).toEqual({ projects: ['kind'] });
-  expect(kind.stdout).toContain('server for users: 3.6.4 (kubeadm v1.34.0)');
+  expect(kind.stdout).toContain('server for real clusters: 3.6.4 (kubeadm v1.34.0)');
   expect(parse(fork.stdout)).toMatchObject({
     projects: [
       { id: 'own-kubernetes', repository: 'git.example.org/acme/kubernetes', like: 'kubernetes' },
     ],
   });
-  expect(fork.stdout).toContain('server for users: 3.6.5');
+  expect(fork.stdout).toContain('server for real clusters: 3.6.5');
 });
 
 test('shows each entry of a table that is in one file', async () => {
   const table = 'package a\n\nvar etcd = map[int]string{\n\t33: "3.5.24",\n\t34: "3.6.5",\n}\n';
   const repository = new TestRepository().release('v1.0.0', 'master', { 'etcd_version.go': table });
   const { stdout } = await cli(['init', cloneOf(repository)]);
-  expect(stdout.match(/server for users on \S+ \S+/g)).toEqual([
-    'server for users on 1.34: 3.6.5',
-    'server for users on 1.33: 3.5.24',
+  expect(stdout.match(/server for real clusters on \S+ \S+/g)).toEqual([
+    'server for real clusters on 1.34: 3.6.5',
+    'server for real clusters on 1.33: 3.5.24',
   ]);
 });
 

@@ -39,7 +39,7 @@ describe('one embedded folder', () => {
   });
 
   it.each([{ host: 'another-machine' }, { host: hostname(), namespace: 'another container' }])(
-    'stays with an owner that cannot be looked up, until its heartbeat stops (%#)',
+    'stays with the owner %j, which cannot be looked up, until its heartbeat stops',
     (place) => {
       const dataDir = temporaryFolder();
       const file = join(dataDir, 'lock', '1');

@@ -133,12 +133,12 @@ test('every format names the members that differ, and none prints a secret', asy
 });
 
 test.each([
-  [MIXED, 'known-bad', 1],
-  [SOUND, 'caution', 0],
-  [endpointStatus(['3.5.21']), 'known-bad', 0],
-  [endpointStatus(['3.5.21']), 'caution', 1],
-  [kubectlVersion('v1.33.4'), 'known-bad', 2],
-])('the gate on standard input, case %#', async (text, level, code) => {
+  ['a known-bad member', 'known-bad', 1, MIXED],
+  ['a sound cluster', 'caution', 0, SOUND],
+  ['a caution', 'known-bad', 0, endpointStatus(['3.5.21'])],
+  ['a caution', 'caution', 1, endpointStatus(['3.5.21'])],
+  ['no etcd', 'known-bad', 2, kubectlVersion('v1.33.4')],
+])('with %s on standard input, --fail-on %s exits %i', async (_, level, code, text) => {
   expect(await piped(text, '--fail-on', level)).toMatchObject({ code });
 });
 

@@ -178,7 +178,7 @@ describe('the API', () => {
     ['/api/v1/nothing', 404, 'no API route'],
     ['/api/v1/%ff', 400, 'not a valid URL'],
     ['/feed.atom?project=nope', 404, 'nope'],
-  ])('names the mistake in one error shape (%#)', async (path, status, cause) => {
+  ])('names the mistake in one error shape: $2', async (path, status, cause) => {
     const response = await get(path);
     expect(response.status).toBe(status);
     expect((await response.json()).error).toMatchObject({

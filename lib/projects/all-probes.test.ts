@@ -127,6 +127,6 @@ describe.each(BUILT_IN_PROJECTS)('$name', async (project) => {
 });
 
 // How long these take is measured in bench/hostile-files.ts.
-test.each(HOSTILE_FILES)('a hostile file at $path gives no value (%#)', (file) => {
+test.each(HOSTILE_FILES)('a hostile file at $path gives no value', (file) => {
   expect(parseHostile(file, 100_000).filter(({ problem }) => problem === null)).toEqual([]);
 });

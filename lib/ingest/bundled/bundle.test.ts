@@ -79,7 +79,7 @@ describe('a catalogue', () => {
     ],
     [{ 'My Fault.yaml': ADVISORY }, /lower-case/],
     [{ 'a.yaml': ADVISORY, 'a.yml': ADVISORY }, /another file has the id "a"/],
-  ])('whose files do not fit together is refused (%#)', (files, message) => {
+  ])('whose files do not fit together is refused with $1', (files, message) => {
     expect(() => catalogueOf(files)).toThrow(message);
   });
 

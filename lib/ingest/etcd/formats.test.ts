@@ -51,7 +51,7 @@ See [code changes](${pullLink(1)}).
     ['## v3.6.1\n<<<<<<< ours\n', 'conflict'],
     ['## v3.6.1\n```\n## v3.6.0\n', 'not closed'],
     [`## v3.6.1\n${'- x\n'.repeat(2001)}`, 'over 2000 entries'],
-  ])('is refused with its cause (%#)', (text, cause) => {
+  ])('is refused with the cause $1', (text, cause) => {
     expect(() => parseChangelog(text)).toThrow(cause);
   });
 });
@@ -86,9 +86,9 @@ describe('a record', () => {
 });
 
 it.each([
-  [CHANGELOG_3_6, parseChangelog],
-  [Object.values(ETCD_RECORD)[0] ?? '', parseRecord],
-])('a damaged file gives storable values or a reason (%#)', (text, parse) => {
+  ['changelog', CHANGELOG_3_6, parseChangelog],
+  ['record', Object.values(ETCD_RECORD)[0] ?? '', parseRecord],
+])('a damaged %s gives storable values or a reason', (_, text, parse) => {
   const damage = fc.tuple(fc.nat(text.length), fc.nat(40), fc.string({ unit: 'binary' }));
   fc.assert(
     fc.property(damage, ([at, length, junk]) => {

@@ -48,7 +48,7 @@ it.each([
   [jsonAnswer(200, Array(100).fill(1)), 'the list is over the limit of 100 bytes'],
   [jsonAnswer(200, [1, 'two']), 'the list is malformed at [1]'],
   [{ status: 200, body: '[1,' }, 'the list is not JSON'],
-])('refuses a bad reply without trying again (%#)', async (answer, message) => {
+])('refuses a bad reply without trying again: $1', async (answer, message) => {
   const { url, requests } = await serve(() => answer);
   await expect(connect(url)('/')).rejects.toThrow(message);
   expect(requests).toHaveLength(1);

@@ -58,7 +58,7 @@ describe('tokens', () => {
     [jsonAnswer(200, { token: 'two\nlines' }), 'malformed'],
     [jsonAnswer(200, { token: 'x'.repeat(70_000) }), 'limit of 65,536 bytes'],
   ] as const)(
-    'fails, then recovers, when the token service misbehaves (%#)',
+    'fails, then recovers, when the token service misbehaves: $1',
     async (fault, message) => {
       const { server, read } = await setUp({ auth: { kind: 'token' } });
       server.fail(fault, /^\/token/);

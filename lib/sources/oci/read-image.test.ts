@@ -139,7 +139,7 @@ describe('with a known digest', () => {
   );
 
   it.each([401, 500, HTML_PAGE, { ...HTML_PAGE, status: 404 }])(
-    'is neither unchanged nor missing on a fault (%#)',
+    'is neither unchanged nor missing on the fault %j',
     async (fault) => {
       const { server, image, read } = await setUp();
       server.fail(fault);

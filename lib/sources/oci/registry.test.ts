@@ -199,7 +199,7 @@ it('passes each warning on once', async () => {
 });
 
 it.each<Fault>(['hang', 'drip', { status: 429, headers: { 'retry-after': '30' } }])(
-  'stops when its signal aborts (%#)',
+  'stops when its signal aborts during %j',
   async (fault) => {
     const controller = new AbortController();
     const { server, read } = await setUp({}, { signal: controller.signal });
