@@ -7,15 +7,13 @@ export default defineConfig({
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  // See e2e/hosting.ts. A tag keeps a test to one of the two.
+  // See e2e/hosting.ts. A test runs on a server, unless its tag is @published or @both.
   projects: [
     {
       name: 'published',
       // Each worker would publish the bundled data for itself.
       workers: 1,
-      grepInvert: /@served/,
-      // What these check does not depend on the host.
-      testIgnore: ['dev.spec.ts', 'etcd.spec.ts', 'pulls.spec.ts'],
+      grep: /@published|@both/,
     },
     { name: 'served', grepInvert: /@published/ },
   ],

@@ -55,7 +55,7 @@ const OTHER_PAGES = ROUTES.filter(
 /** A published site has the server's markup, but for its header, its share bar and its API page. */
 const OWN_WHEN_PUBLISHED = ['/status', '/api', '/check?server=3.5.12'];
 
-test('the pages that are checked cover every page in app/ @served', () => {
+test('the pages that are checked cover every page in app/', () => {
   const pages = readdirSync('app', { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('page.tsx'))
     .map((file) => dirname(sep + file).replaceAll(sep, '/'));
@@ -108,7 +108,7 @@ for (const { colorScheme, width } of [
   test.describe(`${colorScheme} at ${width} px`, () => {
     test.use({ colorScheme, viewport: { width, height: 900 } });
 
-    test('every page passes axe and fits the window @served @slow', async ({
+    test('every page passes axe and fits the window @slow', async ({
       page,
       bundled,
       ingested,
@@ -144,7 +144,7 @@ test('every page opens from a published folder, and fits a phone @published', as
     expect.soft(await widthOf(page), url).toBe(390);
 });
 
-test('the Markdown dialog passes axe', async ({ page, bundled }) => {
+test('the Markdown dialog passes axe @both', async ({ page, bundled }) => {
   await page.goto(bundled, { waitUntil: 'networkidle' });
   await page.getByRole('button', { name: 'Copy Markdown' }).click();
   await expect(page.getByRole('textbox', { name: 'Markdown' })).toHaveValue(

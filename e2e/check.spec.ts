@@ -29,7 +29,7 @@ const file = (name: string, text: string) => ({
   buffer: Buffer.from(text),
 });
 
-test('pasted output is read in the browser, and only its versions are sent', async ({
+test('pasted output is read in the browser, and only its versions are sent @both', async ({
   page,
   bundled,
   context,
@@ -79,7 +79,7 @@ test('dropped files of two clusters get a row each, worst first, and can be join
   await expect(rows(page)).toHaveText([/eks\.txt and mixed\.txt1\.31\.4.*Known bad/]);
 });
 
-test('the next paste is about the same cluster, until it is separated or removed', async ({
+test('the next paste is about the same cluster, until it is separated or removed @both', async ({
   page,
   bundled,
 }) => {
@@ -132,7 +132,7 @@ test('the header has six links, on one line of a phone', async ({ page, bundled 
   expect(new Set(tops).size).toBe(1);
 });
 
-test('the box is disabled until the scripts have loaded', async ({ context, bundled }) => {
+test('the box is disabled until the scripts have loaded @both', async ({ context, bundled }) => {
   const page = await context.newPage();
   await page.route(/\.js(?:\?|$)/, (route) => route.abort());
   await page.goto(`${bundled}/check/`);
@@ -186,7 +186,7 @@ test('text that is not recognised says what is, and is not sent', async ({ page,
   expect(new URL(page.url()).search).toBe('');
 });
 
-test('output pasted into the search box opens its answer', async ({ page, bundled }) => {
+test('output pasted into the search box opens its answer @both', async ({ page, bundled }) => {
   await open(page, `${bundled}/`);
   await page.getByRole('searchbox', { name: 'Search' }).focus();
   await paste(page, upgradePlan('1.33.4', '1.34.2', '3.5.21', '3.6.5'));
@@ -224,7 +224,7 @@ test('Enter sends no output from a one-line field, be it whole or cut off', asyn
   expect(sent.join()).not.toContain(SECRET);
 });
 
-test.describe('without JavaScript', { tag: '@served' }, () => {
+test.describe('without JavaScript', () => {
   test.use({ javaScriptEnabled: false });
   test('typed versions work, and so does a link to an answer', async ({ page, bundled }) => {
     await page.goto(`${bundled}/check`);

@@ -19,7 +19,7 @@ const scrollers = (page: Page): Promise<string[]> =>
       .map((box) => box.ariaLabel ?? box.tagName),
   );
 
-test('no two stylesheets define the same class, since every page loads them all @served', () => {
+test('no two stylesheets define the same class, since every page loads them all', () => {
   const classes = readdirSync('app/styles').flatMap((file) => [
     ...new Set(readFileSync(`app/styles/${file}`, 'utf8').match(/^\.[\w-]+(?= \{)/gm)),
   ]);
@@ -27,7 +27,7 @@ test('no two stylesheets define the same class, since every page loads them all 
   expect(classes.filter((name, at) => classes.indexOf(name) < at)).toEqual([]);
 });
 
-test('at 1280 × 800 the six lines on 3.5.0–3.5.12 fit, one text line each @served', async ({
+test('at 1280 × 800 the six lines on 3.5.0–3.5.12 fit, one text line each', async ({
   page,
   bundled,
 }) => {
@@ -42,7 +42,7 @@ test('at 1280 × 800 the six lines on 3.5.0–3.5.12 fit, one text line each @se
   }
 });
 
-test('an ended line with several servers is one text line until it is opened @served', async ({
+test('an ended line with several servers is one text line until it is opened', async ({
   page,
   bundled,
 }) => {
@@ -55,7 +55,7 @@ test('an ended line with several servers is one text line until it is opened @se
   await expect(row).toContainText('3.4.13 below 3.4.31 for k8s 1.21');
 });
 
-test('no table scrolls sideways at 1280 px, with eleven projects @served @slow', async ({
+test('no table scrolls sideways at 1280 px, with eleven projects @slow', async ({
   page,
   ingested,
 }) => {
@@ -101,7 +101,7 @@ test('no table of Images scrolls sideways on a tablet or a phone', async ({
   }
 });
 
-test('on a phone the first row is on the first screen, and the page keeps its place', async ({
+test('on a phone the first row is on the first screen, and the page keeps its place @both', async ({
   page,
   bundled,
 }) => {
@@ -120,10 +120,7 @@ test('on a phone the first row is on the first screen, and the page keeps its pl
   await expect(row).toBeInViewport();
 });
 
-test('on a phone every column of these tables is on the screen @served', async ({
-  page,
-  bundled,
-}) => {
+test('on a phone every column of these tables is on the screen', async ({ page, bundled }) => {
   await page.setViewportSize(PHONE);
   for (const path of [
     ...PROJECTS,
@@ -146,7 +143,7 @@ for (const [colorScheme, size] of [
   ['dark', LAPTOP],
   ['light', PHONE],
 ] as const) {
-  test(`the tables pass axe, ${colorScheme} at ${size.width} px @served @slow`, async ({
+  test(`the tables pass axe, ${colorScheme} at ${size.width} px @slow`, async ({
     page,
     bundled,
   }) => {

@@ -64,7 +64,7 @@ test('a middle patch is opened by its name', async ({ page, bundled }) => {
   await expect(page).toHaveURL(urlOn(bundled, '/kubernetes/v1.34.2'));
 });
 
-test('Back and Forward past the skip link show the filters of the address', async ({
+test('Back and Forward past the skip link show the filters of the address @both', async ({
   page,
   bundled,
 }) => {
@@ -104,7 +104,7 @@ test('Clear filters leaves open rows and pre-releases as they are', async ({ pag
   await expect(page).toHaveURL(`${bundled}/?prereleases=1&open=1.34`);
 });
 
-test('before the scripts are ready, a filter is kept and Copy link is disabled', async ({
+test('before the scripts are ready, a filter is kept and Copy link is disabled @both', async ({
   page,
   ingested,
 }) => {
@@ -163,7 +163,7 @@ test('hazards stand between adjacent lines and lead to their upgrade check', asy
   await expect(page.locator('.answer')).toContainText('Set etcd 3.5.32, then upgrade');
 });
 
-test('filters and open rows apply with no request, and live in the URL', async ({
+test('filters and open rows apply with no request, and live in the URL @both', async ({
   page,
   bundled,
 }) => {
@@ -216,22 +216,18 @@ test('a filter that no newest release matches offers the earlier patches', async
   await expect(lineRows(page, '1.34').nth(1)).toContainText('in 3.6.0–3.6.3');
 });
 
-test(
-  'it reads, filters and opens rows without JavaScript',
-  { tag: '@served' },
-  async ({ browser, bundled }) => {
-    const page = await browser.newPage({ javaScriptEnabled: false });
-    await page.goto(bundled);
-    await page.getByLabel('Verdict').selectOption('known-bad');
-    await page.getByRole('button', { name: 'Apply' }).click();
-    await expect(shownLines(page)).toHaveCount(12);
-    await page.getByRole('button', { name: 'Patches of 1.27' }).click();
-    await expect(lineRows(page, '1.27').nth(1)).toContainText('3.5.12-0');
-    await page.close();
-  },
-);
+test('it reads, filters and opens rows without JavaScript', async ({ browser, bundled }) => {
+  const page = await browser.newPage({ javaScriptEnabled: false });
+  await page.goto(bundled);
+  await page.getByLabel('Verdict').selectOption('known-bad');
+  await page.getByRole('button', { name: 'Apply' }).click();
+  await expect(shownLines(page)).toHaveCount(12);
+  await page.getByRole('button', { name: 'Patches of 1.27' }).click();
+  await expect(lineRows(page, '1.27').nth(1)).toContainText('3.5.12-0');
+  await page.close();
+});
 
-test('its HTML is under 120 kB for every project', async ({ request, bundled }) => {
+test('its HTML is under 120 kB for every project @both', async ({ request, bundled }) => {
   const { projects } = await projectsOf(bundled);
   for (const { id } of projects)
     expect
@@ -239,24 +235,21 @@ test('its HTML is under 120 kB for every project', async ({ request, bundled }) 
       .toBeLessThan(120_000);
 });
 
-test(
-  'it loads no chart code and at most 150 kB of gzipped JavaScript',
-  { tag: '@served' },
-  async ({ page, bundled }) => {
-    const scripts: Promise<Buffer>[] = [];
-    page.on(
-      'response',
-      (response) => response.request().resourceType() === 'script' && scripts.push(response.body()),
-    );
-    await open(page, bundled);
-    const bodies = await Promise.all(scripts);
-    expect(bodies.length).toBeGreaterThan(0);
-    expect(bodies.filter((body) => body.includes('recharts'))).toEqual([]);
-    expect(bodies.reduce((sum, body) => sum + gzipSync(body).length, 0)).toBeLessThanOrEqual(
-      150_000,
-    );
-  },
-);
+test('it loads no chart code and at most 150 kB of gzipped JavaScript', async ({
+  page,
+  bundled,
+}) => {
+  const scripts: Promise<Buffer>[] = [];
+  page.on(
+    'response',
+    (response) => response.request().resourceType() === 'script' && scripts.push(response.body()),
+  );
+  await open(page, bundled);
+  const bodies = await Promise.all(scripts);
+  expect(bodies.length).toBeGreaterThan(0);
+  expect(bodies.filter((body) => body.includes('recharts'))).toEqual([]);
+  expect(bodies.reduce((sum, body) => sum + gzipSync(body).length, 0)).toBeLessThanOrEqual(150_000);
+});
 
 test('once branches are read, master has a row and lost platforms show', async ({
   page,

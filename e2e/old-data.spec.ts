@@ -4,7 +4,7 @@ import { clipboard, expect, isPublished, open, projectsOf, test, urlOn } from '.
 
 const QUESTION = '/check?server=3.6.14';
 
-test('a live page on old data says so once, and its permalink keeps that', async ({
+test('a live page on old data says so once, and its permalink keeps that @both', async ({
   page,
   bundled,
 }) => {

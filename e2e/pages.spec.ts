@@ -92,7 +92,7 @@ test('an image page gives its facts, who pins it and how to reproduce them', asy
   await expect(page.getByText('crane digest registry.k8s.io/etcd:3.6.4-0')).toBeVisible();
 });
 
-test('the upgrade check marks the dangerous step, and keeps the form after a mistake', async ({
+test('the upgrade check marks the dangerous step, and keeps the form after a mistake @both', async ({
   page,
   bundled,
 }) => {
@@ -110,7 +110,7 @@ test('the upgrade check marks the dangerous step, and keeps the form after a mis
   await expect(page.locator('.answer')).toContainText(/^Caution.*On arrival at v1\.35\.7/);
 });
 
-test('a question goes along to another project, and a rollback is answered', async ({
+test('a question goes along to another project, and a rollback is answered @both', async ({
   page,
   bundled,
 }) => {
@@ -125,7 +125,7 @@ test('a question goes along to another project, and a rollback is answered', asy
   await expect(page.locator('.problem')).toHaveCount(0);
 });
 
-test('the backport planner gives the edits, the command and a checklist', async ({
+test('the backport planner gives the edits, the command and a checklist @both', async ({
   page,
   ingested,
 }) => {
@@ -150,7 +150,7 @@ test('the backport planner gives the edits, the command and a checklist', async 
   await expect(plan.locator('.pull-request pre')).toHaveText(text);
 });
 
-test('search takes pasted output, and an unknown release gets suggestions', async ({
+test('search takes pasted output, and an unknown release gets suggestions @both', async ({
   page,
   bundled,
 }) => {
@@ -207,17 +207,13 @@ test('an advisory that is opened from Talos opens on Talos', async ({ page, bund
   await expect(page.locator('main tbody th').first()).toHaveText('k0s');
 });
 
-test(
-  "the API reference's requests can be copied and followed",
-  { tag: '@served' },
-  async ({ page, bundled }) => {
-    await open(page, `${bundled}/api`);
-    const route = page.locator('.route', { hasText: 'GET /api/v1/verdict' });
-    await route.getByRole('button', { name: 'Copy as curl' }).click();
-    await expect(route.getByRole('button', { name: 'Copied' })).toBeVisible();
-    const [, url] = /^curl '(.+)'$/.exec(await clipboard(page)) ?? [];
-    await route.getByRole('link').click();
-    await expect(page).toHaveURL(url);
-    await expect(page.locator('body')).toContainText('"verdict":');
-  },
-);
+test("the API reference's requests can be copied and followed", async ({ page, bundled }) => {
+  await open(page, `${bundled}/api`);
+  const route = page.locator('.route', { hasText: 'GET /api/v1/verdict' });
+  await route.getByRole('button', { name: 'Copy as curl' }).click();
+  await expect(route.getByRole('button', { name: 'Copied' })).toBeVisible();
+  const [, url] = /^curl '(.+)'$/.exec(await clipboard(page)) ?? [];
+  await route.getByRole('link').click();
+  await expect(page).toHaveURL(url);
+  await expect(page.locator('body')).toContainText('"verdict":');
+});

@@ -24,7 +24,7 @@ async function enter(page: Page, field: Locator, text: string): Promise<void> {
   await page.keyboard.press('Enter');
 }
 
-test('no field sends a pasted command or file', async ({ page, bundled }) => {
+test('no field sends a pasted command or file @both', async ({ page, bundled }) => {
   const sent = sentBy(page);
   for (const path of PAGES_WITH_FIELDS) {
     await open(page, bundled + path);
@@ -44,7 +44,7 @@ test('no field sends a pasted command or file', async ({ page, bundled }) => {
   expect(sent()).not.toContain(SECRET.toLowerCase());
 });
 
-test('no field sends one before the scripts have loaded, and a version is sent', async ({
+test('no field sends one before the scripts have loaded, and a version is sent @both', async ({
   context,
   bundled,
 }) => {

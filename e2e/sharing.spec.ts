@@ -17,7 +17,9 @@ import {
 const tableIn = (markdown: string) =>
   marked.lexer(markdown).find((token) => token.type === 'table') as Tokens.Table;
 
-test('a copied link and table still say the same after the data has changed', async ({ page }) => {
+test('a copied link and table still say the same after the data has changed @both', async ({
+  page,
+}) => {
   const site = await startLiveSite();
   try {
     await open(page, site.url);
@@ -98,27 +100,26 @@ test('a copied link and table still say the same after the data has changed', as
   }
 });
 
-test(
-  'a row link copies on plain HTTP, and opens on that row with the same lines shown',
-  { tag: '@served' },
-  async ({ page, bundled }) => {
-    await open(page, `${bundled.replace('127.0.0.1', 'skew.test')}/?support=supported`);
-    expect(await page.evaluate(() => window.isSecureContext)).toBe(false);
-    const lines = await shownLines(page).allTextContents();
-    await page.getByRole('button', { name: 'Link to the 1.37 row' }).click();
-    await expect(page.getByText('Copied a link to this row')).toBeVisible();
+test('a row link copies on plain HTTP, and opens on that row with the same lines shown', async ({
+  page,
+  bundled,
+}) => {
+  await open(page, `${bundled.replace('127.0.0.1', 'skew.test')}/?support=supported`);
+  expect(await page.evaluate(() => window.isSecureContext)).toBe(false);
+  const lines = await shownLines(page).allTextContents();
+  await page.getByRole('button', { name: 'Link to the 1.37 row' }).click();
+  await expect(page.getByText('Copied a link to this row')).toBeVisible();
 
-    await page.keyboard.press('/');
-    await page.keyboard.press('ControlOrMeta+V');
-    const link = await page.getByRole('searchbox').inputValue();
-    expect(link).toMatch(/^http:\/\/skew\.test:\d+\/at\/\w+\/\?support=supported.*#line-1\.37$/);
-    await page.goto(link);
-    await expect(page.locator(':target')).toContainText('v1.37.0-beta.0');
-    await expect(shownLines(page)).toHaveText(lines);
-  },
-);
+  await page.keyboard.press('/');
+  await page.keyboard.press('ControlOrMeta+V');
+  const link = await page.getByRole('searchbox').inputValue();
+  expect(link).toMatch(/^http:\/\/skew\.test:\d+\/at\/\w+\/\?support=supported.*#line-1\.37$/);
+  await page.goto(link);
+  await expect(page.locator(':target')).toContainText('v1.37.0-beta.0');
+  await expect(shownLines(page)).toHaveText(lines);
+});
 
-test('a form in a frozen page answers from the same snapshot', async ({ page, bundled }) => {
+test('a form in a frozen page answers from the same snapshot @both', async ({ page, bundled }) => {
   const { snapshot } = await projectsOf(bundled);
   await page.goto(`${bundled}/at/${snapshot}/upgrade?on=2026-09-01`);
   await page.getByRole('searchbox').fill('`3.5.21-0`');
@@ -127,7 +128,7 @@ test('a form in a frozen page answers from the same snapshot', async ({ page, bu
   await expect(page).toHaveURL(`${bundled}/at/${snapshot}${found}on=2026-09-01`);
 });
 
-test('the feed parses as Atom in a browser', async ({ page, bundled }) => {
+test('the feed parses as Atom in a browser @both', async ({ page, bundled }) => {
   await open(page, bundled);
   const feed = await page.evaluate(
     async (href) => {
@@ -146,7 +147,7 @@ test('the feed parses as Atom in a browser', async ({ page, bundled }) => {
   expect(feed.titles[0]).toBe('Kubernetes v1.36.3 came out with etcd 3.6.8 (Caution)');
 });
 
-test("a link names its project when the site's first project is not Kubernetes", async ({
+test("a link names its project when the site's first project is not Kubernetes @both", async ({
   page,
 }) => {
   const site = await startSite({ projects: ['talos'] });
@@ -166,7 +167,7 @@ test("a link names its project when the site's first project is not Kubernetes",
   }
 });
 
-test('what is copied during a failure keeps the warning, and an open badge follows the data', async ({
+test('what is copied during a failure keeps the warning, and an open badge follows the data @both', async ({
   page,
 }) => {
   const site = await startLiveSite();
@@ -236,7 +237,7 @@ test('what is copied during a failure keeps the warning, and an open badge follo
   }
 });
 
-test('"See it as it is now" keeps a filter that was set on the frozen page', async ({
+test('"See it as it is now" keeps a filter that was set on the frozen page @both', async ({
   page,
   bundled,
 }) => {

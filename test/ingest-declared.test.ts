@@ -49,12 +49,12 @@ async function restartWith(install: Install, project: object | string): Promise<
 }
 
 /** On the embedded database, a start applies the config; on a shared one, the next run does. */
-const create = (project: object | string): Promise<Install> =>
-  Install.create('embedded', { baseline: true, projects: [project], images: [], mirrors });
+const create = (project: object | string, { baseline = false } = {}): Promise<Install> =>
+  Install.create('embedded', { baseline, projects: [project], images: [], mirrors });
 
 describe('a declared project with the id of a built-in one', () => {
   it('has its own name, repository and pins, and nothing from the bundle', async () => {
-    const install = await create(own);
+    const install = await create(own, { baseline: true });
     expect(await factsOfTalos(install)).toMatchObject({ changes: [], supportLines: [] });
     expect((await install.ingest()).outcome).toBe('clean');
     expect(await factsOfTalos(install)).toEqual({
@@ -97,7 +97,7 @@ describe('a declared project with the id of a built-in one', () => {
   });
 
   it.each([true, false])('gives the id back when it is removed (read: %s)', async (isRead) => {
-    const install = await create('talos');
+    const install = await create('talos', { baseline: true });
     await install.ingest();
     const builtIn = await factsOfTalos(install);
     await restartWith(install, own);
@@ -115,7 +115,7 @@ describe('an opt-in project', () => {
   const KUBERNETES = 'github.com/kubernetes/kubernetes';
 
   it('is stored only once the config lists it', async () => {
-    const install = await create('talos');
+    const install = await create('talos', { baseline: true });
     const ids = async () => (await install.newest()).projects.map(({ id }) => id);
     expect(await ids()).not.toContain('kamaji');
     const run = await install.ingest({ project: 'kamaji' });

@@ -37,7 +37,9 @@ test("the client's text has its cost, and the Go that must come first", async ()
     `module k8s.io/kubernetes\n\ngo 1.24.0\n\nrequire (\n${modules.join('\n')}\ngoogle.golang.org/grpc v1.72.1\n)\n`;
   const { text } = await propose(workTree(files), '--client', '--to', '3.6.14');
   expect(text).toMatch(/^\[release-1\.34] Bump the etcd client to v3\.6\.14\n/);
-  expect(text).toContain('**Must merge first:** the move to Go 1.25.0, as go.mod has 1.24.0; the same bump on `release-1.36`');
+  expect(text).toContain(
+    '**Must merge first:** the move to Go 1.25.0, as go.mod has 1.24.0; the same bump on `release-1.36`',
+  );
   expect(text).toContain('- `google.golang.org/grpc 1.72.1 → 1.82.1`');
 });
 

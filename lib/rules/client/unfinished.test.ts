@@ -25,7 +25,11 @@ function introducedBy(
   text: string,
   { project = 'kubernetes', ...beside }: Partial<ChangedGoMod> & { project?: string } = {},
 ) {
-  const read = (each: string) => ({ ...goModOf('go.mod', each), toolchain: null, hasWorkspace: false });
+  const read = (each: string) => ({
+    ...goModOf('go.mod', each),
+    toolchain: null,
+    hasWorkspace: false,
+  });
   const [before, after] = changedParts(index, read(BEFORE), { ...read(text), ...beside });
   return judgeModules(
     index,
