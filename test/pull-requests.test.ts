@@ -388,7 +388,7 @@ describe("the matrix's chips", () => {
     flight.open(1, '1.34', '3.6.12');
     const context = await read([dates('1.34', '2026-08-01'), ...SUPPORT.slice(1)]);
     expect(stepOn(context, '1.34')).toMatchObject({
-      text: 'No longer released',
+      text: 'Gets no more releases',
       pulls: [{ number: 1, hasWarning: true }],
     });
   });

@@ -43,7 +43,7 @@ function ReleaseTooltip({ payload }: TooltipContentProps): ReactNode {
   );
 }
 
-/** A line is named before its first bar, and its worst harm is told after its last. */
+/** A line is named before its first bar, and its verdict is told after its last. */
 function Bar({ cx = 0, cy = 0, payload }: ScatterShapeProps): ReactNode {
   const { line, risk, isFirst, isNewest } = payload as Point;
   const foot = cy + FOOT;
@@ -100,10 +100,7 @@ export function TimelineChart({
       <figcaption className="legend">
         <p>
           <BarLegend />
-          <span>
-            The words give the worst harm in a line’s newest release, and how many more findings it
-            has.
-          </span>
+          <span>The words give the verdict on each line’s newest release.</span>
         </p>
       </figcaption>
     </figure>

@@ -46,7 +46,12 @@ function Version({
         {name}
       </a>
       {commits && <span className="detail">{` + ${commits}`}</span>}
-      {badRange && <span className="detail known-bad">{` ${badRange}`}</span>}
+      {badRange && (
+        <>
+          {' '}
+          <span className="detail known-bad whole">{badRange}</span>
+        </>
+      )}
       {detail && !isCompact && <span className="detail">{` ${detail}`}</span>}
     </div>
   );

@@ -1,7 +1,8 @@
 title: 3.6 does not start with v2 API data or flags
 summary: >-
-  The v2 API flags are gone in 3.6, and it refuses a v2 store with user data in it. etcdutl from
-  3.5.32 on can check for that beforehand.
+  The v2 API flags are gone in 3.6, and it refuses a v2 store with user data in it. To look for
+  such data, stop a member and run "etcdutl check v2store --data-dir DIR" with etcdutl 3.5.32 or
+  later. etcd's upgrade guide says how to remove it.
 level: note
 severity: low
 appliesTo: upgrade

@@ -61,10 +61,9 @@ export function findingNames(
     { text: finding.label, advisory: finding.id },
     withIds && inShort(idAfter(finding)),
   ]);
-  return [
-    told.length > 0 ? joined(names, '; ') : none,
-    notes > 0 && onPage(muted(` (and ${counted(notes, 'minor or conditional issue')})`)),
-  ];
+  const minor = notes > 0 && counted(notes, 'minor or conditional issue');
+  if (told.length === 0) return minor ? [onPage(`only ${minor}`), inShort(none)] : none;
+  return [joined(names, '; '), minor && onPage(muted(` (and ${minor})`))];
 }
 
 /** On a page, all of them by their fixes. In the short forms, `rows` as a table. */

@@ -81,7 +81,7 @@ const KUBEADM: Setting = {
   remove:
     'Delete any `etcd.local.imageTag` from the `kubeadm-config` ConfigMap, and `etcd.local.imageRepository` if you set it for that tag.',
   apply: () =>
-    "On one control-plane node at a time, run `kubeadm init phase etcd local --config FILE`. FILE holds that ClusterConfiguration, and an InitConfiguration with the node's name and advertise address.",
+    "On one control-plane node at a time, run `kubeadm init phase etcd local --config FILE`, and wait until its etcd is healthy. FILE holds that ClusterConfiguration, and an InitConfiguration with the node's name and advertise address.",
 };
 
 const apart = (set: Setting['set']): Setting => ({

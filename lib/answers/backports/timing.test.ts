@@ -22,6 +22,17 @@ function markdownIn(context: ViewContext): string {
   return report ? toMarkdown(report) : '';
 }
 
+test('bundled data does not know whether a bump has been merged or released since', () => {
+  const lastStates = (context: ViewContext) =>
+    backportsView(context, { etcd: '3.6.14', lines: '1.35' })
+      .lines.find(({ line }) => line === '1.35')
+      ?.chain.slice(-2)
+      .map(({ state }) => state);
+  const read = contextOf({ releases: [kubernetesRelease('v1.35.0', '3.6.11-0')] });
+  expect(lastStates(baselineContext())).toEqual(['unknown', 'unknown']);
+  expect(lastStates(read)).toEqual(['to-do', 'to-do']);
+});
+
 test('a code freeze may apply from the first beta until the release', () => {
   expect(freezeOn('1.37', 'v1.37.0-alpha.3')).toBeNull();
   expect(freezeOn('1.37', 'v1.37.0-alpha.3', 'v1.37.0-beta.0')).toBe(

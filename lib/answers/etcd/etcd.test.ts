@@ -72,7 +72,7 @@ describe('a bump', () => {
 
   it('never clears 0 while a Go is unknown', () => {
     expect(bumpContents(index, { role: 'server', from: '3.5.7', to: '3.5.6' }).summary).toMatch(
-      /unknown Go and adds at least \d+ dependency vulnerabilities, and what it clears for a scanner is not known/,
+      /unknown Go version and adds at least \d+ dependency vulnerabilities, and the vulnerabilities that it clears are not known/,
     );
   });
 

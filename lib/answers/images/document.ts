@@ -97,7 +97,7 @@ export function imagesDocument(
       ({ lines }) =>
         lines
           .map((line) =>
-            view.own.some((each) => each.line === line) ? line : `${line} (in development)`,
+            view.own.some((each) => each.line === line) ? line : `${line} (pre-release)`,
           )
           .join(', '),
     ],

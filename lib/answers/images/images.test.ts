@@ -6,7 +6,13 @@ import { toTerminal } from '@/lib/document/terminal';
 import { blankImage } from '@/lib/domain/images';
 import { serverPins } from '@/lib/domain/pins';
 import { minorOf } from '@/lib/domain/version';
-import { baselineContext, contextOf, kubernetesRelease, viewOf } from '@/test/support/contexts';
+import {
+  baselineContext,
+  bundledFacts,
+  contextOf,
+  kubernetesRelease,
+  viewOf,
+} from '@/test/support/contexts';
 import { imagesDocument } from './document';
 import { imagesView } from './images';
 
@@ -56,6 +62,13 @@ describe("a project's own images", () => {
 });
 
 describe('the etcd that a project could move to', () => {
+  it('does not call a line that has come out one in development', () => {
+    const context = contextOf(bundledFacts(true), '2026-12-31');
+    const view = imagesOf(context, 'kubernetes');
+    const document = imagesDocument(context.index, projectIn(context, 'kubernetes'), view);
+    expect(toTerminal(shorten(document), 200)).toContain('1.37 (pre-release)');
+  });
+
   it('is led by what can be pulled, and tells a missing image from an unchecked one', () => {
     const context = contextOf({
       releases: [

@@ -111,7 +111,7 @@ function stepFrom(context: ViewContext, line: Line, backport: BackportLine): Nex
   const lines = backport.support.state === 'development' ? line.name : null;
   const path = `${withQuery('/backports', { project: line.project, lines })}#line-${line.name}`;
   if (unseenLines(context.index, line.project, context.day).includes(line.name))
-    return step('unknown', 'Refresh the data', { detail: 'it has only pre-releases of this line' });
+    return step('unknown', 'Refresh the data', { detail: 'stable releases are missing' });
   if (backport.plan) return bumpStep(context, line, backport.plan, path);
   if (backport.state === 'merged')
     return step('release', 'Await a release', {
@@ -149,7 +149,7 @@ export const nextStepsOf = cachedBySnapshot(
       lines.map((line) => {
         const backport = live.includes(line.name) ? backports.get(line.name) : undefined;
         const pulls = chipsOf(context, project, line, backport?.plan ? backport.pulls : null);
-        const idle = pulls.length > 0 ? step('none', 'No longer released') : null;
+        const idle = pulls.length > 0 ? step('none', 'Gets no more releases') : null;
         const next = backport ? stepFrom(context, line, backport) : upgradeStep(context, line);
         const shown = next ?? idle;
         return [line.name, shown && { ...shown, pulls }];

@@ -156,6 +156,11 @@ export function chainOf(context: ViewContext, journey: Journey): ChainLink[] {
   );
   const merge = isMerged && line.branch ? fixingChange(context, journey, line.branch) : null;
   const defaultBranch = context.index.lines(project.id).at(-1)?.branch?.ref ?? 'default branch';
+  // Bundled data cannot say what has happened since it was made.
+  const left: Progress =
+    line.newest.origin === 'baseline' && !line.branch
+      ? { state: 'unknown', text: 'not read' }
+      : { state: 'to-do', text: '' };
   const steps: [ChainLink['step'], string, Progress][] = [
     ['etcd', 'etcd released', etcdProgress(context, journey)],
     [
@@ -169,8 +174,8 @@ export function chainOf(context: ViewContext, journey: Journey): ChainLink[] {
       'Pull request',
       merge ? { ...merge, text: '' } : openProgress(context, project, pulls),
     ],
-    ['merged', 'Merged', merge ? { ...merge, links: [] } : { state: 'to-do', text: '' }],
-    ['released', 'Released', { state: 'to-do', text: merge ? 'with the next patch' : '' }],
+    ['merged', 'Merged', merge ? { ...merge, links: [] } : left],
+    ['released', 'Released', merge ? { state: 'to-do', text: 'with the next patch' } : left],
   ];
   // Once the bump has merged, only its release is waited for. Before that, an unknown step may be.
   const current = steps.findIndex(([step, , { state }]) =>

@@ -48,6 +48,15 @@ test('of two alike pull requests, the one that is further along is named, though
   });
 });
 
+test('one that stops short is to be amended only if no other goes far enough', () => {
+  const warningAmong = (...versions: string[]) => {
+    const { context, project } = withPullsTo(...versions);
+    return pullPage(context, project, '1').open?.warnings[0];
+  };
+  expect(warningAmong('3.6.12', '3.6.13')).toMatch(/3\.6\.14\. Amend it before it is approved\.$/);
+  expect(warningAmong('3.6.12', '3.6.14')).toMatch(/3\.6\.14\. #2 goes that far\.$/);
+});
+
 test("a release names its line's open pull requests", () => {
   const { context, project } = withPullsTo('3.6.14');
   const [{ newest }] = context.index.lines(project.id);

@@ -74,13 +74,13 @@ function buildPhrase(index: FactIndex, bump: Omit<BumpContents, 'summary'>): str
       ? `stays on Go ${before}`
       : (before ?? after)
         ? `goes from Go ${before ?? 'unknown'} to ${after ?? 'unknown'}`
-        : 'has an unknown Go';
+        : 'uses an unknown Go version';
   const isWhole = [bump.from, bump.to].every((each) => scanGaps(index, each).length === 0);
   const [cleared, added] = [countRecords(bump.cleared), countRecords(bump.added)];
   const least = isWhole ? '' : 'at least ';
   if (!isWhole && cleared === 0) {
     const adds = added > 0 ? ` and adds at least ${vulnerabilityCount(added)}` : '';
-    return `etcd's own build ${go}${adds}, and what it clears for a scanner is not known`;
+    return `etcd's own build ${go}${adds}, and the vulnerabilities that it clears are not known`;
   }
   return `etcd's own build ${listed([
     go,

@@ -126,7 +126,7 @@ function pathDrawing(view: Upgrade): Blocks {
       view.between === 'etcd'
         ? etcdLink(name)
         : [releaseLink(view.project, name), ownLine('etcd ', etcdOrUnknown(etcd))],
-      minimum && detail(`an external etcd must be ${minimum} or later`),
+      minimum && detail(`kubeadm refuses an external etcd below ${minimum}`),
     ],
   });
   return drawing('path', [

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { vendorGaps } from '@/lib/answers/arguments/release';
 import { projectIn, type ViewContext } from '@/lib/answers/context';
 import { planSchema, planView } from '@/lib/answers/shared/plan/plan';
-import { titleOf } from '@/lib/answers/shared/plan/step-words';
+import { patchClause } from '@/lib/answers/shared/plan/step-words';
 import { uniqueBy } from '@/lib/domain/collections';
 import { findingSchema, verdictSchema, type Finding } from '@/lib/domain/finding';
 import { minorOf } from '@/lib/domain/version';
@@ -22,6 +22,7 @@ import { moveAsAsked } from '@/lib/rules/plan/planner';
 import { patchInPlace } from '@/lib/rules/plan/remedy';
 import { isRollback, judgePath, judgeStep } from '@/lib/rules/plan/step';
 import { INSTALLER_KINDS, isIncomplete } from '@/lib/rules/state';
+import { supportState } from '@/lib/rules/support';
 import { assess, countsAgainst, worstVerdict } from '@/lib/rules/verdict';
 import { bumpSchema, bumpsOf } from '@/lib/answers/shared/bump-contents';
 import { ALL_CLEAR, nameOf, worstSentence } from './headline';
@@ -94,7 +95,7 @@ function clearingSentence(index: FactIndex, end: Cluster, cautions: readonly Fin
   const left = judgeCluster(index, patch.to).findings.map(({ id }) => id);
   const count = cautions.filter(({ id }) => !left.includes(id)).length;
   const which = count < cautions.length ? `${count} of them` : count > 1 ? 'them' : 'it';
-  return count > 0 ? `To clear ${which}, ${titleOf(index, patch)} afterwards.` : '';
+  return count > 0 ? `To clear ${which}, ${patchClause(index, patch, 'afterwards')}.` : '';
 }
 
 /** How the cluster ends up: after the plan, if that leaves another etcd than the move as it was asked. */
@@ -114,6 +115,14 @@ function arrivalSentence(index: FactIndex, asked: Cluster, planned = asked): str
     `${where}: ${counted(cautions.length, 'caution')} left open (${cautions.length > 1 ? 'the worst is ' : ''}${worst.label}).`,
     clearingSentence(index, end, cautions),
   );
+}
+
+/** A cluster that arrives on an ended line has further to go, whatever its etcd. */
+function endedSentence({ index, day }: ViewContext, { release }: Cluster): string {
+  const line = release && index.line(release.project, release.line);
+  return line && supportState(index, line, day) === 'ended'
+    ? `The ${line.name} line is out of support.`
+    : '';
 }
 
 /** For a release that states only its default Kubernetes, another one can be neither refused nor vouched for. */
@@ -165,7 +174,7 @@ export function judgeUpgrade(context: ViewContext, query: UpgradeQuery): Upgrade
   const move = sentences(obstacle, way && waySentence(index, way)) || ALL_CLEAR;
   const headline = [
     move,
-    arrivalSentence(index, end, way?.steps?.at(-1)?.to),
+    sentences(arrivalSentence(index, end, way?.steps?.at(-1)?.to), endedSentence(context, end)),
     gapSentence(gaps),
   ].filter(Boolean);
   const arrival = arrivalOf(index, end);

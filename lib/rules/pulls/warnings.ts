@@ -76,15 +76,21 @@ function overlapWarning(index: FactIndex, pull: Pull): PullWarning[] {
   return [{ brief, text }];
 }
 
-const shortWarnings = (pull: Pull, wanted: readonly PatchMove[]): PullWarning[] =>
+const shortWarnings = (index: FactIndex, pull: Pull, wanted: readonly PatchMove[]): PullWarning[] =>
   wanted.flatMap((move) => {
     const version = versionBrought(pull, move);
-    return version !== null && isOlder(version, move.to)
-      ? {
-          brief: `stops short at ${version}`,
-          text: `#${pull.number} stops short: ${pull.line} needs ${move.role} ${move.to}. Amend it before it is approved.`,
-        }
-      : [];
+    if (version === null || !isOlder(version, move.to)) return [];
+    const whole = pullsOn(index, pull.project, pull.line).filter(
+      (other) => !isOlder(versionBrought(other, move) ?? version, move.to),
+    );
+    const remedy =
+      whole.length > 0
+        ? `${numbered(whole)} ${whole.length > 1 ? 'go' : 'goes'} that far.`
+        : 'Amend it before it is approved.';
+    return {
+      brief: `stops short at ${version}`,
+      text: `#${pull.number} stops short: ${pull.line} needs ${move.role} ${move.to}. ${remedy}`,
+    };
   });
 
 /** A pull request is judged from its fork point, so it cannot see that its branch already has the fix. */
@@ -150,7 +156,7 @@ export function pullWarnings(
   return [
     ...(blocking.length > 0 ? [failure] : []),
     ...overtakenWarning(index, pull),
-    ...shortWarnings(pull, wanted),
+    ...shortWarnings(index, pull, wanted),
     ...overlapWarning(index, pull),
   ];
 }

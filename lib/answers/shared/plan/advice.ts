@@ -9,13 +9,7 @@ import { isDormant, isOver } from '@/lib/rules/support';
 import { affectsVerdict } from '@/lib/rules/verdict';
 import type { ViewContext } from '@/lib/answers/context';
 import { planView, prepareStep, type PlanStep } from './plan';
-import {
-  behindSentence,
-  leavesRegistry,
-  limitSentence,
-  preparationWords,
-  titleOf,
-} from './step-words';
+import { behindSentence, patchClause, limitSentence, preparationWords } from './step-words';
 import { clausesOf, sentenceOf } from './summary';
 
 export interface Advice {
@@ -37,8 +31,7 @@ function whyUpgrade(
   const patch = patchInPlace(index, cluster, newest);
   return sentences(
     `${line.name} ${isDormant(index, line) ? 'seems inactive' : 'is out of support'}, so this plan upgrades from it.`,
-    patch &&
-      `(To stay on it anyway, ${titleOf(index, patch)} instead${leavesRegistry(index, patch.to) ? ", with etcd's own image" : ''}.)`,
+    patch && `(To stay on it anyway, ${patchClause(index, patch, 'instead')}.)`,
   );
 }
 

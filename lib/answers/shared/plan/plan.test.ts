@@ -33,11 +33,16 @@ describe('a plan for kubeadm', () => {
     expect(steps).toMatchObject([{ safe: false, installFirst: '3.5.32' }]);
   });
 
-  test('says why a stop is not the best patch, and how to clear what is left open', () => {
+  test('says what a stop leaves open, how to clear what is left at the end, and that the end is out of support', () => {
     const { plan, headline } = upgrade('v1.33.4', 'v1.34.10');
     expect(plan[0]?.title).toContain('the 3.5.32 image');
-    expect(plan[1]?.text).toContain('you do not need the later 3.5.33');
-    expect(headline[1]).toMatch(/3 cautions left open .* To clear them, set etcd 3\.6\.14 after/);
+    expect(plan[1]?.text).toContain('still has “CVE-2026-73500”, which 3.5.33 fixes');
+    expect(headline[1]).toMatch(
+      /3 cautions left open .* To clear them, set etcd 3\.6\.14 afterwards, with the image `gcr\.io\/etcd-development\/etcd:v3\.6\.14`\.$/,
+    );
+    expect(upgrade('v1.32.13', 'v1.33.13').headline[1]).toMatch(
+      / The 1\.33 line is out of support\.$/,
+    );
   });
 
   test('has what must be checked before the step that needs it', () => {
@@ -79,7 +84,7 @@ describe('a plan for kubeadm', () => {
     expect(set.text).toContain(
       '`etcd.local.imageRepository: gcr.io/etcd-development` and `etcd.local.imageTag: v3.5.33`',
     );
-    expect(last.text).toContain('remove it as you upgrade to v1.34.10.');
+    expect(last.text).toContain('both settings, so remove them as you upgrade to v1.34.10.');
   });
 
   test('leaves a lowered pin to kubeadm, unless a node that joins would get a known-bad one', () => {

@@ -44,10 +44,14 @@ const switchesToPin = (step: Step): boolean =>
   etcdOf(step.to) === pinOf(step.to)?.version;
 
 /** kubeadm's usual registry is not known to have this etcd, so the plan names etcd's own image. */
-export const leavesRegistry = (index: FactIndex, cluster: Cluster): boolean =>
+const leavesRegistry = (index: FactIndex, cluster: Cluster): boolean =>
   cluster.installer === 'kubeadm' &&
   cluster.image === null &&
   imageOf(index, cluster) === ownImage(cluster.etcd ?? '0.0.0');
+
+/** One change of etcd that is advised outside a plan's steps, with its image if that is not the usual one. */
+export const patchClause = (index: FactIndex, patch: Step, when: string): string =>
+  `${titleOf(index, patch)} ${when}${leavesRegistry(index, patch.to) ? `, with the image \`${imageOf(index, patch.to) ?? ''}\`` : ''}`;
 
 /** In RKE2 and its like, the release's name already says which Kubernetes it is. */
 export const movesKubernetes = ({ from, to }: Step): boolean =>
@@ -143,7 +147,7 @@ function howTo(index: FactIndex, step: Step): Sentence[] {
     (removesSetting(step) || changesRegistry) && setting?.remove,
     !removesSetting(step) &&
       leavesRegistry(index, to) &&
-      `This step uses etcd's own image, as no pull of ${version} from registry.k8s.io has been seen to work.`,
+      `This step uses etcd's own image, as the data does not show ${version} on registry.k8s.io.`,
     !removesSetting(step) && set,
     isChanged && apply,
   ];
@@ -155,12 +159,20 @@ export const behindSentence = (cluster: Cluster): string =>
     ? `${cluster.release?.ref ?? ''} pins etcd ${minorOf(pinOf(cluster)?.version ?? '0')}, so something holds ${cluster.etcd ?? ''} in place, and a later release may not start it.`
     : '';
 
-/** Why a stop before the next etcd minor is not on the best patch of its own. */
+/** What a stop before the next etcd minor leaves open, if it is not on the best patch of its own. */
 function stopSentence(index: FactIndex, { to }: Step): Sentence {
   const etcd = etcdOf(to) ?? '';
-  const best = bestPatch(index, judgeCluster(index, to).state, 'server', etcd);
-  if (!isOlder(etcd, best) || settableIn(to) !== 'any') return null;
-  return `You only pass through ${etcd}, so you do not need the later ${best}.`;
+  const { state, findings } = judgeCluster(index, to);
+  const best = bestPatch(index, state, 'server', etcd);
+  const open = findings.filter(
+    (each) =>
+      affectsVerdict(each) &&
+      each.about === 'server' &&
+      each.fixedIn &&
+      !isOlder(best, each.fixedIn),
+  );
+  if (open.length === 0 || settableIn(to) !== 'any') return null;
+  return `It is only a stop on the way, and still has ${quotedLabels(open)}, which ${best} fixes.`;
 }
 
 interface Telling {
@@ -189,7 +201,7 @@ function reasons(
       (isPlain
         ? `etcd stays at ${after}.`
         : switchesToPin(step)
-          ? `The setting of ${before} has to go.`
+          ? `Your setting would keep ${before} in place.`
           : `It brings etcd ${after}.`),
     worst[0] && `That clears ${quotedLabels([worst[0]])}${rest > 0 ? ` and ${rest} more` : ''}.`,
     rule &&
@@ -253,7 +265,9 @@ export function settingLeftSentence(index: FactIndex, end: Cluster): string {
   const when = line
     ? `as you upgrade to ${line.newest.ref}`
     : `when a release pins ${etcd} or a later etcd`;
-  return `Later upgrades keep your setting, so remove it ${when}.`;
+  return leavesRegistry(index, end)
+    ? `Later upgrades keep both settings, so remove them ${when}.`
+    : `Later upgrades keep your setting, so remove it ${when}.`;
 }
 
 export function preparationWords(index: FactIndex, preparation: Preparation): StepWords {
