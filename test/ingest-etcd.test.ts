@@ -79,7 +79,7 @@ it('takes a tag without .go-version for unknown, and never for the first patch w
   expect(await ask('3.6.92')).toMatchObject({ vulnerabilities: [{ fixedIn: null }] });
   const last = await ask('3.6.93', '3.6.92');
   expect(last).toMatchObject({ go: null, cleared: [], gaps: [expect.stringContaining('Go')] });
-  expect(last.summary).toContain('what it clears for a scanner is not known');
+  expect(last.summary).toContain('the vulnerabilities that it clears are not known');
 });
 
 it('makes no snapshot for a record that touches no etcd, nor for an unreleased entry', async () => {

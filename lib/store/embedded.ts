@@ -1,7 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { PrismaPGlite } from 'pglite-prisma-adapter';
+import { extract } from 'tar-stream';
 import { z } from 'zod';
 import { errorMessage, UserError } from '@/lib/domain/errors';
 import type { Database } from './database';
@@ -42,6 +44,20 @@ async function checkFolder(folder: string, migrations: readonly Migration[]): Pr
   return marker.migration;
 }
 
+/** PGlite could do this too, but only by starting PostgreSQL once more. */
+async function unpack(archive: string, folder: string): Promise<void> {
+  const entries = extract();
+  entries.end(gunzipSync(await readFile(archive)));
+  mkdirSync(folder, { recursive: true });
+  for await (const entry of entries) {
+    const { name, type } = entry.header;
+    const chunks: Buffer[] = [];
+    for await (const chunk of entry) chunks.push(chunk as Buffer);
+    if (type === 'directory') mkdirSync(join(folder, name));
+    else writeFileSync(join(folder, name), Buffer.concat(chunks));
+  }
+}
+
 /** A kill during the first start would leave an unusable folder, so a draft is made and renamed. */
 async function create(
   folder: string,
@@ -51,8 +67,7 @@ async function create(
   const draft = `${folder}.new`;
   await rm(draft, { recursive: true, force: true });
   try {
-    const empty = new Blob([await readFile(archive)], { type: 'application/gzip' });
-    await (await Engine.start(draft, empty)).close();
+    await unpack(archive, draft);
     await writeMarker(draft, migrations);
     await rename(draft, folder);
   } catch (error) {

@@ -27,11 +27,9 @@ const failureOf = (code: string | null, message: string): Error =>
 class Instance extends PGlite {
   constructor(
     folder: string,
-    archive: Blob | undefined,
     private readonly state: { stoppedBy: Error | null } = { stoppedBy: null },
   ) {
     super(folder, {
-      ...(archive && { loadDataDir: archive }),
       startParams: [...PGlite.defaultStartParams, ...SETTINGS.flatMap((each) => ['-c', each])],
       onStderr(line) {
         const [, code, message = ''] = FATAL_LINE.exec(line) ?? [];
@@ -67,8 +65,8 @@ class Instance extends PGlite {
   }
 }
 
-async function startInstance(folder: string, archive?: Blob): Promise<Instance> {
-  const instance = new Instance(folder, archive);
+async function startInstance(folder: string): Promise<Instance> {
+  const instance = new Instance(folder);
   try {
     await instance.waitReady;
     return instance;
@@ -88,9 +86,8 @@ export class Engine {
     private instance: Instance,
   ) {}
 
-  /** With an `archive` of a database, it first unpacks that into the folder. */
-  static async start(folder: string, archive?: Blob): Promise<Engine> {
-    return new Engine(folder, await startInstance(folder, archive));
+  static async start(folder: string): Promise<Engine> {
+    return new Engine(folder, await startInstance(folder));
   }
 
   async query<T>(sql: string, parameters?: unknown[], options?: QueryOptions): Promise<Results<T>> {

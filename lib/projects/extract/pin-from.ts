@@ -7,9 +7,12 @@ import type { Located, Tree } from './tree';
 
 export type PinFields = Pick<Pin, 'site' | 'role'> & Partial<Pin>;
 
+/** It has every field, because V8 is many times slower at a spread that is followed by new ones. */
+const WHOLE_BLANK: Pin = { ...BLANK_PIN, site: '', role: 'link' };
+
 /** A pin that records a value and its place, but reads no version from it. */
 export const evidencePin = (value: Located, fields: PinFields): Pin => ({
-  ...BLANK_PIN,
+  ...WHOLE_BLANK,
   ...fields,
   path: value.path,
   lineNumber: value.line,

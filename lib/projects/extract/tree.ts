@@ -33,7 +33,7 @@ export class Tree {
   all(probe: Probe): Located[] {
     for (const path of probe.paths) {
       const values = this.fileAt(path)?.[probe.name];
-      if (values?.length) return values.map((value) => ({ ...value, path }));
+      if (values?.length) return values.map((value) => ({ path, ...value }));
     }
     return [];
   }
