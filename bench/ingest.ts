@@ -3,10 +3,10 @@ import { generatedHistory } from './support/history';
 import { cpuTimed, median, repeated } from './support/measure';
 import { batchedGitTime, naiveGitTime } from './support/plain-git';
 import { command, readingKubernetes, runLengths } from './support/product';
-import { forBoth, NO_WORSE } from './support/released';
+import { forBoth, medianRound, NO_WORSE } from './support/released';
 import { against, ratio, type Result } from './support/results';
 
-const ROUNDS = 3;
+const ROUNDS = 7;
 
 type Round = Record<'whole' | 'first' | 'again' | 'git' | 'cpu' | 'releasedCpu', number>;
 
@@ -29,14 +29,11 @@ export async function benchIngest(): Promise<Result[]> {
   try {
     const rounds = await repeated(ROUNDS, () => oneRound(server.url));
     const of = (name: keyof Round): number => median(rounds.map((round) => round[name]));
+    const { cpu, releasedCpu } = medianRound(rounds, (each) => each.cpu / each.releasedCpu);
+    const { first, git } = medianRound(rounds, (each) => each.first / each.git);
     const naive = await naiveGitTime(server.url, source);
     return [
-      ratio(
-        'a first ingest of 1,000 tags in CPU time, against 0.2.0',
-        of('cpu'),
-        of('releasedCpu'),
-        NO_WORSE,
-      ),
+      ratio('a first ingest of 1,000 tags in CPU time, against 0.2.0', cpu, releasedCpu, NO_WORSE),
       {
         work: 'that ingest, against `git show` for each tag and file',
         figures: against(of('whole'), naive),
@@ -44,7 +41,7 @@ export async function benchIngest(): Promise<Result[]> {
         unit: '× faster',
         target: { atLeast: 20 },
       },
-      ratio('that ingest without start-up, against bare batched git', of('first'), of('git'), 4),
+      ratio('that ingest without start-up, against bare batched git', first, git, 4),
       ratio('a run with no change, against the first', of('again'), of('first'), 0.1),
     ];
   } finally {

@@ -17,7 +17,7 @@ import { forBoth, inTurns, NO_WORSE, type Both } from './support/released';
 import { megabytes, ratio, type Result } from './support/results';
 import { load } from './support/wrk';
 
-const ROUNDS = { permalink: 5, uncached: 15, cached: 5 };
+const ROUNDS = { permalink: 5, uncached: 31, cached: 11 };
 const LONGEST_INGEST_SECONDS = 120;
 
 /** An installation whose first server has come and gone. */

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { PACKAGE_ROOT } from '@/lib/config/package-root';
-import { median, repeated, run } from './measure';
+import { repeated, run } from './measure';
 
 /** Release 0.2.0, against which later work is measured. */
 const COMMIT = 'c1f99f6';
@@ -38,7 +38,11 @@ export async function forBoth<T>(work: (root: string) => Promise<T>): Promise<Bo
   return { ours: await work(PACKAGE_ROOT), released: await work(released) };
 }
 
-/** The median of each. They take turns, so that whatever else the machine does slows both alike. */
+/** The round with the median ratio. A machine's speed drifts, so only figures of one round compare. */
+export const medianRound = <T>(rounds: readonly T[], ratioOf: (round: T) => number): T =>
+  rounds.toSorted((a, b) => ratioOf(a) - ratioOf(b))[rounds.length >> 1] as T;
+
+/** They take turns, so that whatever else the machine does slows both alike. */
 export async function inTurns<T>(
   rounds: number,
   both: Both<T>,
@@ -48,8 +52,5 @@ export async function inTurns<T>(
     ours: await measure(both.ours, round),
     released: await measure(both.released, round),
   }));
-  return {
-    ours: median(all.map(({ ours }) => ours)),
-    released: median(all.map(({ released }) => released)),
-  };
+  return medianRound(all, ({ ours, released }) => ours / released);
 }
