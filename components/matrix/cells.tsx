@@ -46,12 +46,7 @@ function Version({
         {name}
       </a>
       {commits && <span className="detail">{` + ${commits}`}</span>}
-      {badRange && (
-        <>
-          {' '}
-          <span className="detail known-bad whole">{badRange}</span>
-        </>
-      )}
+      {badRange && <span className="detail known-bad">{` ${badRange}`}</span>}
       {detail && !isCompact && <span className="detail">{` ${detail}`}</span>}
     </div>
   );

@@ -277,8 +277,8 @@ export function preparationWords(index: FactIndex, preparation: Preparation): St
       return {
         title: `check that this does not apply to you: “${preparation.note.label}”`,
         details: [
-          advisory?.summary,
           advisory?.condition && `When it applies: ${advisory.condition}`,
+          advisory?.summary,
         ],
       };
     }
