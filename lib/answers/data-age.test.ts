@@ -122,7 +122,11 @@ describe('the bundled data, months later', () => {
     expect(row).toMatchObject({
       line: '1.37',
       support: { state: 'supported' },
-      nextStep: { action: 'unknown', text: 'Refresh the data' },
+      nextStep: {
+        action: 'unknown',
+        text: 'Refresh the data',
+        detail: 'then check for etcd 3.7.1',
+      },
     });
     const { lines, summary } = await ask(backportsEndpoint, december).json();
     expect(lines.map(({ line }) => line)).toEqual(['1.36', '1.35']);

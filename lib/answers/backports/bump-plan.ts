@@ -33,6 +33,7 @@ import type { Line } from '@/lib/rules/fact-index';
 import { freezeOf } from '@/lib/rules/freeze';
 import { judgeEdit } from '@/lib/rules/judge-edit';
 import { judgeState } from '@/lib/rules/judge-state';
+import { isPromotedImage } from '@/lib/rules/pulls/promotion';
 import { apiserverSentence } from '@/lib/answers/shared/pin-sentences';
 import { stateOf, type State } from '@/lib/rules/state';
 import { supportState } from '@/lib/rules/support';
@@ -138,6 +139,15 @@ function apiserverNotes({ index }: ViewContext, state: State): string[] {
   );
 }
 
+function imageNotes(image: string | null, availability: BumpPlan['availability']): string[] {
+  if (availability === 'missing')
+    return ['Wait until the image is published, as nothing can pull it yet.'];
+  // etcd pushes its own images as it releases, but Kubernetes' registry waits for a promotion.
+  return image && availability && availability !== 'pullable' && isPromotedImage(image)
+    ? [`First check that ${image} can be pulled, as the data does not show it.`]
+    : [];
+}
+
 /** Says what the lists of edits and steps cannot know. */
 function gapNotes(project: Project, base: Release): string[] {
   const server = serverPin(base);
@@ -225,10 +235,6 @@ export function bumpPlanOf(
     { server: servers[0] ?? null, client, entries: entries.map(({ to }) => to) },
     pullRequest,
   );
-  const waiting =
-    availability === 'missing'
-      ? ['Wait until the image is published, as nothing can pull it yet.']
-      : [];
   const eligibility = eligibilityOf({
     ...{ line: line.name, moves, introduced },
     hasEnded: supportState(index, line, context.day) === 'ended',
@@ -271,7 +277,7 @@ export function bumpPlanOf(
       ...apiserverNotes(context, arrival),
       ...entryNotes(context, { ...base, ...after }, entries),
       ...targets.flatMap((to) => minimumDecision(base, to)),
-      ...waiting,
+      ...imageNotes(image, availability),
       ...(client ? goStep(index, base, modules, client) : []),
       ...notes,
       ...gapNotes(project, base),

@@ -33,6 +33,17 @@ test('bundled data does not know whether a bump has been merged or released sinc
   expect(lastStates(read)).toEqual(['to-do', 'to-do']);
 });
 
+test('a plan asks to check an image that the data does not show, and no other', () => {
+  const notesFor = (etcd: string) =>
+    backportsView(baselineContext(), { etcd, lines: '1.35' })
+      .lines.flatMap(({ plan }) => plan?.notes ?? [])
+      .join();
+  expect(notesFor('3.6.14')).toContain(
+    'First check that registry.k8s.io/etcd:3.6.14-0 can be pulled',
+  );
+  expect(notesFor('3.6.13')).not.toContain('can be pulled');
+});
+
 test('a code freeze may apply from the first beta until the release', () => {
   expect(freezeOn('1.37', 'v1.37.0-alpha.3')).toBeNull();
   expect(freezeOn('1.37', 'v1.37.0-alpha.3', 'v1.37.0-beta.0')).toBe(

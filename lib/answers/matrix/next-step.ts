@@ -111,7 +111,12 @@ function stepFrom(context: ViewContext, line: Line, backport: BackportLine): Nex
   const lines = backport.support.state === 'development' ? line.name : null;
   const path = `${withQuery('/backports', { project: line.project, lines })}#line-${line.name}`;
   if (unseenLines(context.index, line.project, context.day).includes(line.name))
-    return step('unknown', 'Refresh the data', { detail: 'stable releases are missing' });
+    return step('unknown', 'Refresh the data', {
+      detail:
+        backport.plan && backport.recommended
+          ? `then check for etcd ${backport.recommended}`
+          : 'stable releases are missing',
+    });
   if (backport.plan) return bumpStep(context, line, backport.plan, path);
   if (backport.state === 'merged')
     return step('release', 'Await a release', {

@@ -74,7 +74,7 @@ function openSummary(view: OpenPullView): string {
   );
   return sentences(
     `On ${view.line} it moves the ${view.moves}.`,
-    `That fixes ${fixed > 0 ? counted(fixed, 'problem') : 'no problem'}, adds ${added || 'none'} and leaves ${view.remaining.length || 'none'} open.`,
+    `That fixes ${fixed > 0 ? counted(fixed, 'problem') : 'no problem'}, adds ${added || 'none'} and leaves ${view.remaining.length || 'none'} unfixed.`,
     view.introduced.find(({ id }) => id === MINIMUM_RAISED)?.message,
     view.notChecked && `Not checked: ${view.notChecked}.`,
   );

@@ -201,11 +201,15 @@ export function upgradeDocument(projectName: string, view: Upgrade): AnswerDocum
   );
   const hasDetour =
     view.plan.filter(({ action }) => action !== 'prepare').length > view.steps.length;
+  const leavesCautions =
+    view.arrival.verdict === 'caution' && view.plan.at(-1)?.etcd === view.arrival.servers[0];
   return {
     title: upgradeTitle(projectName, view),
     blocks: [
       verdict(view.overall, ...view.headline.map(withCode)),
-      section('The plan', steps(view.plan)),
+      section('The plan', steps(view.plan), {
+        aside: leavesCautions && 'for this move alone, which leaves the cautions on arrival open',
+      }),
       onPage(
         section(
           hasDetour ? 'Risks without the plan' : 'Risks on the way',
