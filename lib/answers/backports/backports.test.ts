@@ -86,7 +86,10 @@ test('a snapshot from before companions were read is planned without an edit tha
   const warned = [expect.stringContaining('Only the pins of this release were read')];
   const { plan } = lineOf('kubespray', '2.31', { advisory: CVE }, old);
   expect([plan.edits, plan.byHand.length, plan.notes]).toEqual([[], 2, warned]);
-  expect(lineOf('kops', '1.35', { advisory: CVE }, old).plan.notes).toEqual(warned);
+  expect(lineOf('kops', '1.35', { advisory: CVE }, old).plan.notes).toEqual([
+    expect.stringContaining('registry.k8s.io/etcd:v3.6.14 can be pulled'),
+    ...warned,
+  ]);
 });
 
 test("Kubernetes' client is moved by its scripts, not by an edit of go.mod", () => {

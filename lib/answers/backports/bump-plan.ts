@@ -143,7 +143,7 @@ function imageNotes(image: string | null, availability: BumpPlan['availability']
   if (availability === 'missing')
     return ['Wait until the image is published, as nothing can pull it yet.'];
   // etcd pushes its own images as it releases, but Kubernetes' registry waits for a promotion.
-  return image && availability && availability !== 'pullable' && isPromotedImage(image)
+  return availability && availability !== 'pullable' && isPromotedImage(image)
     ? [`First check that ${image} can be pulled, as the data does not show it.`]
     : [];
 }
