@@ -1,8 +1,8 @@
 title: 3.6 does not start with v2 API data or flags
 summary: >-
   The v2 API flags are gone in 3.6, and it refuses a v2 store with user data in it. To look for
-  such data, stop a member and run "etcdutl check v2store --data-dir DIR" with etcdutl 3.5.32 or
-  later. etcd's upgrade guide says how to remove it.
+  such data, stop one member, run "etcdutl check v2store --data-dir DIR" with etcdutl 3.5.32 or
+  later, and start it again. etcd's upgrade guide says how to remove the data.
 level: note
 severity: low
 appliesTo: upgrade

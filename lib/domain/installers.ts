@@ -62,22 +62,19 @@ const inPod = (pod: string, command: string): string =>
 
 export const STATIC_PODS = 'kubectl -n kube-system get pods -l component=etcd -o yaml';
 
-/** The fields of kubeadm's `etcd.local` that make it run an image. */
-export function kubeadmFields({ version, image }: Choice): Record<string, string> {
+/** The fields of kubeadm's `etcd.local` that make it run an image, as they are typed. */
+export function kubeadmFields({ version, image }: Omit<Choice, 'spelled'>): string {
   const reference = image ?? ownImage(version);
-  const [repository, tag] = [imageRepository(reference), imageTag(reference) ?? ''];
+  const repository = imageRepository(reference);
+  const tag = `\`etcd.local.imageTag: ${imageTag(reference) ?? ''}\``;
   return OWN_REPOSITORIES.includes(repository)
-    ? { imageRepository: repository.replace(/\/etcd$/, ''), imageTag: tag }
-    : { imageTag: tag };
+    ? `\`etcd.local.imageRepository: ${repository.replace(/\/etcd$/, '')}\` and ${tag}`
+    : tag;
 }
 
 const KUBEADM: Setting = {
   set: (choice) =>
-    `Run \`kubectl -n kube-system edit configmap kubeadm-config\`, and set ${Object.entries(
-      kubeadmFields(choice),
-    )
-      .map(([field, value]) => `\`etcd.local.${field}: ${value}\``)
-      .join(' and ')}. If your nodes pull from a mirror, use its copy of that image.`,
+    `Run \`kubectl -n kube-system edit configmap kubeadm-config\`, and set ${kubeadmFields(choice)}. If your nodes pull from a mirror, use its copy of that image.`,
   remove:
     'Delete any `etcd.local.imageTag` from the `kubeadm-config` ConfigMap, and `etcd.local.imageRepository` if you set it for that tag.',
   apply: () =>

@@ -40,7 +40,7 @@ it('says once that an upgrade in the plan is known-bad without its steps, and wh
   expect(text).toContain('v1.34.10 without the steps: known bad');
   expect(text).not.toContain('An upgrade to the next Kubernetes minor');
   expect(text).toContain(
-    '1.33 is out of support, so this plan upgrades from it. (To stay on it anyway, set etcd 3.5.33 instead, with the image gcr.io/etcd-development/etcd:v3.5.33.)',
+    '1.33 is out of support, so this plan upgrades from it. (To stay on it anyway, set etcd 3.5.33 instead, with etcd.local.imageRepository: gcr.io/etcd-development and etcd.local.imageTag: v3.5.33.)',
   );
   expect(text).toContain(
     "uses etcd's own image, as the data does not show 3.6.14 on registry.k8s.io",

@@ -57,7 +57,7 @@ export function changedParts(
     const modules = goMod.modules.filter(({ path }) => isSplitModule(path) || kept.has(path));
     const excluded = goMod.excluded.filter((each) => kept.has(each.replace(/ .*/, '')));
     return modules.length + excluded.length > MOST_MODULES
-      ? unreadableGoMod(`over ${MOST_MODULES} modules move`)
+      ? { ...goMod, ...unreadableGoMod(`over ${MOST_MODULES} modules move`) }
       : { ...goMod, modules, excluded };
   };
   return [partOf(before), partOf(after)];

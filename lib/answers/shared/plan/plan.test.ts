@@ -38,7 +38,7 @@ describe('a plan for kubeadm', () => {
     expect(plan[0]?.title).toContain('the 3.5.32 image');
     expect(plan[1]?.text).toContain('still has “CVE-2026-73500”, which 3.5.33 fixes');
     expect(headline[1]).toMatch(
-      /3 cautions left open .* To clear them, set etcd 3\.6\.14 afterwards, with the image `gcr\.io\/etcd-development\/etcd:v3\.6\.14`\.$/,
+      /3 cautions left open .* To clear them, set etcd 3\.6\.14 afterwards, with `etcd\.local\.imageRepository: gcr\.io\/etcd-development` and `etcd\.local\.imageTag: v3\.6\.14`\.$/,
     );
     expect(upgrade('v1.32.13', 'v1.33.13').headline[1]).toMatch(
       / The 1\.33 line is out of support\.$/,
@@ -50,7 +50,7 @@ describe('a plan for kubeadm', () => {
       expect.stringMatching(/^Check .* windows\/amd64.* \/bin\/sh/),
       expect.stringMatching(/^Set etcd/),
       expect.stringMatching(/^Check that this does not apply to you: “3\.6 does not start with v2/),
-      expect.stringMatching(/^Upgrade to/),
+      expect.stringMatching(/^Upgrade to.* Take a snapshot of etcd first\./),
     ]);
   });
 

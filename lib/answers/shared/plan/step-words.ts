@@ -2,7 +2,7 @@ import { unique } from '@/lib/domain/collections';
 import { explainsUnknown, PIN_NOT_BUNDLED, type Finding } from '@/lib/domain/finding';
 import { roleName } from '@/lib/domain/stored-codes';
 import { imageRepository } from '@/lib/domain/image-reference';
-import { INSTALLERS } from '@/lib/domain/installers';
+import { INSTALLERS, kubeadmFields } from '@/lib/domain/installers';
 import { ownImage } from '@/lib/domain/own-images';
 import { serverPins } from '@/lib/domain/pins';
 import { isOlder, minorOf, shiftMinor } from '@/lib/domain/version';
@@ -49,9 +49,13 @@ const leavesRegistry = (index: FactIndex, cluster: Cluster): boolean =>
   cluster.image === null &&
   imageOf(index, cluster) === ownImage(cluster.etcd ?? '0.0.0');
 
-/** One change of etcd that is advised outside a plan's steps, with its image if that is not the usual one. */
-export const patchClause = (index: FactIndex, patch: Step, when: string): string =>
-  `${titleOf(index, patch)} ${when}${leavesRegistry(index, patch.to) ? `, with the image \`${imageOf(index, patch.to) ?? ''}\`` : ''}`;
+/** One change of etcd that is advised outside a plan's steps. It says how, if a tag alone will not do. */
+export function patchClause(index: FactIndex, patch: Step, when: string): string {
+  const fields =
+    leavesRegistry(index, patch.to) &&
+    kubeadmFields({ version: etcdOf(patch.to) ?? '', image: imageOf(index, patch.to) });
+  return `${titleOf(index, patch)} ${when}${fields ? `, with ${fields}` : ''}`;
+}
 
 /** In RKE2 and its like, the release's name already says which Kubernetes it is. */
 export const movesKubernetes = ({ from, to }: Step): boolean =>
@@ -126,7 +130,7 @@ function howTo(index: FactIndex, step: Step): Sentence[] {
     const isOwnEtcdReplaced =
       isChanged && !from.isSet && !isApart(from) && etcdOf(from) !== pinOf(from)?.version;
     return [
-      setting?.appliesByHand && snapshot,
+      (setting?.appliesByHand ?? minorOf(version) !== minorOf(etcdOf(from) ?? version)) && snapshot,
       edit && `${edit} Do that just before the upgrade.`,
       isOwnEtcdReplaced &&
         setting?.remove &&
