@@ -182,7 +182,7 @@ function stopSentence(index: FactIndex, { to }: Step): Sentence {
 interface Telling {
   /** Whether to name the known-bad rule that a step avoids. */
   namesRule: boolean;
-  /** Said after the step's reasons. */
+  /** Said last, so that its settings are not taken for the step's own. */
   aside: Sentence;
 }
 
@@ -248,9 +248,9 @@ export const stepWords = (index: FactIndex, explained: Explained, telling: Telli
   title: titleOf(index, explained.step),
   details: [
     ...reasons(index, explained, telling),
-    telling.aside,
     ...hazards(index, explained),
     ...howTo(index, explained.step),
+    telling.aside,
   ],
 });
 
