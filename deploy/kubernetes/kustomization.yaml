@@ -6,7 +6,7 @@ resources: [web.yaml, worker.yaml]
 images:
   - name: etcd-skew
     newName: registry.example.org/etcd-skew
-    newTag: 0.2.0
+    newTag: 0.3.0
 
 configMapGenerator:
   - name: etcd-skew
