@@ -66,7 +66,10 @@ describe('a declared project with the id of a built-in one', () => {
   });
 
   it('can be like the project that it replaces', async () => {
-    const install = await create({ id: 'talos', like: 'talos', repository: FORK });
+    const install = await create(
+      { id: 'talos', like: 'talos', repository: FORK },
+      { baseline: true },
+    );
     await install.ingest();
     expect((await factsOfTalos(install)).servers).toEqual({ 'v7.0.0': '3.5.20', main: '3.5.20' });
   });
@@ -75,7 +78,7 @@ describe('a declared project with the id of a built-in one', () => {
     ['another repository', own, 'v7.0.0'],
     ['the same repository', { ...own, repository: TALOS, tags: 'own-{version}' }, 'own-7.0.0'],
   ])('inherits nothing that was read for the built-in one, in %s', async (_, declared, tag) => {
-    const install = await create('talos');
+    const install = await create('talos', { baseline: true });
     await install.ingest();
     const before = structuredClone(await install.newest());
 
